@@ -1,0 +1,1 @@
+"""The shared solver engine. It knows no files, SQL or Celery."""

@@ -1,0 +1,25 @@
+"""Puzzle ids: equal for disguised copies, and the same on every machine and in every release."""
+
+from base64 import b32encode
+from hashlib import blake2b
+
+from pipeline.engine import kernel
+from pipeline.engine.grid import Grids
+
+_ID_BYTES = 10
+ID_LENGTH = 16
+
+# Crockford's base 32 has no I, L, O or U, so an id can be typed from a printed page.
+_TO_CROCKFORD = bytes.maketrans(
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+)
+
+
+def puzzle_ids(puzzles: Grids) -> list[str]:
+    kind = puzzles.geometry.kind
+    digests = b"".join(
+        blake2b(f"{kind}:{form}".encode(), digest_size=_ID_BYTES).digest()
+        for form in kernel.canonical_forms(puzzles)
+    )
+    text = b32encode(digests).translate(_TO_CROCKFORD).decode()
+    return [text[start : start + ID_LENGTH] for start in range(0, len(text), ID_LENGTH)]

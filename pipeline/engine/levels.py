@@ -1,0 +1,46 @@
+"""The seven levels. A level follows from the rating, so anyone can confirm it."""
+
+import math
+from enum import StrEnum
+
+from pipeline.engine.ranges import Range
+from pipeline.errors import PressError
+
+BEGINNER_CLUES = 36
+
+
+class Level(StrEnum):
+    BEGINNER = "beginner"
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+    DIABOLICAL = "diabolical"
+    EXTREME = "extreme"
+
+
+RATINGS = {
+    Level.BEGINNER: Range(0, 1.2),
+    Level.EASY: Range(0, 1.5),
+    Level.MEDIUM: Range(1.6, 2.5),
+    Level.HARD: Range(2.6, 4.0),
+    Level.EXPERT: Range(4.1, 6.2),
+    Level.DIABOLICAL: Range(6.3, 7.4),
+    Level.EXTREME: Range(7.5, math.inf),
+}
+
+_NAMES = {level.value: level for level in Level} | {
+    "moderate": Level.MEDIUM,
+    "difficult": Level.HARD,
+}
+
+
+def level_of(rating: float, clues: int) -> Level:
+    level = next(level for level, ratings in RATINGS.items() if rating <= ratings.high)
+    return Level.EASY if level is Level.BEGINNER and clues < BEGINNER_CLUES else level
+
+
+def parse_level(name: str) -> Level:
+    if level := _NAMES.get(name.strip().lower()):
+        return level
+    raise PressError(f"Unknown level {name!r}. Choose from: {', '.join(Level)}.")

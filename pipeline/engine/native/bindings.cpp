@@ -1,0 +1,143 @@
+// The Python module. Every call takes a batch of grids, back to back, checks it, and does its work
+// with the GIL released.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <stdexcept>
+
+#include "builds.h"
+#include "canonical.h"
+#include "digger.h"
+#include "rater/ladder.h"
+#include "solving.h"
+
+namespace nb = nanobind;
+
+namespace press {
+namespace {
+
+std::string_view checked_grids(const Geometry& geometry, const nb::bytes& bytes) {
+  const std::string_view text(bytes.c_str(), bytes.size());
+  const uint8_t numerals = std::min(geometry.size, 9), letters = geometry.size - numerals;
+  uint8_t stray = 0;
+  for (char symbol : text) {
+    stray |= (symbol != kBlank) & (uint8_t(symbol - '1') >= numerals) &
+             (uint8_t(symbol - 'A') >= letters);
+  }
+  if (stray || text.size() % geometry.cell_count) {
+    throw std::invalid_argument("not a whole number of grids in the geometry's symbols");
+  }
+  return text;
+}
+
+// Runs `work`, which returns a string, without the GIL.
+template <class Work>
+nb::bytes bytes_from(Work work) {
+  std::string text;
+  {
+    nb::gil_scoped_release released;
+    text = work();
+  }
+  return nb::bytes(text.data(), text.size());
+}
+
+std::vector<std::string> build_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, build] : usable_builds()) names.push_back(name);
+  return names;
+}
+
+const TunedBuild& build_named(const std::string& wanted) {
+  for (const auto& [name, build] : usable_builds()) {
+    if (name == wanted) return *build;
+  }
+  throw std::invalid_argument("no such build on this processor: " + wanted);
+}
+
+nb::bytes solve(const Geometry& geometry, const nb::bytes& grids,
+                const std::optional<std::string>& build) {
+  const std::string_view puzzles = checked_grids(geometry, grids);
+  const TunedBuild* tuned = build ? &build_named(*build) : nullptr;
+  return bytes_from([&] { return as_lines(geometry, solve_all(geometry, tuned, puzzles)); });
+}
+
+nb::bytes dig(const Geometry& geometry, const std::string& build,
+              const std::vector<std::vector<int>>& orbits, std::pair<int, int> stop,
+              uint64_t stream, uint64_t first, size_t count) {
+  const DigOrder order{orbits, stop.first, stop.second};
+  return bytes_from(
+      [&] { return dig_puzzles(geometry, build_named(build), order, stream, first, count); });
+}
+
+nb::bytes canonical_forms(const Geometry& geometry, const nb::bytes& grids) {
+  const std::string_view puzzles = checked_grids(geometry, grids);
+  return bytes_from([&] {
+    std::string forms;
+    for (size_t at = 0; at < puzzles.size(); at += geometry.cell_count) {
+      forms += canonical_form(geometry, puzzles.substr(at, geometry.cell_count)).grid();
+    }
+    return forms;
+  });
+}
+
+// The techniques assume one solution, so nothing else may reach them.
+void require_proper(const Geometry& geometry, std::string_view puzzles) {
+  for (Status status : solve_all(geometry, usable_builds()[0].second, puzzles).statuses) {
+    if (status != Status::kUnique) throw std::invalid_argument("only proper puzzles are rated");
+  }
+}
+
+std::optional<int> number_of(std::optional<Technique> technique) {
+  return technique ? std::optional(static_cast<int>(*technique)) : std::nullopt;
+}
+
+auto grades(const Geometry& geometry, const nb::bytes& grids, std::optional<int> ceiling) {
+  const std::string_view puzzles = checked_grids(geometry, grids);
+  nb::gil_scoped_release released;
+  require_proper(geometry, puzzles);
+  std::vector<std::tuple<int, bool, std::optional<int>, uint64_t>> rows;
+  for (size_t at = 0; at < puzzles.size(); at += geometry.cell_count) {
+    const Grade found =
+        grade(geometry, puzzles.substr(at, geometry.cell_count), ceiling.value_or(kNoCeiling));
+    rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques);
+  }
+  return rows;
+}
+
+std::vector<Step> steps(const Geometry& geometry, const nb::bytes& grid) {
+  const Grid puzzle = checked_grids(geometry, grid);
+  if (std::ssize(puzzle) != geometry.cell_count) throw std::invalid_argument("not one grid");
+  nb::gil_scoped_release released;
+  require_proper(geometry, puzzle);
+  return solution_path(geometry, puzzle);
+}
+
+}  // namespace
+}  // namespace press
+
+NB_MODULE(_native, module) {
+  using namespace press;
+  nb::class_<Geometry>(module, "Geometry")
+      .def(nb::init<int, int, const std::vector<Geometry::UnitSpec>&>());
+  nb::class_<Candidate>(module, "Candidate")
+      .def_ro("cell", &Candidate::cell)
+      .def_ro("digit", &Candidate::digit);
+  nb::class_<Step>(module, "Step")
+      .def_prop_ro("technique", [](const Step& step) { return static_cast<int>(step.technique); })
+      .def_ro("value", &Step::value)
+      .def_ro("placement", &Step::placement)
+      .def_ro("removals", &Step::removals)
+      .def_ro("cells", &Step::cells)
+      .def_ro("digits", &Step::digits)
+      .def_ro("units", &Step::units);
+  module.def("build_names", build_names);
+  module.def("solve", solve, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("dig", dig);
+  module.def("canonical_forms", canonical_forms);
+  module.def("grades", grades, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("steps", steps);
+}

@@ -1,0 +1,186 @@
+// Canonical labelling by colour refinement, as for graphs.
+//
+// Every row, column and digit gets a colour: a hash of the clues on it and, round by round, of the
+// colours of what those clues touch. A colour does not depend on where a line stands, so sorting
+// lines by colour undoes any disguise. Where lines tie, as all do in a full grid, each in turn is
+// singled out and refinement goes on; the least of the resulting grids wins. The result is always
+// a real rearrangement of the puzzle, so different puzzles never share a form.
+#include "canonical.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "random.h"
+
+namespace press {
+namespace {
+
+constexpr int kRounds = 3;
+
+using Colours = std::array<uint64_t, kMaxSize>;
+using Order = std::array<int, kMaxSize>;
+
+enum Axis { kRows, kColumns };
+
+struct Colouring {
+  std::array<Colours, 2> lines{};
+  Colours digits{};
+};
+
+struct Clue {
+  std::array<uint8_t, 2> line;
+  uint8_t digit;
+};
+
+struct Tie {
+  Axis axis = kRows;
+  Mask lines = 0;
+  uint64_t colour = 0;
+};
+
+class Labeller {
+ public:
+  Labeller(const Geometry& geometry, Grid puzzle, bool transposed, CanonicalForm& best)
+      : puzzle_(puzzle),
+        size_(geometry.size),
+        group_size_{geometry.box_height, geometry.box_width},
+        stride_{transposed ? 1 : size_, transposed ? size_ : 1},
+        best_(best) {
+    for (uint8_t row = 0; row < size_; ++row) {
+      for (uint8_t column = 0; column < size_; ++column) {
+        const char symbol = puzzle[cell_at(row, column)];
+        clues_[clue_count_] = {{row, column}, static_cast<uint8_t>(digit_of(symbol))};
+        clue_count_ += symbol != kBlank;
+      }
+    }
+    for (int i = 0; i < clue_count_; ++i) {
+      for (Axis axis : {kRows, kColumns}) occupied_[axis] |= bit(clues_[i].line[axis]);
+    }
+  }
+
+  void search(Colouring colouring) {
+    for (int round = 0; round < kRounds; ++round) refine(colouring);
+    const Tie tie = widest_tie(colouring);
+    if (!tie.lines) offer(colouring);
+    for (int line : Members(tie.lines)) {
+      Colouring branch = colouring;
+      branch.lines[tie.axis][line] += 1;
+      search(branch);
+    }
+  }
+
+ private:
+  int cell_at(int row, int column) const {
+    return row * stride_[kRows] + column * stride_[kColumns];
+  }
+
+  void refine(Colouring& colouring) const {
+    Colouring sums = colouring;
+    for (int i = 0; i < clue_count_; ++i) {
+      const auto& [line, digit] = clues_[i];
+      const uint64_t colour =
+          scramble(1 + 3 * colouring.lines[kRows][line[kRows]] +
+                   5 * colouring.lines[kColumns][line[kColumns]] + 7 * colouring.digits[digit]);
+      sums.lines[kRows][line[kRows]] += colour;
+      sums.lines[kColumns][line[kColumns]] += std::rotl(colour, 21);
+      sums.digits[digit] += std::rotl(colour, 42);
+    }
+    colouring.digits = sums.digits;
+    for (Axis axis : {kRows, kColumns}) {
+      for (int first = 0; first < size_; first += group_size_[axis]) {
+        const int end = first + group_size_[axis];
+        uint64_t group = 0;
+        for (int line = first; line < end; ++line) group += scramble(sums.lines[axis][line]);
+        for (int line = first; line < end; ++line) {
+          colouring.lines[axis][line] = sums.lines[axis][line] + group;
+        }
+      }
+    }
+  }
+
+  // Empty lines never count as tied: any order of them gives the same grid.
+  Tie widest_tie(const Colouring& colouring) const {
+    Tie widest;
+    for (Axis axis : {kRows, kColumns}) {
+      const Colours& colours = colouring.lines[axis];
+      for (int line : Members(occupied_[axis])) {
+        Mask alike = 0;
+        for (int other = 0; other < size_; ++other) {
+          alike |= (colours[other] == colours[line]) << other;
+        }
+        alike &= occupied_[axis];
+        if (is_single(alike)) continue;
+        const int lead = count(alike) - count(widest.lines);
+        if (lead > 0 || (lead == 0 && axis == widest.axis && colours[line] < widest.colour)) {
+          widest = {axis, alike, colours[line]};
+        }
+      }
+    }
+    return widest;
+  }
+
+  // Lines by colour within their group, empty ones last; groups by their first line.
+  Order sorted_lines(const Colouring& colouring, Axis axis) const {
+    const auto key = [&](int line) {
+      return has(occupied_[axis], line) ? colouring.lines[axis][line] : UINT64_MAX;
+    };
+    const int width = group_size_[axis], group_count = size_ / width;
+    Order lines, groups, order;
+    std::iota(lines.begin(), lines.end(), 0);
+    std::iota(groups.begin(), groups.end(), 0);
+    for (int first = 0; first < size_; first += width) {
+      std::sort(lines.begin() + first, lines.begin() + first + width,
+                [&](int a, int b) { return std::pair(key(a), a) < std::pair(key(b), b); });
+    }
+    std::sort(groups.begin(), groups.begin() + group_count, [&](int a, int b) {
+      return std::pair(key(lines[a * width]), a) < std::pair(key(lines[b * width]), b);
+    });
+    for (int group = 0; group < group_count; ++group) {
+      std::copy_n(&lines[groups[group] * width], width, &order[group * width]);
+    }
+    return order;
+  }
+
+  void offer(const Colouring& colouring) {
+    const Order rows = sorted_lines(colouring, kRows), columns = sorted_lines(colouring, kColumns);
+    CanonicalForm form{};
+    std::array<char, 128> relabelled{};
+    relabelled[kBlank] = kBlank;
+    int labels = 0;
+    const auto label = [&](char symbol) {
+      if (!relabelled[symbol]) {
+        form.original_digit[labels] = digit_of(symbol);
+        relabelled[symbol] = symbol_of(labels++);
+      }
+      return relabelled[symbol];
+    };
+    for (int row = 0; row < size_; ++row) {
+      for (int column = 0; column < size_; ++column) {
+        const int cell = cell_at(rows[row], columns[column]);
+        form.original_cell[form.cell_count] = cell;
+        form.text[form.cell_count++] = label(puzzle_[cell]);
+      }
+    }
+    for (int digit = 0; digit < size_; ++digit) label(symbol_of(digit));  // those with no clue
+    if (best_.cell_count == 0 || form.grid() < best_.grid()) best_ = form;
+  }
+
+  Grid puzzle_;
+  int size_;
+  std::array<int, 2> group_size_, stride_;
+  std::array<Clue, kMaxCells> clues_;
+  int clue_count_ = 0;
+  std::array<Mask, 2> occupied_{};
+  CanonicalForm& best_;
+};
+
+}  // namespace
+
+CanonicalForm canonical_form(const Geometry& geometry, Grid puzzle) {
+  CanonicalForm best{};
+  Labeller(geometry, puzzle, false, best).search({});
+  if (geometry.box_height == geometry.box_width) Labeller(geometry, puzzle, true, best).search({});
+  return best;
+}
+
+}  // namespace press

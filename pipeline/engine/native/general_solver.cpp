@@ -1,0 +1,162 @@
+// Each cell keeps its candidates and each unit its missing digits. The search places naked and
+// hidden singles, then branches on the cell, or the digit of a unit, with the fewest options.
+#include "general_solver.h"
+
+#include <algorithm>
+
+namespace press {
+namespace {
+
+struct Position {
+  std::array<Mask, kMaxCells> candidates{};  // none once the cell is filled
+  std::array<Mask, kMaxUnits> missing{};
+  std::array<CellSet, kMaxSize> cells_for{};  // the open cells that can still take each digit
+  CellSet open;
+};
+
+struct Choice {
+  int cell, digit;
+};
+
+struct Choices {
+  std::array<Choice, kMaxSize> items;
+  int size = 0;
+};
+
+class Search {
+ public:
+  Search(const Geometry& geometry, char* solution) : geometry_(geometry), solution_(solution) {}
+
+  int run(Grid puzzle) {
+    if (has_clash(geometry_, puzzle)) return 0;
+    puzzle.copy(filled_.data(), puzzle.size());
+    Position start = starting_position(puzzle);
+    explore(start);
+    return found_;
+  }
+
+ private:
+  Position starting_position(Grid puzzle) const {
+    Position position;
+    position.missing.fill(geometry_.all_digits);
+    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+      if (puzzle[cell] == kBlank) position.open.add(cell);
+    }
+    position.cells_for.fill(position.open);
+    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+      if (puzzle[cell] == kBlank) continue;
+      const int digit = digit_of(puzzle[cell]);
+      position.cells_for[digit] = position.cells_for[digit] - geometry_.peer_set[cell];
+      for (Seat seat : geometry_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
+    }
+    for (int cell : position.open) {
+      Mask candidates = geometry_.all_digits;
+      for (Seat seat : geometry_.seats[cell]) candidates &= position.missing[seat.unit];
+      position.candidates[cell] = candidates;
+    }
+    return position;
+  }
+
+  void place(Position& position, int cell, int digit) {
+    filled_[cell] = symbol_of(digit);
+    for (int other : Members(position.candidates[cell])) position.cells_for[other].remove(cell);
+    position.candidates[cell] = 0;
+    position.open.remove(cell);
+    for (Seat seat : geometry_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
+    const CellSet losers = position.cells_for[digit] & geometry_.peer_set[cell];
+    for (int peer : losers) position.candidates[peer] &= ~bit(digit);
+    position.cells_for[digit] = position.cells_for[digit] - losers;
+  }
+
+  enum class Progress { kNone, kSome, kContradiction };
+
+  Progress place_naked_singles(Position& position) {
+    Progress progress = Progress::kNone;
+    for (int cell : CellSet(position.open)) {
+      const Mask candidates = position.candidates[cell];
+      if (without_lowest(candidates)) continue;
+      if (!candidates) return Progress::kContradiction;
+      place(position, cell, lowest(candidates));
+      progress = Progress::kSome;
+    }
+    return progress;
+  }
+
+  Progress place_hidden_singles(Position& position) {
+    Progress progress = Progress::kNone;
+    for (int index = 0; index < geometry_.unit_count; ++index) {
+      if (!position.missing[index]) continue;
+      const Unit& unit = geometry_.units[index];
+      Mask once = 0, twice = 0;
+      for (int i = 0; i < geometry_.size; ++i) {
+        twice |= once & position.candidates[unit.cells[i]];
+        once |= position.candidates[unit.cells[i]];
+      }
+      if (once != position.missing[index]) return Progress::kContradiction;
+      for (int digit : Members(once & ~twice)) {
+        const CellSet home = position.cells_for[digit] & unit.cell_set;
+        if (home.empty()) return Progress::kContradiction;
+        place(position, home.first(), digit);
+        progress = Progress::kSome;
+      }
+    }
+    return progress;
+  }
+
+  bool settle(Position& position) {
+    Progress progress;
+    do {
+      progress = place_naked_singles(position);
+      if (progress == Progress::kNone) progress = place_hidden_singles(position);
+    } while (progress == Progress::kSome);
+    return progress != Progress::kContradiction;
+  }
+
+  Choices fewest_choices(const Position& position) const {
+    Choices best;
+    int fewest = kMaxSize + 1;
+    for (int cell : position.open) {
+      if (count(position.candidates[cell]) >= fewest) continue;
+      best.size = 0;
+      for (int digit : Members(position.candidates[cell])) best.items[best.size++] = {cell, digit};
+      if ((fewest = best.size) == 2) return best;
+    }
+    for (int unit = 0; unit < geometry_.unit_count; ++unit) {
+      for (int digit : Members(position.missing[unit])) {
+        const CellSet homes = position.cells_for[digit] & geometry_.units[unit].cell_set;
+        if (homes.size() >= fewest) continue;
+        best.size = 0;
+        for (int cell : homes) best.items[best.size++] = {cell, digit};
+        if ((fewest = best.size) == 2) return best;
+      }
+    }
+    return best;
+  }
+
+  void explore(Position& position) {
+    if (!settle(position)) return;
+    if (position.open.empty()) {
+      if (++found_ == 1) std::copy_n(filled_.data(), geometry_.cell_count, solution_);
+      return;
+    }
+    const Choices choices = fewest_choices(position);
+    for (int i = 0; i < choices.size && found_ < 2; ++i) {
+      Position branch = position;
+      place(branch, choices.items[i].cell, choices.items[i].digit);
+      explore(branch);
+    }
+  }
+
+  const Geometry& geometry_;
+  char* solution_;
+  std::array<char, kMaxCells> filled_;
+  int found_ = 0;
+};
+
+}  // namespace
+
+int count_solutions(const Geometry& geometry, Grid puzzle, char* solution) {
+  return Search(geometry, solution).run(puzzle);
+}
+
+}  // namespace press

@@ -1,0 +1,12 @@
+// The solver for any geometry. It shares no code or representation with the tuned solver, which
+// is what lets it check the digger's work.
+#pragma once
+
+#include "grid.h"
+
+namespace press {
+
+// Counts solutions up to two, and writes the first to `solution`.
+int count_solutions(const Geometry& geometry, Grid puzzle, char* solution);
+
+}  // namespace press

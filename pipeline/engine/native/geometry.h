@@ -1,0 +1,70 @@
+// The shape of a grid, with the look-up tables that follow from it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "bits.h"
+
+namespace press {
+
+constexpr int kMaxUnits = 3 * kMaxSize + 2;
+
+// In the order in which the rater scans them. Matches UnitKind in geometry.py.
+enum class UnitKind { kBox, kColumn, kRow, kDiagonal };
+
+// Cells that must hold every digit once.
+struct Unit {
+  UnitKind kind;
+  std::array<uint8_t, kMaxSize> cells;
+  CellSet cell_set;
+
+  CellSet cells_at(Mask positions) const {
+    CellSet chosen;
+    for (int position : Members(positions)) chosen.add(cells[position]);
+    return chosen;
+  }
+};
+
+// Where a cell sits in one of its units.
+struct Seat {
+  uint16_t unit;
+  Mask position;
+};
+
+// The seats of a cell, in the order box, row, column, diagonals.
+struct Seats {
+  std::array<Seat, 5> seats;
+  int size = 0;
+  const Seat* begin() const { return seats.data(); }
+  const Seat* end() const { return seats.data() + size; }
+};
+
+// Two units that share several cells, and the positions of those cells in each.
+struct Crossing {
+  int source, target;
+  Mask in_source, in_target;
+};
+
+class Geometry {
+ public:
+  using UnitSpec = std::pair<int, std::vector<int>>;  // kind and cells
+  Geometry(int box_height, int box_width, const std::vector<UnitSpec>& unit_specs);
+
+  bool is_classic() const { return size == 9 && unit_count == 27; }
+
+  int box_height, box_width;
+  int size, cell_count, unit_count;
+  Mask all_digits;
+  std::vector<Unit> units;
+  std::vector<Seats> seats;
+  std::vector<std::vector<uint8_t>> peers;  // in the order of the cell's seats
+  std::vector<CellSet> peer_set;
+  std::vector<Crossing> crossings;  // box to column, box to row, column to box, row to box
+
+ private:
+  void seat_cells();
+  void find_crossings();
+};
+
+}  // namespace press

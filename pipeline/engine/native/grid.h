@@ -1,0 +1,40 @@
+// A grid is its text: a character a cell, row by row, '.' for a blank and 1-9, A-G for digits.
+#pragma once
+
+#include <string_view>
+
+#include "geometry.h"
+
+namespace press {
+
+using Grid = std::string_view;
+
+constexpr char kBlank = '.';
+constexpr char symbol_of(int digit) { return "123456789ABCDEFG"[digit]; }
+constexpr int digit_of(char symbol) { return symbol <= '9' ? symbol - '1' : symbol - 'A' + 9; }
+
+enum class Status : uint8_t { kUnique, kMultiple, kUnsolvable, kInvalid };
+
+constexpr const char* word_for(Status status) {
+  return std::array{"unique", "multiple", "unsolvable", "invalid"}[static_cast<int>(status)];
+}
+
+inline bool has_clash(const Geometry& geometry, Grid grid) {
+  std::array<Mask, kMaxUnits> seen{};
+  for (int cell = 0; cell < geometry.cell_count; ++cell) {
+    if (grid[cell] == kBlank) continue;
+    const Mask digit = bit(digit_of(grid[cell]));
+    for (Seat seat : geometry.seats[cell]) {
+      if (seen[seat.unit] & digit) return true;
+      seen[seat.unit] |= digit;
+    }
+  }
+  return false;
+}
+
+inline Status status_of(const Geometry& geometry, Grid grid, int solution_count) {
+  if (solution_count > 0) return solution_count == 1 ? Status::kUnique : Status::kMultiple;
+  return has_clash(geometry, grid) ? Status::kInvalid : Status::kUnsolvable;
+}
+
+}  // namespace press

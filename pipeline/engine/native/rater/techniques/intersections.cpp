@@ -1,0 +1,82 @@
+// Pointing and claiming: a digit whose places in one unit all lie in a second leaves the rest of
+// the second.
+#include "techniques.h"
+
+namespace press {
+namespace {
+
+// The digits that the crossing locks and that still have places in the rest of its target.
+Mask locked_digits(const Board& board, const Crossing& crossing) {
+  Mask digits = 0;
+  for (int digit = 0; digit < board.geometry().size; ++digit) {
+    const Mask places = board.places(crossing.source, digit);
+    const bool locked = (without_lowest(places) != 0) & !(places & ~crossing.in_source);
+    digits |= (locked & ((board.places(crossing.target, digit) & ~crossing.in_target) != 0))
+              << digit;
+  }
+  return digits;
+}
+
+bool is_pointing(const Geometry& geometry, const Crossing& crossing) {
+  return geometry.units[crossing.source].kind == UnitKind::kBox;
+}
+
+CellSet rest_of_target(const Geometry& geometry, const Crossing& crossing) {
+  return geometry.units[crossing.target].cell_set - geometry.units[crossing.source].cell_set;
+}
+
+Step locking_step(const Board& board, const Crossing& crossing, int digit, Technique technique,
+                  int value) {
+  const CellSet places = board.cells_for(digit) & board.geometry().units[crossing.source].cell_set;
+  return Step{.technique = technique,
+              .value = value,
+              .cells = listed(places),
+              .digits = bit(digit),
+              .units = {crossing.source, crossing.target}};
+}
+
+// The hidden single that the lock leaves in another unit of the source's kind.
+Finding single_after(const Board& board, const Crossing& crossing, int digit) {
+  const Geometry& geometry = board.geometry();
+  const CellSet survivors = board.cells_for(digit) - rest_of_target(geometry, crossing);
+  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+    if (geometry.units[unit].kind != geometry.units[crossing.source].kind) continue;
+    if (count(board.places(unit, digit)) < 2) continue;
+    const CellSet left = survivors & geometry.units[unit].cell_set;
+    if (left.size() != 1) continue;
+    Step step = is_pointing(geometry, crossing)
+                    ? locking_step(board, crossing, digit, Technique::kDirectPointing, 17)
+                    : locking_step(board, crossing, digit, Technique::kDirectClaiming, 19);
+    step.placement = {left.first(), digit};
+    step.units.push_back(unit);
+    return step;
+  }
+  return {};
+}
+
+}  // namespace
+
+Finding find_direct_intersection(const Board& board) {
+  for (const Crossing& crossing : board.geometry().crossings) {
+    for (int digit : Members(locked_digits(board, crossing))) {
+      if (Finding step = single_after(board, crossing, digit)) return step;
+    }
+  }
+  return {};
+}
+
+Finding find_intersection(const Board& board) {
+  const Geometry& geometry = board.geometry();
+  for (const Crossing& crossing : geometry.crossings) {
+    const Mask digits = locked_digits(board, crossing);
+    if (!digits) continue;
+    Step step = is_pointing(geometry, crossing)
+                    ? locking_step(board, crossing, lowest(digits), Technique::kPointing, 26)
+                    : locking_step(board, crossing, lowest(digits), Technique::kClaiming, 28);
+    step.remove(board, rest_of_target(geometry, crossing), step.digits);
+    return step;
+  }
+  return {};
+}
+
+}  // namespace press

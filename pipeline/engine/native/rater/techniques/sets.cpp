@@ -1,0 +1,83 @@
+// Naked and hidden sets: n cells of a unit and n digits that are bound to each other.
+//
+// A set in a unit with few open cells is the complement of a smaller one of the other sort, which
+// is why each finder skips such units.
+#include "locked_sets.h"
+#include "techniques.h"
+
+namespace press {
+namespace {
+
+Step set_step(const Board& board, int unit, Mask positions, Mask digits, Technique technique,
+              int value) {
+  return Step{.technique = technique,
+              .value = value,
+              .cells = listed(board.geometry().units[unit].cells_at(positions)),
+              .digits = digits,
+              .units = {unit}};
+}
+
+bool others_overlap(const Options& options, int member_count, Mask members, Mask covered) {
+  Mask others = 0;
+  for (int member = 0; member < member_count; ++member) {
+    if (!has(members, member)) others |= options[member];
+  }
+  return others & covered;
+}
+
+}  // namespace
+
+Finding find_naked_set(const Board& board, int size, Technique technique, int value) {
+  const Geometry& geometry = board.geometry();
+  Finding found;
+  for (int unit = 0; unit < geometry.unit_count && !found; ++unit) {
+    if (count(board.open_positions(unit)) < 2 * size) continue;
+    const Options options = digits_by_position(board, unit);
+    any_locked_set(options, geometry.size, size, [&](Mask positions, Mask digits) {
+      if (!others_overlap(options, geometry.size, positions, digits)) return false;
+      found = set_step(board, unit, positions, digits, technique, value);
+      const Mask others = board.open_positions(unit) & ~positions;
+      found->remove(board, geometry.units[unit].cells_at(others), digits);
+      return true;
+    });
+  }
+  return found;
+}
+
+Finding find_hidden_set(const Board& board, int size, Technique technique, int value) {
+  const Geometry& geometry = board.geometry();
+  Finding found;
+  for (int unit = 0; unit < geometry.unit_count && !found; ++unit) {
+    if (count(board.open_positions(unit)) <= 2 * size) continue;
+    const Options options = positions_by_digit(board, unit);
+    any_locked_set(options, geometry.size, size, [&](Mask digits, Mask positions) {
+      if (!others_overlap(options, geometry.size, digits, positions)) return false;
+      found = set_step(board, unit, positions, digits, technique, value);
+      found->remove(board, geometry.units[unit].cells_at(positions), ~digits);
+      return true;
+    });
+  }
+  return found;
+}
+
+Finding find_direct_hidden_set(const Board& board, int size, Technique technique, int value) {
+  const Geometry& geometry = board.geometry();
+  Finding found;
+  for (int unit = 0; unit < geometry.unit_count && !found; ++unit) {
+    if (count(board.open_positions(unit)) <= size) continue;
+    const Options options = positions_by_digit(board, unit);
+    any_locked_set(options, geometry.size, size, [&](Mask digits, Mask positions) {
+      for (int digit : Members(geometry.all_digits & ~digits)) {
+        const Mask left = options[digit] & ~positions;
+        if (left == options[digit] || !is_single(left)) continue;
+        found = set_step(board, unit, positions, digits, technique, value);
+        found->placement = {geometry.units[unit].cells[lowest(left)], digit};
+        return true;
+      }
+      return false;
+    });
+  }
+  return found;
+}
+
+}  // namespace press

@@ -1,0 +1,41 @@
+// Singles: a cell that only one digit can take, or a digit that only one cell of a unit can take.
+#include "techniques.h"
+
+namespace press {
+
+Finding find_full_house(const Board& board) {
+  const Geometry& geometry = board.geometry();
+  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+    if (!is_single(board.open_positions(unit))) continue;
+    const int cell = geometry.units[unit].cells[lowest(board.open_positions(unit))];
+    const Candidate last{cell, lowest(board.candidates(cell))};
+    return Step{
+        .technique = Technique::kFullHouse, .value = 10, .placement = last, .units = {unit}};
+  }
+  return {};
+}
+
+Finding find_hidden_single(const Board& board) {
+  const Geometry& geometry = board.geometry();
+  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+    if (!board.lone_digits(unit)) continue;
+    const int digit = lowest(board.lone_digits(unit));
+    const int cell = geometry.units[unit].cells[lowest(board.places(unit, digit))];
+    return Step{.technique = Technique::kHiddenSingle,
+                .value = geometry.units[unit].kind == UnitKind::kBox ? 12 : 15,
+                .placement = Candidate{cell, digit},
+                .units = {unit}};
+  }
+  return {};
+}
+
+Finding find_naked_single(const Board& board) {
+  for (int cell : board.open_cells()) {
+    if (!is_single(board.candidates(cell))) continue;
+    const Candidate only{cell, lowest(board.candidates(cell))};
+    return Step{.technique = Technique::kNakedSingle, .value = 23, .placement = only};
+  }
+  return {};
+}
+
+}  // namespace press

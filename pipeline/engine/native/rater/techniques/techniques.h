@@ -1,0 +1,30 @@
+// The finders. Each returns the first instance of its pattern, in Sudoku Explainer's scan order,
+// and leaves the board as it is. Those that take a technique and a value serve several rungs.
+#pragma once
+
+#include "../step.h"
+
+namespace press {
+
+// singles.cpp
+Finding find_full_house(const Board& board);
+Finding find_hidden_single(const Board& board);
+Finding find_naked_single(const Board& board);
+
+// intersections.cpp
+Finding find_direct_intersection(const Board& board);
+Finding find_intersection(const Board& board);
+
+// sets.cpp
+Finding find_naked_set(const Board& board, int size, Technique technique, int value);
+Finding find_hidden_set(const Board& board, int size, Technique technique, int value);
+Finding find_direct_hidden_set(const Board& board, int size, Technique technique, int value);
+
+// fish.cpp
+Finding find_fish(const Board& board, int size, Technique technique, int value);
+
+// wings.cpp
+Finding find_xy_wing(const Board& board);
+Finding find_xyz_wing(const Board& board);
+
+}  // namespace press

@@ -1,0 +1,45 @@
+// Wings: a pivot {x,y} or {x,y,z} sees pincers {x,z} and {y,z}, so one of the three holds z.
+#include "techniques.h"
+
+namespace press {
+namespace {
+
+Finding find_wing(const Board& board, int pivot_size, Technique technique, int value) {
+  const Geometry& geometry = board.geometry();
+  for (int pivot : board.open_cells()) {
+    const Mask digits = board.candidates(pivot);
+    if (count(digits) != pivot_size) continue;
+    std::array<int, 4 * kMaxSize + 8> pincers;
+    int pincer_count = 0;
+    for (int peer : geometry.peers[pivot]) {
+      const Mask pair = board.candidates(peer);
+      pincers[pincer_count] = peer;
+      pincer_count += is_pair(pair) & (count(pair | digits) == 3) & (pair != digits);
+    }
+    for (int i = 0; i < pincer_count; ++i) {
+      for (int j = i + 1; j < pincer_count; ++j) {
+        const int left = pincers[i], right = pincers[j];
+        const Mask z = board.candidates(left) & board.candidates(right);
+        if (!is_single(z) || (board.candidates(left) | board.candidates(right)) != (digits | z)) {
+          continue;
+        }
+        CellSet victims =
+            board.cells_for(lowest(z)) & geometry.peer_set[left] & geometry.peer_set[right];
+        if (digits & z) victims = victims & geometry.peer_set[pivot];
+        if (victims.empty()) continue;
+        Step step{
+            .technique = technique, .value = value, .cells = {pivot, left, right}, .digits = z};
+        step.remove(board, victims, z);
+        return step;
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Finding find_xy_wing(const Board& board) { return find_wing(board, 2, Technique::kXYWing, 42); }
+Finding find_xyz_wing(const Board& board) { return find_wing(board, 3, Technique::kXYZWing, 44); }
+
+}  // namespace press

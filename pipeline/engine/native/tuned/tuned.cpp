@@ -1,0 +1,118 @@
+// The two kinds of work that the lanes do: solving and digging.
+#include "tuned.h"
+
+#include "search.h"
+
+namespace press::PRESS_BUILD {
+namespace {
+
+struct Solving {
+  const char* puzzles;
+  size_t count;
+  char* solutions;
+  uint8_t* solution_counts;
+  size_t next = 0;
+  size_t in_lane[kLanes] = {};
+
+  bool start(int lane, BandBoard& board) {
+    if (next == count) return false;
+    Clues(puzzles + 81 * next).set_up(board);
+    solution_counts[next] = 0;
+    in_lane[lane] = next++;
+    return true;
+  }
+
+  bool found(int lane, const Lanes& lanes) {
+    const size_t puzzle = in_lane[lane];
+    if (++solution_counts[puzzle] > 1) return false;
+    BandBoard board;
+    lanes.save(lane, board);
+    write_solution(board, solutions + 81 * puzzle);
+    return true;
+  }
+};
+
+// One puzzle being dug. The solution is known, so a clue can go if no solution has another digit
+// in its place. An orbit's cells are tried one after another, and all come back if one must stay.
+class Dig {
+ public:
+  Dig() = default;
+  explicit Dig(DigPlan& plan) : plan_(&plan), clues_(plan.grid) {}
+
+  // Sets up the search for a rival solution; false when nothing is left to try.
+  bool next_trial(BandBoard& board) {
+    while (plan_ && orbit_ < plan_->orbit_count) {
+      const Orbit& orbit = plan_->orbits[orbit_];
+      if (removed_ == orbit.size) {
+        for (int i = 0; i < orbit.size; ++i) plan_->grid[orbit.cells[i]] = '.';
+        clue_count_ -= orbit.size;
+        next_orbit();
+      } else if (clue_count_ - orbit.size < plan_->fewest_clues) {
+        next_orbit();
+      } else {
+        const int cell = orbit.cells[removed_++], digit = digit_at(cell);
+        clues_.toggle(cell, digit);
+        if (clues_.force(cell, digit)) continue;
+        clues_.set_up(board);
+        board.places[digit][kCell.band[cell]] &= ~kCell.bit[cell];
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void restore_orbit() {
+    const Orbit& orbit = plan_->orbits[orbit_];
+    for (int i = 0; i < removed_; ++i) clues_.toggle(orbit.cells[i], digit_at(orbit.cells[i]));
+    next_orbit();
+  }
+
+ private:
+  int digit_at(int cell) const { return plan_->grid[cell] - '1'; }
+
+  void next_orbit() {
+    ++orbit_;
+    removed_ = 0;
+  }
+
+  DigPlan* plan_ = nullptr;
+  Clues clues_;
+  int clue_count_ = 81;
+  int orbit_ = 0;
+  int removed_ = 0;  // of the current orbit's cells
+};
+
+struct Digging {
+  DigPlan* next;
+  DigPlan* end;
+  Dig in_lane[kLanes] = {};
+
+  bool start(int lane, BandBoard& board) {
+    while (!in_lane[lane].next_trial(board)) {
+      if (next == end) return false;
+      in_lane[lane] = Dig(*next++);
+    }
+    return true;
+  }
+
+  bool found(int lane, const Lanes&) {
+    in_lane[lane].restore_orbit();
+    return false;
+  }
+};
+
+void solve(const char* puzzles, size_t count, char* solutions, uint8_t* solution_counts) {
+  Solving work{puzzles, count, solutions, solution_counts};
+  Search(work).run();
+}
+
+void dig(DigPlan* plans, size_t count) {
+  Digging work{plans, plans + count};
+  Search(work).run();
+}
+
+}  // namespace
+
+const TunedBuild kBuild = {solve, dig};
+
+}  // namespace press::PRESS_BUILD

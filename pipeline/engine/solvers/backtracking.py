@@ -1,0 +1,56 @@
+"""Backtracking: meet the need with the fewest candidates first, and undo it at a dead end.
+
+A *need* is an empty cell, or a digit that a unit lacks. A *move* puts a digit in a cell, and of
+the moves that meet a need exactly one is right. Ties go to the need that has most often been a dead
+end; without that, a sparse grid with one hopeless corner takes minutes to refute.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pipeline.engine.geometry import Geometry
+
+Move = tuple[int, int]
+Need = int | tuple[int, int]  # a cell, or a unit's index and a digit
+
+
+def solve(geometry: Geometry, grid: Sequence[int], limit: int) -> list[list[int]]:
+    for cell, digit in enumerate(grid):
+        if digit and any(grid[peer] == digit for peer in geometry.peers[cell]):
+            return []
+    return list(islice(search(geometry, list(grid), Counter()), limit))
+
+
+def search(geometry: Geometry, grid: list[int], dead_ends: Counter[Need]) -> Iterator[list[int]]:
+    """Every completion of the grid."""
+    if all(grid):
+        yield grid.copy()
+        return
+    moves = moves_by_need(geometry, grid)
+    need = min(moves, key=lambda need: (len(moves[need]), -dead_ends[need]))
+    if not moves[need]:
+        dead_ends[need] += 1
+    for cell, digit in moves[need]:
+        grid[cell] = digit
+        yield from search(geometry, grid, dead_ends)
+        grid[cell] = 0
+
+
+def moves_by_need(geometry: Geometry, grid: list[int]) -> dict[Need, list[Move]]:
+    digits = set(geometry.digits)
+    candidates = {
+        cell: digits - {grid[peer] for peer in geometry.peers[cell]}
+        for cell in geometry.cells
+        if not grid[cell]
+    }
+    moves: dict[Need, list[Move]] = {
+        cell: [(cell, digit) for digit in fitting] for cell, fitting in candidates.items()
+    }
+    if any(len(fitting) <= 1 for fitting in candidates.values()):
+        return moves  # a cell is forced or hopeless, so the units can wait
+    for index, unit in enumerate(geometry.units):
+        empty = [cell for cell in unit.cells if not grid[cell]]
+        for digit in digits - {grid[cell] for cell in unit.cells}:
+            moves[index, digit] = [(cell, digit) for cell in empty if digit in candidates[cell]]
+    return moves

@@ -1,0 +1,110 @@
+"""Knuth's Algorithm X, with dancing links.
+
+Sudoku is an exact cover. Each *move* (a digit in a cell) meets some *needs*: that the cell be
+filled, and that each of the cell's units hold the digit. A solution is a set of moves that meets
+every need exactly once. Needs are the columns of a sparse matrix and moves are its rows. Its nodes
+are linked in rings both ways, so one that is unlinked still knows where to go back.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
+
+from pipeline.engine.geometry import Geometry
+
+Move = tuple[int, int]
+
+
+class Node:
+    """A 1 in the matrix, linked in at the foot of its column."""
+
+    def __init__(self, column: "Column", move: Move) -> None:
+        self.column, self.move = column, move
+        self.left: Node = self
+        self.right: Node = self
+        self.up: Node = column.up
+        self.down: Node = column
+        self.relink()
+
+    def join_row(self, first: "Node") -> None:
+        self.left, self.right = first.left, first
+        self.left.right = self.right.left = self
+
+    def unlink(self) -> None:
+        self.up.down, self.down.up = self.down, self.up
+        self.column.size -= 1
+
+    def relink(self) -> None:
+        self.up.down = self.down.up = self
+        self.column.size += 1
+
+    def ring(self, direction: str) -> Iterator["Node"]:
+        """The other nodes of this one's row or column."""
+        node = getattr(self, direction)
+        while node is not self:
+            yield node
+            node = getattr(node, direction)
+
+
+class Column(Node):
+    """The head of a column. Heads form a row of their own."""
+
+    def __init__(self) -> None:
+        self.column = self.left = self.right = self.up = self.down = self
+        self.size = 0
+        self.dead_ends = 0
+
+    def cover(self) -> None:
+        """Drops this need, and every move that would meet it again."""
+        self.left.right, self.right.left = self.right, self.left
+        for row in self.ring("down"):
+            for node in row.ring("right"):
+                node.unlink()
+
+    def uncover(self) -> None:
+        for row in self.ring("up"):
+            for node in row.ring("left"):
+                node.relink()
+        self.left.right = self.right.left = self
+
+
+def solve(geometry: Geometry, grid: Sequence[int], limit: int) -> list[list[int]]:
+    covers = islice(search(build_matrix(geometry, grid), []), limit)
+    return [[digit for _, digit in sorted(moves)] for moves in covers]
+
+
+def build_matrix(geometry: Geometry, grid: Sequence[int]) -> Column:
+    """The root of a matrix in which a clue is the only move for its cell."""
+    root = Column()
+    needs: list[Hashable] = [*geometry.cells]
+    needs += [(unit.cells, digit) for unit in geometry.units for digit in geometry.digits]
+    columns = {need: Column() for need in needs}
+    for column in columns.values():
+        column.join_row(root)
+    for cell, clue in enumerate(grid):
+        for digit in [clue] if clue else geometry.digits:
+            first = Node(columns[cell], (cell, digit))
+            for unit in geometry.units_of[cell]:
+                Node(columns[unit.cells, digit], (cell, digit)).join_row(first)
+    return root
+
+
+def search(root: Column, moves: list[Move]) -> Iterator[list[Move]]:
+    """Every way to extend the moves to an exact cover.
+
+    The scarcest need goes first and, among equals, the one that has most often been a dead end.
+    """
+    if root.right is root:
+        yield moves
+        return
+    columns = (head.column for head in root.ring("right"))
+    column = min(columns, key=lambda column: (column.size, -column.dead_ends))
+    if column.size == 0:
+        column.dead_ends += 1
+    column.cover()
+    for row in column.ring("down"):
+        for node in row.ring("right"):
+            node.column.cover()
+        yield from search(root, [*moves, row.move])
+        for node in row.ring("left"):
+            node.column.uncover()
+    column.uncover()

@@ -1,0 +1,13 @@
+"""Errors fit to show a user. Callers of the library need catch only `PressError`."""
+
+
+class PressError(Exception):
+    """The request cannot be carried out. The message says why, in words fit to show a user."""
+
+
+class Outage(PressError):
+    """A server cannot be reached just now. Work that is under way waits and tries again."""
+
+
+class ImpossibleOrder(PressError):
+    """An order is well formed, but its puzzles cannot be had."""
