@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+NATIVE := $(shell find pipeline/engine/native -name '*.cpp' -o -name '*.h')
+
+.PHONY: book test lint format setup lock clean
+
+book: setup
+	$(BIN)/sudoku-press book --title "Sudoku Sampler" \
+		--level beginner:12 --level easy:12 --level medium:12 --level hard:12 --out book
+
+test: setup
+	$(BIN)/pytest -n 2
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+	@$(BIN)/clang-format --dry-run --Werror $(NATIVE)
+
+format: setup
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	@$(BIN)/clang-format -i $(NATIVE)
+
+setup: $(VENV)/built
+
+$(VENV)/locked: requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements.lock
+	touch $@
+
+# An editable install lists the modules, so it is made again when a migration is added too.
+$(VENV)/built: $(VENV)/locked pyproject.toml pipeline/engine/native/CMakeLists.txt $(NATIVE) $(wildcard migrations/versions/*.py)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pip install --quiet --no-build-isolation --no-deps --editable .
+	touch $@
+
+# Needs uv, whose output holds no index addresses.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o requirements.lock
+
+clean:
+	rm -rf $(VENV) build book

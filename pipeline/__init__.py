@@ -1,0 +1,43 @@
+"""Sudoku Press. The names in `__all__` are the public API; `docs/python.md` describes them.
+
+They are imported on first use, so that solving does not wait for SQL or PDF libraries to load.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pipeline.api.grids import rate, rate_all, solve, solve_all, validate
+    from pipeline.api.press import Press
+    from pipeline.errors import PressError
+    from pipeline.filters import Filter
+    from pipeline.records import Job, Puzzle, Quota, Rating, Solution, Stock, Validation
+
+__all__ = [
+    "Filter",
+    "Job",
+    "Press",
+    "PressError",
+    "Puzzle",
+    "Quota",
+    "Rating",
+    "Solution",
+    "Stock",
+    "Validation",
+    "rate",
+    "rate_all",
+    "solve",
+    "solve_all",
+    "validate",
+]
+
+_HOMES = ["errors", "filters", "records", "api.grids", "api.press"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for home in _HOMES:
+                if found := getattr(import_module(f"pipeline.{home}"), name, None):
+                    return found
+        raise AttributeError(f"module 'pipeline' has no attribute {name!r}")

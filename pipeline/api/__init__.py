@@ -1,0 +1,1 @@
+"""The library calls behind the command line. `pipeline` itself exports the public ones."""

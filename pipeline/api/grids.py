@@ -1,0 +1,115 @@
+"""Validating, solving and rating grids. None of it needs a database."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from pipeline.engine.geometry import geometry_of
+from pipeline.engine.grid import Grids, Status
+from pipeline.engine.rules import find_clashes
+from pipeline.errors import PressError
+from pipeline.formats.entries import Chunk
+from pipeline.formats.reading import chunk_of
+from pipeline.jobs.threads import in_order, thread_count
+from pipeline.records import Rating, Solution, Validation
+from pipeline.stages import solve as solve_stage
+from pipeline.stages.assess import assess
+
+GridLike = str | Sequence[Sequence[str | int | None]]
+Record = TypeVar("Record", Validation, Solution, Rating)
+
+# Grids a batch: enough to hide the cost of a call, and few enough to answer soon.
+VALIDATE_BATCH = 1024
+RATE_BATCH = 64
+
+
+def solve_batch(engine: str) -> int:
+    return 4096 if engine == "native" else 8
+
+
+def validate(puzzle: GridLike, *, kind: str | None = None) -> Validation:
+    """Checks the rules only, and names every clash. A grid is text, or a sequence of rows."""
+    return _one(puzzle, kind, validations)
+
+
+def solve(puzzle: GridLike, *, engine: str = "native", kind: str | None = None) -> Solution:
+    """Solves a grid and proves its solution unique."""
+    return _one(puzzle, kind, _solver(engine))
+
+
+def rate(puzzle: GridLike, *, kind: str | None = None) -> Rating:
+    """Rates a grid, if it is proper."""
+    return _one(puzzle, kind, assess)
+
+
+def solve_all(
+    puzzles: Iterable[GridLike],
+    *,
+    engine: str = "native",
+    kind: str | None = None,
+    threads: int | None = None,
+) -> Iterator[Solution]:
+    """Solves a stream of grids in order, in constant memory. A bad one is `unreadable`."""
+    return _all(puzzles, kind, solve_batch(engine), threads, _solver(engine), Solution)
+
+
+def rate_all(
+    puzzles: Iterable[GridLike], *, kind: str | None = None, threads: int | None = None
+) -> Iterator[Rating]:
+    """Rates a stream of grids in order, in constant memory. A bad one is `unreadable`."""
+    return _all(puzzles, kind, RATE_BATCH, threads, assess, Rating)
+
+
+def validations(grids: Grids) -> list[Validation]:
+    return [
+        Validation(
+            puzzle=grid, status=Status.INVALID if found else Status.VALID, clashes=tuple(found)
+        )
+        for grid in grids
+        for found in [find_clashes(grids.geometry, grid)]
+    ]
+
+
+def solutions(grids: Grids, lines: bytes) -> list[Solution]:
+    return [
+        Solution(puzzle=puzzle, status=status, solution=solution)
+        for puzzle, (status, solution) in zip(grids, solve_stage.outcomes(lines), strict=True)
+    ]
+
+
+def with_unreadable(chunk: Chunk, records: Iterable[Record], sort: type[Record]) -> list[Record]:
+    """A record for everything in the chunk, given those of its readable grids."""
+    readable, unreadable = iter(records), sort(puzzle=None, status=Status.UNREADABLE)
+    return [unreadable if place in chunk.causes else next(readable) for place in range(len(chunk))]
+
+
+def one_grid(puzzle: GridLike, kind: str | None) -> Grids:
+    chunk = chunk_of([puzzle], geometry_of(kind or "9x9"))
+    if chunk.causes:
+        raise PressError(f"Not a puzzle: {chunk.causes[0]}.")
+    return chunk.grids
+
+
+def _solver(engine: str) -> Callable[[Grids], list[Solution]]:
+    engine = solve_stage.parse_engine(engine)
+    return lambda grids: solutions(grids, solve_stage.solve(grids, engine))
+
+
+def _one(puzzle: GridLike, kind: str | None, work: Callable[[Grids], list[Record]]) -> Record:
+    return work(one_grid(puzzle, kind))[0]
+
+
+def _all(
+    puzzles: Iterable[GridLike],
+    kind: str | None,
+    size: int,
+    threads: int | None,
+    work: Callable[[Grids], list[Record]],
+    sort: type[Record],
+) -> Iterator[Record]:
+    if isinstance(puzzles, str):
+        raise PressError("Expected several puzzles, such as a list or an open file, not one text.")
+    geometry, rest = geometry_of(kind or "9x9"), iter(puzzles)
+    chunks = (chunk_of(some, geometry) for some in iter(lambda: list(islice(rest, size)), []))
+    answered = in_order(lambda chunk: work(chunk.grids), chunks, thread_count(threads))
+    return (record for chunk, found in answered for record in with_unreadable(chunk, found, sort))

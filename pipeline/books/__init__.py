@@ -1,0 +1,1 @@
+"""Books: what goes in them, where it goes on the page, and the PDF."""

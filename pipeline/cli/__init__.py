@@ -1,0 +1,1 @@
+"""The `sudoku-press` program: one file a command, each a thin wrapper on a library call."""

@@ -1,0 +1,55 @@
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from pipeline.cli import options
+from pipeline.cli.output import View, fields_of
+from pipeline.cli.progress import conclude, watching
+from pipeline.engine.symmetry import Symmetry
+from pipeline.errors import PressError
+from pipeline.jobs.order import DEFAULT_BUDGET
+from pipeline.records import Quota
+
+VIEW: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
+
+
+def generate(
+    levels: options.Levels = None,
+    count: options.Count = 10,
+    seed: options.Seed = None,
+    symmetry: Annotated[
+        str, typer.Option(metavar="NAME", help=f"One of {', '.join(Symmetry)}.")
+    ] = "rotate180",
+    clues: options.Clues = None,
+    kind: options.Kind = None,
+    budget: Annotated[
+        int,
+        typer.Option(metavar="N", help="Give a level up after N grids in a row yield nothing new."),
+    ] = DEFAULT_BUDGET,
+    db: options.Db = None,
+    broker: options.Broker = None,
+    threads: options.Threads = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Store exactly so many new puzzles of each level.
+
+    Example: sudoku-press generate --level easy:500 --level hard:100 --seed 7
+    """
+    if not levels:
+        raise PressError("Name a level, for example --level easy:100.")
+    counts: Counter[str] = Counter()
+    for level, number in options.level_counts(levels, count):
+        counts[level] += number
+    with options.open_press(db, broker, threads) as press, watching() as watch:
+        job = press.generate(
+            counts,
+            seed=seed,
+            kind=kind or "9x9",
+            symmetry=symmetry,
+            clues=clues,
+            budget=budget,
+            watch=watch,
+        )
+    VIEW.print(form, job.quotas)
+    conclude(job)

@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline.cli.output import Format
+from pipeline.engine.geometry import KINDS
+from pipeline.engine.levels import Level, parse_level
+from pipeline.errors import PressError
+from pipeline.filters import several
+from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
+
+if TYPE_CHECKING:
+    from pipeline.api.press import Press
+
+
+def text_option(name: str, metavar: str, about: str) -> object:
+    return typer.Option(name, metavar=metavar, help=about, show_default=False)
+
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(metavar="INPUT...", help="Files, - for standard input, or a puzzle itself."),
+]
+Db = Annotated[
+    str | None,
+    text_option(
+        "--db", "URL", f"A SQLAlchemy URL or a file. Default: ${DB_VARIABLE} or {DEFAULT_DB}."
+    ),
+]
+Broker = Annotated[
+    str | None,
+    text_option(
+        "--broker", "URL", f"A Redis URL: work goes to the workers. Default: ${BROKER_VARIABLE}."
+    ),
+]
+Threads = Annotated[
+    int | None, text_option("--threads", "N", "Threads for local work. Default: every core.")
+]
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option(
+        "--format", case_sensitive=False, help="Default: table on a terminal, line in a pipe."
+    ),
+]
+Kind = Annotated[str | None, text_option("--kind", "KIND", f"One of {', '.join(KINDS)}.")]
+Levels = Annotated[
+    list[str] | None,
+    text_option("--level", "NAME[:COUNT]", f"One of {', '.join(Level)}. May be repeated."),
+]
+Count = Annotated[
+    int, typer.Option("--count", metavar="N", help="Puzzles for each level that names no count.")
+]
+Seed = Annotated[
+    int | None, text_option("--seed", "S", "The same seed gives the same puzzles. Default: random.")
+]
+Clues = Annotated[str | None, text_option("--clues", "A-B", "A range of clue counts.")]
+
+
+def open_press(db: str | None, broker: str | None = "", threads: int | None = None) -> "Press":
+    from pipeline.api.press import Press
+
+    return Press(db, broker=broker, threads=threads)
+
+
+def level_counts(levels: list[str], default: int) -> list[tuple[Level, int]]:
+    pairs = []
+    for text in several(levels):
+        name, colon, count = text.partition(":")
+        if colon and not (count.strip().isdecimal() and len(count) < 20 and int(count)):
+            raise PressError(f"--level {text}: the count must be a whole number above 0.")
+        pairs.append((parse_level(name), int(count) if colon else default))
+    return pairs

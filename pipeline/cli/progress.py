@@ -1,0 +1,80 @@
+"""Shows a job's progress on standard error, and says how it ended."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from pipeline.cli.output import say
+from pipeline.records import Job
+
+_LOG_SECONDS = 10
+
+
+@contextmanager
+def watching() -> Iterator[Callable[[Job], None]]:
+    """A bar for each level on a terminal; elsewhere, a line now and then."""
+    with _bars() if sys.stderr.isatty() else _lines() as watch:
+        yield watch
+
+
+@contextmanager
+def _bars() -> Iterator[Callable[[Job], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    display = progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    )
+    bars: dict[tuple[int, str], progress.TaskID] = {}
+
+    def watch(job: Job) -> None:
+        parts: list[tuple[str, int, int | None]]
+        parts = [(str(quota.level), quota.stored, quota.wanted) for quota in job.quotas]
+        for name, done, total in parts or [(job.action, job.done, job.total)]:
+            if (job.id, name) not in bars:
+                display.start()
+                bars[job.id, name] = display.add_task(name, total=total, completed=done)
+            display.update(bars[job.id, name], completed=done, total=total)
+
+    try:
+        yield watch
+    finally:
+        if bars:
+            display.stop()
+
+
+@contextmanager
+def _lines() -> Iterator[Callable[[Job], None]]:
+    last = time.monotonic()
+
+    def watch(job: Job) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _LOG_SECONDS:
+            last = time.monotonic()
+            say(f"Job {job.id}: {job.done:,}" + (f" of {job.total:,}." if job.total else "."))
+
+    yield watch
+
+
+def conclude(job: Job) -> None:
+    """Says what was stored and what is missing. Exits with 1 unless the job is done."""
+    say(f"Job {job.id} stored {job.done:,} puzzles in {job.seconds:.1f} s (seed {job.seed}).")
+    for quota in job.quotas:
+        if quota.gave_up and quota.stored < quota.wanted:
+            say(
+                f"Missing {quota.wanted - quota.stored:,} of {quota.wanted:,} {quota.level}: "
+                f"the budget ran out, with {quota.stored:,} found in {quota.tried:,} grids. "
+                "Widen the order or raise --budget."
+            )
+    for error in job.errors:
+        say(f"Job {job.id}: {error}")
+    if job.state != "done":
+        raise typer.Exit(1)

@@ -1,0 +1,50 @@
+from pipeline.api.grids import RATE_BATCH, with_unreadable
+from pipeline.cli import options
+from pipeline.cli.answering import Answer, print_answers
+from pipeline.cli.output import Format, View, chosen, fields_of
+from pipeline.engine.geometry import geometry_of
+from pipeline.formats.entries import Chunk
+from pipeline.formats.reading import read_chunks
+from pipeline.jobs.threads import in_order, thread_count
+from pipeline.records import Rating
+from pipeline.stages.assess import assess
+
+
+def _line(record: Rating) -> str:
+    if record.rating is None:
+        return record.status
+    rating = f"{record.rating}{'+' if record.lower_bound else ''}"
+    return f"{rating}\t{record.level}\t{record.technique or '-'}\t{record.minutes}"
+
+
+_TABLE = {
+    "status": 10,
+    "id": 16,
+    "clues": 5,
+    "rating": 6,
+    "level": 10,
+    "minutes": 7,
+    "technique": 0,
+}
+VIEW = View(fields_of(Rating), _TABLE, _line)
+
+
+def answer(form: Format, chunk: Chunk, ratings: list[Rating]) -> Answer:
+    text = VIEW.body(form, with_unreadable(chunk, ratings, Rating))
+    return Answer(chunk, text, all(record.id for record in ratings))
+
+
+def rate(
+    inputs: options.Inputs,
+    kind: options.Kind = None,
+    threads: options.Threads = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Give each puzzle's rating, level, hardest technique and minutes, in input order.
+
+    Example: sudoku-press rate puzzles.txt --format csv
+    """
+    form = chosen(form)
+    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), RATE_BATCH)
+    rated = in_order(lambda chunk: assess(chunk.grids), chunks, thread_count(threads))
+    print_answers(VIEW.header(form), (answer(form, *pair) for pair in rated))

@@ -1,0 +1,88 @@
+"""Reads INPUTs as a stream of chunks, in constant memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from pipeline.engine.geometry import Geometry
+from pipeline.engine.grid import Grids
+from pipeline.errors import PressError
+from pipeline.formats.entries import Chunk, Finding, Remark, Run, Unreadable
+from pipeline.formats.json_rows import read_json, read_rows
+from pipeline.formats.lines import read_lines
+from pipeline.formats.sources import blocks_of, open_text, require_readable, source_name
+
+
+def read_chunks(inputs: Sequence[str], geometry: Geometry, size: int) -> Iterator[Chunk]:
+    """Chunks of up to `size` records. A missing file is refused before any is read."""
+    for name in inputs:
+        require_readable(name)
+    return chain.from_iterable(_read_input(name, geometry, size) for name in inputs)
+
+
+def chunk_of(puzzles: Sequence[object], geometry: Geometry) -> Chunk:
+    """One record for each of some Python values: text, or a sequence of rows."""
+    findings = (_read_value(puzzle, geometry) for puzzle in puzzles)
+    return next(_chunked("<value>", findings, geometry, len(puzzles)))
+
+
+def _read_value(puzzle: object, geometry: Geometry) -> Run | Unreadable:
+    if not isinstance(puzzle, str):
+        return read_rows(puzzle, 1, geometry)
+    findings = read_text(iter([puzzle.strip() + "\n"]), geometry)
+    match [finding for finding in findings if not isinstance(finding, Remark)]:
+        case [Run(lines=[_]) | Unreadable() as only]:
+            return only
+        case _:
+            return Unreadable(1, "expected exactly one grid")
+
+
+def read_text(blocks: Iterator[str], geometry: Geometry) -> Iterator[Finding]:
+    first = next(blocks, "\n")
+    if first.lstrip().startswith("["):
+        yield read_json(first + next(blocks, ""), geometry)
+    else:
+        yield from read_lines(chain([first], blocks), geometry)
+
+
+def _read_input(name: str, geometry: Geometry, size: int) -> Iterator[Chunk]:
+    source, records = source_name(name), 0
+    with open_text(name) as text:
+        for chunk in _chunked(source, read_text(blocks_of(text, source), geometry), geometry, size):
+            records += len(chunk)
+            yield chunk
+    if not records:
+        raise PressError(f"{source}: holds no puzzles.")
+
+
+def _chunked(
+    source: str, findings: Iterable[Finding], geometry: Geometry, size: int
+) -> Iterator[Chunk]:
+    chunk, data = Chunk(source, Grids(geometry, b"")), bytearray()
+
+    def close() -> Chunk:
+        nonlocal chunk
+        full, chunk = chunk, Chunk(source, Grids(geometry, b""))
+        full.grids = Grids(geometry, bytes(data))
+        data.clear()
+        return full
+
+    for finding in findings:
+        match finding:
+            case Remark():
+                chunk.remarks.append(finding)
+            case Unreadable(line, cause):
+                chunk.causes[len(chunk)] = cause
+                chunk.lines.append(line)
+            case Run(grids, lines):
+                start, width = 0, geometry.cell_count
+                while start < len(lines):
+                    end = start + size - len(chunk)
+                    data += grids.data[start * width : end * width]
+                    chunk.lines += lines[start:end]
+                    start = end
+                    if len(chunk) == size:
+                        yield close()
+        if len(chunk) + len(chunk.remarks) >= size:
+            yield close()
+    if chunk.lines or chunk.remarks:
+        yield close()

@@ -1,0 +1,45 @@
+"""Moves a job on. Anyone may do so at any time: a producer, a local thread or a worker."""
+
+from sqlalchemy import Connection
+
+from pipeline.jobs.generation import GENERATE
+from pipeline.store import batches, jobs, workers
+from pipeline.store.batches import BatchState, Message
+from pipeline.store.jobs import JobState
+
+ACTIONS = {"generate": GENERATE}
+
+
+def advance(connection: Connection, job_id: int, threads: int | None) -> list[Message]:
+    """Plans batches, takes back lost ones, and closes the job when none is left.
+
+    `threads` is None on the cluster. Returns the messages to send once this has committed.
+    """
+    job = jobs.get(connection, job_id, lock=True)
+    if job.state == JobState.CANCELLED:
+        batches.discard(connection, job_id)
+    if job.state != JobState.RUNNING or job.on_workers != (threads is None):
+        return []
+    counts = batches.count_by_state(connection, job_id)
+    failed = counts.pop(BatchState.FAILED, 0)
+    under_way = sum(counts.values())
+    room = window(connection, threads) - under_way
+    # Where batch after batch fails, the rest would too.
+    if room > 0 and failed < batches.MOST_ATTEMPTS:
+        if added := ACTIONS[job.action].plan(connection, job, room):
+            jobs.change(connection, job_id, batch_count=job.batch_count + added)
+        under_way += added
+    if not under_way:
+        ending = JobState.DONE if job.done == job.total else JobState.SHORT
+        jobs.change(connection, job_id, state=JobState.FAILED if failed else ending)
+    return batches.release(connection, job_id)
+
+
+def window(connection: Connection, threads: int | None) -> int:
+    """How many batches a job may have under way.
+
+    Enough to keep every slot busy, and so few that another job's batches never wait long.
+    """
+    if threads is not None:
+        return threads + 1
+    return 2 * sum(worker.slots for worker in workers.alive(connection)) + 2

@@ -1,0 +1,79 @@
+"""An order for puzzles, checked and in the form in which a job stores it."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from hashlib import blake2b
+
+from pipeline.engine.geometry import geometry_of
+from pipeline.engine.levels import Level, parse_level
+from pipeline.engine.ranges import RangeLike, parse_range
+from pipeline.engine.symmetry import parse_symmetry
+from pipeline.errors import ImpossibleOrder, PressError
+from pipeline.stages.recipe import Recipe
+
+# A level is given up after this many solution grids in a row without a new puzzle.
+DEFAULT_BUDGET = 500_000
+MOST_PUZZLES = 10**9
+
+
+@dataclass(frozen=True)
+class Order:
+    seed: int
+    kind: str
+    symmetry: str
+    clues: str
+    budget: int
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        seed: int | None = None,
+        kind: str = "9x9",
+        symmetry: str = "rotate180",
+        clues: RangeLike | None = None,
+        budget: int = DEFAULT_BUDGET,
+    ) -> "Order":
+        if budget < 1:
+            raise PressError("The budget must be at least 1.")
+        return cls(
+            seed=secrets.randbits(48) if seed is None else seed,
+            kind=geometry_of(kind).kind,
+            symmetry=str(parse_symmetry(symmetry)),
+            clues=str(parse_range("clues", clues)),
+            budget=budget,
+        )
+
+    def as_settings(self) -> dict[str, object]:
+        return asdict(self)
+
+    def recipe(self, level: str) -> Recipe:
+        return Recipe(
+            geometry_of(self.kind),
+            Level(level),
+            parse_symmetry(self.symmetry),
+            parse_range("clues", self.clues),
+        )
+
+    def stream(self, level: str, start: int) -> int:
+        """The random stream of the batch that begins at puzzle `start` of a level's quota."""
+        key = f"{self.seed} {self.kind} {self.symmetry} {self.clues} {level} {start}"
+        return int.from_bytes(blake2b(key.encode(), digest_size=8).digest())
+
+    def checked_counts(self, levels: Mapping[str, int]) -> dict[Level, int]:
+        """The count for each level, or an error if one can never be met."""
+        counts: dict[Level, int] = {}
+        for name, count in levels.items():
+            level = parse_level(name)
+            if not 1 <= count <= MOST_PUZZLES:
+                raise PressError(f"The count for {level} must be from 1 to {MOST_PUZZLES:,}.")
+            counts[level] = counts.get(level, 0) + count
+        if not counts:
+            raise PressError("Name at least one level.")
+        for level, count in counts.items():
+            if reason := self.recipe(level).contradiction():
+                raise ImpossibleOrder(
+                    f"Cannot make {count:,} {level}: {reason}. Nothing was generated."
+                )
+        return counts

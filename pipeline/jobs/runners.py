@@ -1,0 +1,53 @@
+"""The two ways to get a job's messages worked on: this process's threads, or Celery workers."""
+
+import queue
+import time
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Protocol
+
+from pipeline.jobs.work import work_on
+from pipeline.store.batches import Message
+from pipeline.store.connection import Database
+
+
+class Runner(Protocol):
+    @property
+    def threads(self) -> int | None:
+        """None on the cluster."""
+
+    def send(self, messages: Iterable[Message]) -> None: ...
+
+    def wait(self, seconds: float) -> None:
+        """Returns after so long at most."""
+
+    def close(self) -> None: ...
+
+
+class LocalRunner:
+    def __init__(self, database: Database, threads: int) -> None:
+        self.threads = threads
+        self._database = database
+        self._pool = ThreadPoolExecutor(threads)
+        self._finished: queue.SimpleQueue[Future[list[Message]]] = queue.SimpleQueue()
+        self._pending = 0
+
+    def send(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self._pending += 1
+            future = self._pool.submit(work_on, self._database, message, self.threads)
+            future.add_done_callback(self._finished.put)
+
+    def wait(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        with suppress(queue.Empty):
+            while (left := deadline - time.monotonic()) > 0:
+                future = self._finished.get(timeout=left)
+                self._pending -= 1
+                self.send(future.result())
+                if not self._pending:
+                    return
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,97 @@
+"""The records that the library returns. Their field names also serve in JSON Lines and CSV."""
+
+from dataclasses import dataclass
+
+from pipeline.engine.grid import Status
+from pipeline.engine.levels import Level
+from pipeline.engine.rules import Clash
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Validation:
+    """A rule check. `valid` means that nothing clashes, not that there is a solution."""
+
+    puzzle: str | None
+    status: Status
+    clashes: tuple[Clash, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Solution:
+    """A solved grid. Only a `unique` one has a solution."""
+
+    puzzle: str | None
+    status: Status
+    solution: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rating:
+    """A rated grid. Only a `unique` one has the fields after `status`."""
+
+    puzzle: str | None
+    status: Status
+    id: str | None = None
+    kind: str | None = None
+    clues: int | None = None
+    rating: float | None = None
+    lower_bound: bool | None = None
+    level: Level | None = None
+    technique: str | None = None
+    techniques: tuple[str, ...] = ()
+    minutes: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Puzzle:
+    """A stored puzzle: proper, rated, and unlike every other."""
+
+    id: str
+    puzzle: str
+    solution: str
+    kind: str
+    clues: int
+    symmetry: str
+    rating: float
+    lower_bound: bool
+    level: Level
+    technique: str | None
+    techniques: tuple[str, ...]
+    minutes: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Stock:
+    """How many puzzles of a level are stored, and how many of those are in a book."""
+
+    kind: str
+    level: Level
+    total: int
+    used: int
+    unused: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Quota:
+    """One level of a generation job. `tried` counts the solution grids that were dug."""
+
+    level: Level
+    wanted: int
+    stored: int
+    tried: int
+    gave_up: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Job:
+    """A job as it stands. `total` is unknown while an input is still being read."""
+
+    id: int
+    action: str
+    state: str
+    done: int
+    total: int | None
+    seconds: float
+    seed: int | None
+    quotas: tuple[Quota, ...]
+    errors: tuple[str, ...]

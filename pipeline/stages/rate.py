@@ -1,0 +1,32 @@
+"""Grade proper puzzles."""
+
+import math
+from typing import NamedTuple
+
+from pipeline.engine import kernel
+from pipeline.engine.grid import Grids, clue_count
+from pipeline.engine.levels import Level, level_of
+from pipeline.engine.steps import Technique
+
+# Rises whenever a puzzle could get another rating, technique or minutes.
+RATER_VERSION = 1
+
+
+class Difficulty(NamedTuple):
+    clues: int
+    level: Level
+    rating: float
+    lower_bound: bool
+    technique: Technique | None
+    techniques: tuple[Technique, ...]
+    minutes: float
+
+
+def rate(puzzles: Grids, ceiling: float = math.inf) -> list[Difficulty]:
+    """Rates each puzzle. One that passes the ceiling is left there, with a lower bound."""
+    return [
+        Difficulty(clues, level_of(grade.rating, clues), *grade, minutes=0.0)
+        for clues, grade in zip(
+            map(clue_count, puzzles), kernel.grade(puzzles, ceiling), strict=True
+        )
+    ]

@@ -1,0 +1,46 @@
+"""Solve puzzles and prove them unique."""
+
+from pipeline.engine import kernel
+from pipeline.engine.geometry import Geometry
+from pipeline.engine.grid import Grids, Status, to_digits, to_text
+from pipeline.engine.rules import find_clashes
+from pipeline.engine.solvers import SOLVERS, Solver
+from pipeline.errors import PressError
+
+ENGINES = ["native", *SOLVERS]
+
+_STATUS_WORDS = {status.value: status for status in Status}
+
+
+def solve(puzzles: Grids, engine: str = "native") -> bytes:
+    """A line for each puzzle: its solution if there is exactly one, or else its status."""
+    if engine == "native":
+        return kernel.solve(puzzles)
+    lines = (_answer(SOLVERS[engine], puzzles.geometry, puzzle) for puzzle in puzzles)
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def outcomes(lines: bytes) -> list[tuple[Status, str | None]]:
+    """The status and solution on each of those lines."""
+    return [
+        (_STATUS_WORDS[line], None) if line in _STATUS_WORDS else (Status.UNIQUE, line)
+        for line in lines.decode().splitlines()
+    ]
+
+
+def parse_engine(name: str) -> str:
+    if name.lower() not in ENGINES:
+        raise PressError(f"Unknown engine {name!r}. Choose from: {', '.join(ENGINES)}.")
+    return name.lower()
+
+
+def _answer(solver: Solver, geometry: Geometry, puzzle: str) -> str:
+    if find_clashes(geometry, puzzle):
+        return Status.INVALID
+    match solver(geometry, to_digits(puzzle), 2):
+        case []:
+            return Status.UNSOLVABLE
+        case [solution]:
+            return to_text(solution)
+        case _:
+            return Status.MULTIPLE

@@ -1,0 +1,106 @@
+"""The tables. `docs/database.md` describes them; `migrations/` creates them."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+)
+
+# The Alembic revision that these tables match.
+SCHEMA = "0001"
+
+# Byte order on both databases, so that they page and pick alike.
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+# Only a column declared INTEGER numbers itself in SQLite.
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData()
+
+puzzles = Table(
+    "puzzles",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Key, nullable=False),
+    Column("kind", Key, nullable=False),
+    Column("puzzle", Text, nullable=False),
+    Column("solution", Text, nullable=False),
+    Column("clues", SmallInteger, nullable=False),
+    Column("symmetry", Text, nullable=False),
+    Column("level", Key, nullable=False),
+    Column("rating", Double, nullable=False),
+    Column("lower_bound", Boolean, nullable=False),
+    Column("technique", Text),
+    Column("techniques", Text, nullable=False),
+    Column("minutes", Double, nullable=False),
+    Column("rater_version", SmallInteger, nullable=False),
+    Column("job_id", Integer),
+    Index("puzzles_by_id", "id", unique=True),
+    Index("puzzles_by_level", "kind", "level", "id"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("action", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("on_workers", Boolean, nullable=False),
+    Column("engine_version", SmallInteger, nullable=False),
+    Column("settings", JSON, nullable=False),
+    Column("bookmark", JSON, nullable=False),
+    Column("batch_count", Integer, nullable=False),
+    Column("done", BigInteger, nullable=False),
+    Column("total", BigInteger),
+    Column("seconds", Double, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("touched_at", Double, nullable=False),
+    Index("jobs_by_state", "state"),
+)
+
+quotas = Table(
+    "quotas",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("level", Text, primary_key=True),
+    Column("wanted", BigInteger, nullable=False),
+    Column("planned", BigInteger, nullable=False),
+    Column("stored", BigInteger, nullable=False),
+    Column("tried", BigInteger, nullable=False),
+    Column("tried_in_vain", BigInteger, nullable=False),
+    Column("gave_up", Boolean, nullable=False),
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("stage", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("ticket", Integer, nullable=False),
+    Column("attempts", SmallInteger, nullable=False),
+    Column("lease_until", Double, nullable=False),
+    Column("error", Text),
+    Column("notes", JSON, nullable=False),
+    Column("payload", LargeBinary, nullable=False),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("queues", Text, nullable=False),
+    Column("slots", Integer, nullable=False),
+    Column("engine_version", SmallInteger, nullable=False),
+    Column("seen_at", Double, nullable=False),
+)

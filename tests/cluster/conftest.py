@@ -1,0 +1,39 @@
+from contextlib import closing
+
+import pytest
+
+from pipeline.store import workers
+from pipeline.store.schema import open_database
+from tests.support.servers import PROGRAM, Worker, wait_for
+
+
+class Cluster:
+    """An empty database and a broker, named in the environment, and the workers started on them."""
+
+    def __init__(self, database, folder):
+        self.database, self.folder, self.workers = database, folder, []
+
+    def start_worker(self, *options, command=(PROGRAM, "worker"), wait=True):
+        log = self.folder / f"worker{len(self.workers)}.log"
+        worker = Worker([*command, "--concurrency", "1", *options], {}, log)
+        self.workers.append(worker)
+        if wait:
+            wait_for(lambda: self.hears(worker), "a worker's heartbeat")
+        return worker
+
+    def hears(self, worker):
+        with self.database.read() as connection:
+            return any(w.name.endswith(f":{worker.process.pid}") for w in workers.alive(connection))
+
+
+@pytest.fixture
+def cluster(postgres, broker, monkeypatch, tmp_path):
+    location = postgres.new_database()
+    monkeypatch.setenv("SUDOKU_PRESS_DB", location)
+    monkeypatch.setenv("SUDOKU_PRESS_BROKER", broker.url)
+    monkeypatch.setenv("SUDOKU_PRESS_LEASE", "2")
+    with closing(open_database(location, create=True)) as database:
+        started = Cluster(database, tmp_path)
+        yield started
+        for worker in started.workers:
+            worker.stop()

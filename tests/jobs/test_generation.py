@@ -1,0 +1,93 @@
+from collections import Counter
+
+import pytest
+
+from pipeline import Filter, Press, PressError, rate_all
+from pipeline.engine.geometry import CLASSIC
+from pipeline.engine.rules import is_solution
+from pipeline.jobs import generation
+from pipeline.stages.generate import Find
+from tests.support.puzzles import AMBIGUOUS
+
+ORDER = {"beginner": 7, "easy": 1203, "medium": 30, "hard": 70}
+
+
+def ids(location, order=ORDER, threads=2, **options):
+    with Press(location, threads=threads) as press:
+        press.generate(order, **options)
+        return [puzzle.id for puzzle in press.query()]
+
+
+def test_exactly_the_order_is_stored_and_rightly_labelled(press):
+    job = press.generate(ORDER, seed=1)
+    stored = list(press.query())
+    assert job.state == "done"
+    assert Counter(puzzle.level for puzzle in stored) == ORDER
+    assert {row.level: row.total for row in press.stats() if row.total} == ORDER
+    for puzzle, again in zip(stored, rate_all(p.puzzle for p in stored), strict=True):
+        assert (puzzle.id, puzzle.rating, puzzle.minutes) == (again.id, again.rating, again.minutes)
+        assert is_solution(CLASSIC, puzzle.puzzle, puzzle.solution)
+
+
+def test_a_seed_fixes_the_puzzles_whatever_the_threads_rounds_or_database(db, monkeypatch):
+    expected = ids("one.db", threads=1, seed=5)
+    monkeypatch.setattr(generation, "ROUND_SECONDS", 0.005)
+    assert ids(db, threads=4, seed=5) == expected
+    assert not set(ids("other.db", seed=6)) & set(expected)
+
+
+def test_a_drawn_seed_is_recorded():
+    with Press("a.db") as press:
+        job = press.generate({"easy": 5})
+        assert [p.id for p in press.query()] == ids("b.db", {"easy": 5}, seed=job.seed)
+
+
+def test_the_same_seed_again_stores_new_puzzles(press):
+    for _ in range(3):
+        assert press.generate({"easy": 40}, seed=1).done == 40
+    assert len(list(press.query())) == 120
+
+
+def test_clues_and_symmetry_are_kept_to(press):
+    press.generate({"easy": 30}, clues="30-34", symmetry="rotate90")
+    assert {(p.clues, p.symmetry) for p in press.query()} == {(32, "rotate90"), (33, "rotate90")}
+    assert {p.clues for p in press.query(Filter(clues=(33, 40)))} == {33}
+
+
+@pytest.mark.parametrize(
+    ("level", "options", "reason"),
+    [
+        ("beginner", {"clues": "17-18"}, "at least 36 clues"),
+        ("easy", {"clues": "10-16"}, "fewer than 17"),
+        ("easy", {"clues": "30-31", "symmetry": "rotate90"}, "rotate90 symmetry"),
+    ],
+)
+def test_an_impossible_order_is_refused(level, options, reason):
+    with pytest.raises(PressError, match=reason):
+        Press().generate({level: 1}, **options)
+
+
+def test_a_scarce_level_stops_at_its_budget_and_the_rest_is_kept(press):
+    job = press.generate({"beginner": 20, "hard": 500}, clues="70-72", budget=3000, seed=1)
+    assert job.state == "short"
+    assert [(q.stored, q.gave_up) for q in job.quotas] == [(20, False), (0, True)]
+    assert len(list(press.query())) == 20
+
+
+def test_check_stops_what_a_faulty_digger_lets_through(monkeypatch):
+    honest = generation.generate
+
+    def faulty(recipe, stream, draws):
+        finds = honest(recipe, stream, draws)
+        return [Find(draws.start, AMBIGUOUS), finds[0], *finds]
+
+    expected = ids("honest.db", {"easy": 20}, seed=1)
+    monkeypatch.setattr(generation, "generate", faulty)
+    assert ids("faulty.db", {"easy": 20}, seed=1) == expected
+
+
+def test_a_stage_that_keeps_failing_ends_the_job_with_its_error(press, monkeypatch):
+    monkeypatch.setattr(generation, "check", lambda grids: 1 / 0)
+    job = press.generate({"easy": 5})
+    assert job.state == "failed"
+    assert "set aside at check: ZeroDivisionError" in job.errors[0]

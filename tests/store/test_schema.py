@@ -1,0 +1,64 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import insert, select, text
+
+from pipeline import Press, PressError
+from pipeline.store.models import SCHEMA, metadata, puzzles
+from pipeline.store.schema import migrations_folder, open_database
+
+
+def test_the_migrations_build_what_the_models_say(db):
+    assert ScriptDirectory(migrations_folder()).get_current_head() == SCHEMA
+    with closing(open_database(db, create=True)) as database, database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_programs_that_start_together_share_one_schema(db, run):
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: run("generate", "--level", "easy:5", "--db", db), range(3)))
+    assert len(run("query", "--db", db).stdout.split()) == 15
+
+
+def test_the_database_itself_refuses_a_duplicate(press, db):
+    press.generate({"easy": 1})
+    with closing(open_database(db, create=False)) as database:
+        with database.read() as connection:
+            row = connection.execute(select(puzzles)).one()._asdict() | {"number": 99}
+        with pytest.raises(PressError, match=r"(?i)unique"), database.write() as connection:
+            connection.execute(insert(puzzles), row)
+
+
+def test_a_newer_schema_is_refused(db):
+    with closing(open_database(db, create=True)) as database, database.write() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with Press(db) as press:
+        for use in (press.stats, press.upgrade):
+            with pytest.raises(PressError, match="newer Sudoku Press"):
+                use()
+
+
+def test_reading_creates_no_database(tmp_path):
+    with pytest.raises(PressError, match="no database"):
+        Press().stats()
+    assert not list(tmp_path.iterdir())
+
+
+def test_another_file_is_left_alone(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("words " * 100)
+    with pytest.raises(PressError, match="not a database"):
+        Press(notes).generate({"easy": 1})
+    assert notes.read_text() == "words " * 100
+
+
+def test_solutions_stay_text_in_sqlite():
+    with Press("a.db") as press:
+        press.generate({"easy": 1})
+    with closing(sqlite3.connect("a.db")) as connection:
+        assert connection.execute("SELECT typeof(solution) FROM puzzles").fetchone() == ("text",)

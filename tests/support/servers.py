@@ -1,0 +1,129 @@
+"""Throwaway Redis and PostgreSQL servers, and workers, on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import psycopg
+import redis
+
+Value = TypeVar("Value")
+
+PROGRAM = str(Path(sys.executable).with_name("sudoku-press"))
+HOW_TO_INSTALL = "`apt-get install redis-server postgresql` or `brew install redis postgresql`"
+
+
+def wait_for(look: Callable[[], Value | None], what: str, seconds: float = 60) -> Value:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        if found := look():
+            return found
+        time.sleep(0.05)
+    raise TimeoutError(f"waited {seconds} s for {what}")
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def postgres_programs() -> Path | None:
+    """Debian keeps them off the PATH."""
+    found = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
+    return Path(found).resolve().parent if found else None
+
+
+class Redis:
+    """Keeps nothing on disk, so a restart loses every message."""
+
+    def __init__(self) -> None:
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis("127.0.0.1", self.port, socket_timeout=2)
+        self.start()
+
+    def start(self) -> None:
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL)
+        wait_for(self._listens, "Redis")
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def _listens(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Postgres:
+    def __init__(self) -> None:
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="press-postgres-"))
+        self._numbers = count()
+        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._run("initdb", "--username=press", "--auth=trust", "--no-sync", "--encoding=UTF8")
+        self.start()
+
+    def start(self) -> None:
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -N 200"
+        self._run("pg_ctl", "start", "--wait", "--log", str(self.folder / "log"), "-o", options)
+
+    def crash(self) -> None:
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def stop(self) -> None:
+        with suppress(subprocess.CalledProcessError):
+            self.crash()
+        shutil.rmtree(self.folder)
+
+    def new_database(self) -> str:
+        server, name = f"postgresql://press@127.0.0.1:{self.port}", f"press{next(self._numbers)}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program: str, *arguments: str) -> None:
+        command = [f"{postgres_programs()}/{program}", "-D", str(self.folder / "data"), *arguments]
+        subprocess.run(command, user=self._user, cwd="/", check=True, capture_output=True)
+
+
+class Worker:
+    """A worker in a process group of its own, so that a signal can reach its children too."""
+
+    def __init__(self, command: list[str], environment: Mapping[str, str], log: Path) -> None:
+        self.log = log
+        with log.open("ab") as file:
+            self.process = subprocess.Popen(
+                command,
+                env={**os.environ, **environment},
+                cwd=log.parent,
+                stdout=file,
+                stderr=file,
+                start_new_session=True,
+            )
+
+    def signal_all(self, number: int) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, number)
+
+    def children(self) -> list[int]:
+        listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
+        return [int(pid) for pid in listed.stdout.split()]
+
+    def stop(self) -> None:
+        self.signal_all(signal.SIGKILL)
+        self.process.wait()

@@ -1,0 +1,9 @@
+"""The Celery worker: `sudoku-press worker`, or `celery -A workers worker`.
+
+It is configured by SUDOKU_PRESS_BROKER and SUDOKU_PRESS_DB.
+"""
+
+from workers import heartbeat, tasks
+from workers.application import app
+
+__all__ = ["app", "heartbeat", "tasks"]
