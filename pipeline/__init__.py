@@ -7,13 +7,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pipeline.api.explaining import explain
     from pipeline.api.grids import rate, rate_all, solve, solve_all, validate
     from pipeline.api.press import Press
     from pipeline.errors import PressError
     from pipeline.filters import Filter
-    from pipeline.records import Job, Puzzle, Quota, Rating, Solution, Stock, Validation
+    from pipeline.records import (
+        Deduction,
+        Explanation,
+        Job,
+        Puzzle,
+        Quota,
+        Rating,
+        Solution,
+        Stock,
+        Validation,
+    )
 
 __all__ = [
+    "Deduction",
+    "Explanation",
     "Filter",
     "Job",
     "Press",
@@ -24,6 +37,7 @@ __all__ = [
     "Solution",
     "Stock",
     "Validation",
+    "explain",
     "rate",
     "rate_all",
     "solve",
@@ -31,7 +45,7 @@ __all__ = [
     "validate",
 ]
 
-_HOMES = ["errors", "filters", "records", "api.grids", "api.press"]
+_HOMES = ["errors", "filters", "records", "api.grids", "api.explaining", "api.press"]
 
 if not TYPE_CHECKING:
 

@@ -20,6 +20,7 @@ class Filter:
     minutes: RangeLike | None = None
     clues: RangeLike | None = None
     symmetry: str | None = None
+    needs: str | Sequence[str] = ()
     job: int | None = None
 
 

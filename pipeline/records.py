@@ -43,6 +43,49 @@ class Rating:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class Mark:
+    """A digit in a cell, such as `5` in `r1c2`."""
+
+    cell: str
+    digit: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Inference:
+    """A link of a chain. `causes` are the positions of earlier links; an assumption has none."""
+
+    mark: Mark
+    holds: bool
+    causes: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Deduction:
+    """One step of a solution. The fields from `cells` on are the pattern behind it."""
+
+    step: int
+    technique: str
+    rating: float
+    text: str
+    placement: Mark | None
+    removals: tuple[Mark, ...]
+    cells: tuple[str, ...]
+    digits: tuple[str, ...]
+    units: tuple[str, ...]
+    chains: tuple[tuple[Inference, ...], ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Explanation:
+    """A grid's solution path. It is not `finished` if the grid is improper or beyond the rater."""
+
+    puzzle: str | None
+    status: Status
+    steps: tuple[Deduction, ...] = ()
+    finished: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Puzzle:
     """A stored puzzle: proper, rated, and unlike every other."""
 

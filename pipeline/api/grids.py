@@ -11,12 +11,12 @@ from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import chunk_of
 from pipeline.jobs.threads import in_order, thread_count
-from pipeline.records import Rating, Solution, Validation
+from pipeline.records import Explanation, Rating, Solution, Validation
 from pipeline.stages import solve as solve_stage
 from pipeline.stages.assess import assess
 
 GridLike = str | Sequence[Sequence[str | int | None]]
-Record = TypeVar("Record", Validation, Solution, Rating)
+Record = TypeVar("Record", Validation, Solution, Rating, Explanation)
 
 # Grids a batch: enough to hide the cost of a call, and few enough to answer soon.
 VALIDATE_BATCH = 1024

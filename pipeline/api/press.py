@@ -1,11 +1,12 @@
 """A store of puzzles, and the work that fills it and draws on it."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from pipeline.engine.levels import Level
 from pipeline.engine.ranges import RangeLike
 from pipeline.errors import PressError
 from pipeline.filters import Filter
@@ -53,15 +54,34 @@ class Press:
         kind: str = "9x9",
         symmetry: str = "rotate180",
         clues: RangeLike | None = None,
+        rating: RangeLike | None = None,
+        minutes: RangeLike | None = None,
+        needs: str | Sequence[str] = (),
         budget: int = DEFAULT_BUDGET,
         watch: Callable[[Job], None] | None = None,
     ) -> Job:
         """Stores exactly so many new puzzles of each level, unless the job ends `short`."""
-        order = Order.of(seed=seed, kind=kind, symmetry=symmetry, clues=clues, budget=budget)
+        order = Order.of(
+            seed=seed,
+            kind=kind,
+            symmetry=symmetry,
+            clues=clues,
+            rating=rating,
+            minutes=minutes,
+            needs=needs,
+            budget=budget,
+        )
         counts = order.checked_counts(levels)
         database = self._database(create=True)
         with closing(self._runner(database)) as runner:
             job_id = producer.start_generation(database, runner, order, counts)
+            return producer.see_through(database, runner, job_id, watch)
+
+    def rerate(self, *, watch: Callable[[Job], None] | None = None) -> Job:
+        """Rates again the stored puzzles that an older rater graded."""
+        database = self._database()
+        with closing(self._runner(database)) as runner:
+            job_id = producer.start_rerating(database, runner)
             return producer.see_through(database, runner, job_id, watch)
 
     def query(self, where: Filter | None = None, *, limit: int | None = None) -> Iterator[Puzzle]:
@@ -80,7 +100,9 @@ class Press:
         job = self.generate(levels)
         if job.state != "done":
             raise PressError("The puzzles for this book could not be generated.")
-        puzzles = sorted(self.query(Filter(job=job.id)), key=lambda p: (p.rating, -p.clues))
+        puzzles = sorted(
+            self.query(Filter(job=job.id)), key=lambda p: (list(Level).index(p.level), p.minutes)
+        )
         write_volume(out, title, puzzles)
         return out
 

@@ -6,12 +6,26 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.output import View, fields_of
 from pipeline.cli.progress import conclude, watching
+from pipeline.engine.levels import Level, level_of
+from pipeline.engine.ranges import parse_range
+from pipeline.engine.steps import parse_technique
 from pipeline.engine.symmetry import Symmetry
 from pipeline.errors import PressError
+from pipeline.filters import several
 from pipeline.jobs.order import DEFAULT_BUDGET
 from pipeline.records import Quota
 
 VIEW: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
+
+
+def _implied_level(rating: str | None, needs: list[str] | None) -> Level:
+    """The one level that holds a range of ratings, or else that of the hardest technique."""
+    ratings = parse_range("rating", rating)
+    if not rating and needs:
+        return level_of(max(parse_technique(name).least_rating for name in several(needs)), 0)
+    if level_of(ratings.low, 0) is level_of(ratings.high, 0):
+        return level_of(ratings.low, 0)
+    raise PressError("Name a level, for example --level easy:100.")
 
 
 def generate(
@@ -22,6 +36,9 @@ def generate(
         str, typer.Option(metavar="NAME", help=f"One of {', '.join(Symmetry)}.")
     ] = "rotate180",
     clues: options.Clues = None,
+    rating: options.Ratings = None,
+    minutes: options.Minutes = None,
+    needs: options.Needs = None,
     kind: options.Kind = None,
     budget: Annotated[
         int,
@@ -36,10 +53,8 @@ def generate(
 
     Example: sudoku-press generate --level easy:500 --level hard:100 --seed 7
     """
-    if not levels:
-        raise PressError("Name a level, for example --level easy:100.")
     counts: Counter[str] = Counter()
-    for level, number in options.level_counts(levels, count):
+    for level, number in options.level_counts(levels or [_implied_level(rating, needs)], count):
         counts[level] += number
     with options.open_press(db, broker, threads) as press, watching() as watch:
         job = press.generate(
@@ -48,6 +63,9 @@ def generate(
             kind=kind or "9x9",
             symmetry=symmetry,
             clues=clues,
+            rating=rating,
+            minutes=minutes,
+            needs=needs or (),
             budget=budget,
             watch=watch,
         )

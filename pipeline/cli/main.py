@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from pipeline.cli import book, db, generate, query, rate, solve, stats, validate, worker
+from pipeline.cli import book, db, explain, generate, query, rate, solve, stats, validate, worker
 from pipeline.cli.output import say
 from pipeline.errors import ImpossibleOrder, PressError
 
@@ -58,7 +58,7 @@ def _group(name: str, about: str, *commands: Callable[..., None]) -> None:
     app.add_typer(_add(typer.Typer(no_args_is_help=True), *commands), name=name, help=about)
 
 
-_add(app, validate.validate, solve.solve, rate.rate)
+_add(app, validate.validate, solve.solve, rate.rate, explain.explain)
 _add(app, generate.generate, query.query, book.book, stats.stats, worker.worker)
 _group("db", "Look after the database.", db.upgrade)
 

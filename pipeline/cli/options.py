@@ -19,10 +19,9 @@ def text_option(name: str, metavar: str, about: str) -> object:
     return typer.Option(name, metavar=metavar, help=about, show_default=False)
 
 
-Inputs = Annotated[
-    list[str],
-    typer.Argument(metavar="INPUT...", help="Files, - for standard input, or a puzzle itself."),
-]
+_INPUT = typer.Argument(metavar="INPUT...", help="Files, - for standard input, or a puzzle itself.")
+Inputs = Annotated[list[str], _INPUT]
+OptionalInputs = Annotated[list[str] | None, _INPUT]
 Db = Annotated[
     str | None,
     text_option(
@@ -56,6 +55,14 @@ Seed = Annotated[
     int | None, text_option("--seed", "S", "The same seed gives the same puzzles. Default: random.")
 ]
 Clues = Annotated[str | None, text_option("--clues", "A-B", "A range of clue counts.")]
+Ratings = Annotated[str | None, text_option("--rating", "A-B", "A range of ratings.")]
+Minutes = Annotated[str | None, text_option("--minutes", "A-B", "A range of minutes.")]
+Needs = Annotated[
+    list[str] | None,
+    text_option(
+        "--needs", "TECHNIQUE", "One that the solution uses, such as x-wing. May be repeated."
+    ),
+]
 
 
 def open_press(db: str | None, broker: str | None = "", threads: int | None = None) -> "Press":

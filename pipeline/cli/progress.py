@@ -8,9 +8,16 @@ from contextlib import contextmanager
 import typer
 
 from pipeline.cli.output import say
-from pipeline.records import Job
+from pipeline.records import Job, Quota
 
 _LOG_SECONDS = 10
+_SCARCE = 50  # grids for each puzzle
+
+
+def yield_of(quota: Quota) -> str:
+    if not quota.stored:
+        return f"none in {quota.tried:,} grids"
+    return f"1 in {quota.tried / quota.stored:,.1f} grids"
 
 
 @contextmanager
@@ -30,19 +37,20 @@ def _bars() -> Iterator[Callable[[Job], None]]:
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(elapsed_when_finished=True),
+        progress.TextColumn("{task.fields[note]}"),
         console=Console(stderr=True),
         redirect_stdout=False,
     )
     bars: dict[tuple[int, str], progress.TaskID] = {}
 
     def watch(job: Job) -> None:
-        parts: list[tuple[str, int, int | None]]
-        parts = [(str(quota.level), quota.stored, quota.wanted) for quota in job.quotas]
-        for name, done, total in parts or [(job.action, job.done, job.total)]:
+        parts: list[tuple[str, int, int | None, str]]
+        parts = [(str(q.level), q.stored, q.wanted, yield_of(q)) for q in job.quotas]
+        for name, done, total, note in parts or [(job.action, job.done, job.total, "")]:
             if (job.id, name) not in bars:
                 display.start()
-                bars[job.id, name] = display.add_task(name, total=total, completed=done)
-            display.update(bars[job.id, name], completed=done, total=total)
+                bars[job.id, name] = display.add_task(name, total=total, completed=done, note=note)
+            display.update(bars[job.id, name], completed=done, total=total, note=note)
 
     try:
         yield watch
@@ -59,15 +67,20 @@ def _lines() -> Iterator[Callable[[Job], None]]:
         nonlocal last
         if time.monotonic() - last >= _LOG_SECONDS:
             last = time.monotonic()
-            say(f"Job {job.id}: {job.done:,}" + (f" of {job.total:,}." if job.total else "."))
+            yields = "".join(f"; {quota.level} {yield_of(quota)}" for quota in job.quotas)
+            say(f"Job {job.id}: {job.done:,}{f' of {job.total:,}' if job.total else ''}{yields}.")
 
     yield watch
 
 
 def conclude(job: Job) -> None:
     """Says what was stored and what is missing. Exits with 1 unless the job is done."""
-    say(f"Job {job.id} stored {job.done:,} puzzles in {job.seconds:.1f} s (seed {job.seed}).")
+    did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
+    seed = "" if job.seed is None else f" (seed {job.seed})"
+    say(f"Job {job.id} {did} in {job.seconds:.1f} s{seed}.")
     for quota in job.quotas:
+        if quota.stored and quota.tried > _SCARCE * quota.stored:
+            say(f"Yield of {quota.level}: {yield_of(quota)}.")
         if quota.gave_up and quota.stored < quota.wanted:
             say(
                 f"Missing {quota.wanted - quota.stored:,} of {quota.wanted:,} {quota.level}: "

@@ -18,8 +18,9 @@ def query(
     ids: Annotated[list[str] | None, text_option("--id", "ID", "May be repeated.")] = None,
     levels: Annotated[list[str] | None, text_option("--level", "NAME", "May be repeated.")] = None,
     kind: options.Kind = None,
-    rating: Annotated[str | None, text_option("--rating", "A-B", "A range of ratings.")] = None,
-    minutes: Annotated[str | None, text_option("--minutes", "A-B", "A range of minutes.")] = None,
+    rating: options.Ratings = None,
+    minutes: options.Minutes = None,
+    needs: options.Needs = None,
     clues: options.Clues = None,
     symmetry: Annotated[str | None, text_option("--symmetry", "NAME", "As generated.")] = None,
     job: Annotated[int | None, text_option("--job", "ID", "The job that stored them.")] = None,
@@ -42,6 +43,7 @@ def query(
         minutes=minutes,
         clues=clues,
         symmetry=symmetry,
+        needs=needs or (),
         job=job,
     )
     with options.open_press(db) as press:

@@ -1,8 +1,14 @@
+from typing import Annotated
+
+import typer
+
 from pipeline.api.grids import RATE_BATCH, with_unreadable
 from pipeline.cli import options
 from pipeline.cli.answering import Answer, print_answers
 from pipeline.cli.output import Format, View, chosen, fields_of
+from pipeline.cli.progress import conclude, watching
 from pipeline.engine.geometry import geometry_of
+from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.jobs.threads import in_order, thread_count
@@ -35,8 +41,13 @@ def answer(form: Format, chunk: Chunk, ratings: list[Rating]) -> Answer:
 
 
 def rate(
-    inputs: options.Inputs,
+    inputs: options.OptionalInputs = None,
+    stored: Annotated[
+        bool, typer.Option("--stored", help="Rate again the stored puzzles of an older rater.")
+    ] = False,
     kind: options.Kind = None,
+    db: options.Db = None,
+    broker: options.Broker = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -44,6 +55,13 @@ def rate(
 
     Example: sudoku-press rate puzzles.txt --format csv
     """
+    if stored == bool(inputs):
+        raise PressError("Give either puzzles to rate or --stored.")
+    if not inputs:
+        with options.open_press(db, broker, threads) as press, watching() as watch:
+            job = press.rerate(watch=watch)
+        conclude(job)
+        return
     form = chosen(form)
     chunks = read_chunks(inputs, geometry_of(kind or "9x9"), RATE_BATCH)
     rated = in_order(lambda chunk: assess(chunk.grids), chunks, thread_count(threads))

@@ -9,6 +9,13 @@ class Candidate:
     cell: int
     digit: int
 
+class Link:
+    candidate: Candidate
+    on: bool
+    causes: list[int]
+    unit: int | None
+    pattern: int | None
+
 class Step:
     technique: int
     value: int
@@ -17,6 +24,9 @@ class Step:
     cells: list[int]
     digits: int
     units: list[int]
+    variant: int
+    helpers: list[int]
+    chains: list[list[Link]]
 
 def build_names() -> list[str]: ...
 def solve(geometry: Geometry, grids: bytes, build: str | None, /) -> bytes: ...
@@ -32,6 +42,6 @@ def dig(
 ) -> bytes: ...
 def canonical_forms(geometry: Geometry, grids: bytes, /) -> bytes: ...
 def grades(
-    geometry: Geometry, grids: bytes, ceiling: int | None, /
-) -> list[tuple[int, bool, int | None, int]]: ...
+    geometry: Geometry, grids: bytes, ceiling: int | None, with_effort: bool, /
+) -> list[tuple[int, bool, int | None, int, float, float]]: ...
 def steps(geometry: Geometry, grid: bytes, /) -> list[Step]: ...

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pipeline.engine import _native
 from pipeline.engine.geometry import Geometry
 from pipeline.engine.grid import Grids
-from pipeline.engine.steps import Candidate, Step, Technique
+from pipeline.engine.steps import Candidate, Link, Step, Technique
 from pipeline.engine.symmetry import Symmetry, orbits
 from pipeline.errors import PressError
 
@@ -24,6 +24,8 @@ class Grade(NamedTuple):
     lower_bound: bool
     technique: Technique | None
     techniques: tuple[Technique, ...]
+    scarcity: float  # these two are described in native/rater/effort.h
+    stalls: float
 
 
 def available_builds() -> list[str]:
@@ -66,13 +68,13 @@ def canonical_forms(puzzles: Grids) -> Grids:
     return Grids(puzzles.geometry, _native.canonical_forms(_shape(puzzles.geometry), puzzles.data))
 
 
-def grade(puzzles: Grids, ceiling: float = math.inf) -> list[Grade]:
+def grade(puzzles: Grids, ceiling: float = math.inf, *, effort: bool = True) -> list[Grade]:
     """Grades proper puzzles. One that passes the ceiling is left there, with a lower bound."""
     tenths = None if ceiling == math.inf else round(ceiling * 10)
-    rows = _native.grades(_shape(puzzles.geometry), puzzles.data, tenths)
+    rows = _native.grades(_shape(puzzles.geometry), puzzles.data, tenths, effort)
     return [
-        Grade(value / 10, not finished, None if top is None else _TECHNIQUES[top], _unpack(used))
-        for value, finished, top, used in rows
+        Grade(value / 10, not finished, _technique(hardest), _unpack(used), scarcity, stalls)
+        for value, finished, hardest, used, scarcity, stalls in rows
     ]
 
 
@@ -87,9 +89,22 @@ def solution_path(geometry: Geometry, puzzle: str) -> list[Step]:
             cells=tuple(step.cells),
             digits=tuple(digit for digit in geometry.digits if step.digits >> (digit - 1) & 1),
             units=tuple(geometry.units[unit] for unit in step.units),
+            variant=step.variant,
+            helpers=tuple(step.helpers),
+            chains=tuple(tuple(_link(geometry, link) for link in chain) for chain in step.chains),
         )
         for step in _native.steps(_shape(geometry), puzzle.encode("ascii"))
     ]
+
+
+def _link(geometry: Geometry, native: _native.Link) -> Link:
+    unit = None if native.unit is None else geometry.units[native.unit]
+    causes = tuple(native.causes)
+    return Link(_candidate(native.candidate), native.on, causes, unit, _technique(native.pattern))
+
+
+def _technique(number: int | None) -> Technique | None:
+    return None if number is None else _TECHNIQUES[number]
 
 
 def _candidate(native: _native.Candidate) -> Candidate:

@@ -27,8 +27,8 @@ class Range(NamedTuple):
 
     def __str__(self) -> str:
         if self.low == self.high:
-            return f"{self.low:g}"
-        return f"{self.low:g}-" + ("" if self.high == math.inf else f"{self.high:g}")
+            return f"{self.low:.12g}"
+        return f"{self.low:.12g}-" + ("" if self.high == math.inf else f"{self.high:.12g}")
 
 
 ANY = Range()

@@ -3,11 +3,12 @@
 from sqlalchemy import Connection
 
 from pipeline.jobs.generation import GENERATE
-from pipeline.store import batches, jobs, workers
+from pipeline.jobs.rerating import RERATE
+from pipeline.store import batches, jobs, quotas, workers
 from pipeline.store.batches import BatchState, Message
 from pipeline.store.jobs import JobState
 
-ACTIONS = {"generate": GENERATE}
+ACTIONS = {"generate": GENERATE, "rerate": RERATE}
 
 
 def advance(connection: Connection, job_id: int, threads: int | None) -> list[Message]:
@@ -30,7 +31,8 @@ def advance(connection: Connection, job_id: int, threads: int | None) -> list[Me
             jobs.change(connection, job_id, batch_count=job.batch_count + added)
         under_way += added
     if not under_way:
-        ending = JobState.DONE if job.done == job.total else JobState.SHORT
+        short = any(quota.stored < quota.wanted for quota in quotas.of_job(connection, job_id))
+        ending = JobState.SHORT if short else JobState.DONE
         jobs.change(connection, job_id, state=JobState.FAILED if failed else ending)
     return batches.release(connection, job_id)
 

@@ -1,15 +1,17 @@
 """An order for puzzles, checked and in the form in which a job stores it."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 
 from pipeline.engine.geometry import geometry_of
 from pipeline.engine.levels import Level, parse_level
 from pipeline.engine.ranges import RangeLike, parse_range
+from pipeline.engine.steps import parse_technique
 from pipeline.engine.symmetry import parse_symmetry
 from pipeline.errors import ImpossibleOrder, PressError
+from pipeline.filters import several
 from pipeline.stages.recipe import Recipe
 
 # A level is given up after this many solution grids in a row without a new puzzle.
@@ -23,6 +25,9 @@ class Order:
     kind: str
     symmetry: str
     clues: str
+    rating: str
+    minutes: str
+    needs: list[str]
     budget: int
 
     @classmethod
@@ -33,6 +38,9 @@ class Order:
         kind: str = "9x9",
         symmetry: str = "rotate180",
         clues: RangeLike | None = None,
+        rating: RangeLike | None = None,
+        minutes: RangeLike | None = None,
+        needs: str | Sequence[str] = (),
         budget: int = DEFAULT_BUDGET,
     ) -> "Order":
         if budget < 1:
@@ -42,6 +50,9 @@ class Order:
             kind=geometry_of(kind).kind,
             symmetry=str(parse_symmetry(symmetry)),
             clues=str(parse_range("clues", clues)),
+            rating=str(parse_range("rating", rating)),
+            minutes=str(parse_range("minutes", minutes)),
+            needs=[str(parse_technique(name)) for name in several(needs)],
             budget=budget,
         )
 
@@ -54,6 +65,9 @@ class Order:
             Level(level),
             parse_symmetry(self.symmetry),
             parse_range("clues", self.clues),
+            parse_range("rating", self.rating),
+            parse_range("minutes", self.minutes),
+            frozenset(map(parse_technique, self.needs)),
         )
 
     def stream(self, level: str, start: int) -> int:

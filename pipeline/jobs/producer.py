@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import Connection
 
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.engine.levels import Level
@@ -11,7 +14,7 @@ from pipeline.jobs.order import Order
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.runners import Runner
 from pipeline.records import Job
-from pipeline.store import batches, jobs, quotas
+from pipeline.store import batches, jobs, quotas, ratings
 from pipeline.store.batches import Message
 from pipeline.store.connection import Database
 from pipeline.store.jobs import JobState
@@ -22,20 +25,31 @@ Watcher = Callable[[Job], None]
 _LOOK_SECONDS = 0.25
 
 
+def start(
+    connection: Connection, runner: Runner, action: str, settings: dict[str, Any], total: int | None
+) -> int:
+    return jobs.create(
+        connection,
+        action,
+        settings,
+        total=total,
+        on_workers=runner.threads is None,
+        engine_version=ENGINE_VERSION,
+    )
+
+
 def start_generation(
     database: Database, runner: Runner, order: Order, counts: Mapping[Level, int]
 ) -> int:
     with database.write() as connection:
-        job_id = jobs.create(
-            connection,
-            "generate",
-            order.as_settings(),
-            total=sum(counts.values()),
-            on_workers=runner.threads is None,
-            engine_version=ENGINE_VERSION,
-        )
+        job_id = start(connection, runner, "generate", order.as_settings(), sum(counts.values()))
         quotas.create(connection, job_id, counts)
     return job_id
+
+
+def start_rerating(database: Database, runner: Runner) -> int:
+    with database.write() as connection:
+        return start(connection, runner, "rerate", {}, ratings.count_stale(connection))
 
 
 def nudge(database: Database, runner: Runner, job_id: int) -> Job:

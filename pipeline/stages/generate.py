@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pipeline.engine import kernel
 from pipeline.engine.grid import Grids, clue_count
+from pipeline.engine.ranges import ANY
 from pipeline.stages.rate import rate
 from pipeline.stages.recipe import Recipe
 
@@ -21,5 +22,6 @@ def generate(recipe: Recipe, stream: int, draws: range) -> list[Find]:
         for draw, puzzle in zip(draws, dug, strict=True)
         if recipe.clues.holds(clue_count(puzzle))
     ]
-    difficulties = rate(Grids.of(recipe.geometry, (find.puzzle for find in finds)), recipe.ceiling)
+    puzzles = Grids.of(recipe.geometry, (find.puzzle for find in finds))
+    difficulties = rate(puzzles, recipe.ratings.high, timed=recipe.minutes != ANY)
     return [find for find, found in zip(finds, difficulties, strict=True) if recipe.admits(found)]

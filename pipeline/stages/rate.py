@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pipeline.engine import kernel
 from pipeline.engine.grid import Grids, clue_count
 from pipeline.engine.levels import Level, level_of
+from pipeline.engine.minutes import minutes
 from pipeline.engine.steps import Technique
 
 # Rises whenever a puzzle could get another rating, technique or minutes.
@@ -22,11 +23,21 @@ class Difficulty(NamedTuple):
     minutes: float
 
 
-def rate(puzzles: Grids, ceiling: float = math.inf) -> list[Difficulty]:
-    """Rates each puzzle. One that passes the ceiling is left there, with a lower bound."""
+def rate(puzzles: Grids, ceiling: float = math.inf, *, timed: bool = True) -> list[Difficulty]:
+    """Rates each puzzle. One that passes the ceiling is left there, with a lower bound.
+
+    Unless `timed`, the minutes are skipped and given as 0.
+    """
+    grades = kernel.grade(puzzles, ceiling, effort=timed)
     return [
-        Difficulty(clues, level_of(grade.rating, clues), *grade, minutes=0.0)
-        for clues, grade in zip(
-            map(clue_count, puzzles), kernel.grade(puzzles, ceiling), strict=True
+        Difficulty(
+            clues,
+            level_of(grade.rating, clues),
+            grade.rating,
+            grade.lower_bound,
+            grade.technique,
+            grade.techniques,
+            minutes(grade) if timed else 0.0,
         )
+        for clues, grade in zip(map(clue_count, puzzles), grades, strict=True)
     ]

@@ -6,6 +6,7 @@ from functools import cached_property
 from pipeline.engine.geometry import Geometry
 from pipeline.engine.levels import BEGINNER_CLUES, RATINGS, Level
 from pipeline.engine.ranges import ANY, Range
+from pipeline.engine.steps import Technique
 from pipeline.engine.symmetry import Symmetry, clue_counts
 from pipeline.stages.rate import Difficulty
 
@@ -19,39 +20,57 @@ class Recipe:
     level: Level
     symmetry: Symmetry = Symmetry.ROTATE180
     clues: Range = ANY
+    rating: Range = ANY
+    minutes: Range = ANY
+    needs: frozenset[Technique] = frozenset()
 
     @cached_property
     def possible_clues(self) -> list[int]:
         fewest = BEGINNER_CLUES if self.level is Level.BEGINNER else FEWEST_CLUES
         counts = clue_counts(self.geometry, self.symmetry)
-        return [
-            n
-            for n in range(fewest, self.geometry.cell_count)
-            if n in counts and self.clues.holds(n)
-        ]
+        possible = (n for n in range(fewest, self.geometry.cell_count) if n in counts)
+        return [count for count in possible if self.clues.holds(count)]
 
     @property
     def stop(self) -> tuple[int, int]:
         """The range from which each puzzle draws the number of clues at which digging stops."""
         fewest, most = self.possible_clues[0], self.possible_clues[-1]
-        if most < self.geometry.cell_count - 4:
+        if self.clues.high < self.geometry.cell_count:
             return fewest, most
-        return fewest, min(most, fewest + _BEGINNER_SPREAD * (self.level is Level.BEGINNER))
+        spread = _BEGINNER_SPREAD if self.level is Level.BEGINNER else 0
+        return fewest, min(most, fewest + spread)
 
     @property
-    def ceiling(self) -> float:
-        return RATINGS[self.level].high
+    def ratings(self) -> Range:
+        return self.rating.overlap(RATINGS[self.level])
 
     @property
     def is_narrowed(self) -> bool:
         """Whether it asks for more than a level, so that puzzles may be far scarcer."""
-        return self.clues != ANY
+        return self != Recipe(self.geometry, self.level, self.symmetry)
 
     def admits(self, difficulty: Difficulty) -> bool:
-        return difficulty.level is self.level and self.clues.holds(difficulty.clues)
+        return (
+            difficulty.level is self.level
+            and self.clues.holds(difficulty.clues)
+            and self.rating.holds(difficulty.rating)
+            and self.minutes.holds(difficulty.minutes)
+            and self.needs.issubset(difficulty.techniques)
+            and not difficulty.lower_bound
+        )
 
     def contradiction(self) -> str | None:
         """Why no puzzle can fit, where that is known without trying."""
+        if self.ratings.is_empty or self.ratings.high < 1:
+            return f"a rating of {self.rating} is outside that level's {RATINGS[self.level]}"
+        for technique in sorted(self.needs):
+            if technique.least_rating > self.ratings.high:
+                return (
+                    f"{technique} rates {technique.least_rating} or more, "
+                    f"and the order stops at {self.ratings.high}"
+                )
+        if Technique.NESTED_CHAINS in self.needs:
+            return "a puzzle beyond the rater's ladder is never generated"
         if self.possible_clues:
             return None
         if self.level is Level.BEGINNER and self.clues.high < BEGINNER_CLUES:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select
 from pipeline.engine.geometry import geometry_of
 from pipeline.engine.levels import Level, parse_level
 from pipeline.engine.ranges import ANY, parse_range
+from pipeline.engine.steps import parse_technique
 from pipeline.engine.symmetry import parse_symmetry
 from pipeline.filters import Filter, several
 from pipeline.records import Puzzle, Stock
@@ -29,12 +30,17 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
         found.append(puzzles.c.level.in_([str(parse_level(name)) for name in several(where.level)]))
     if where.symmetry:
         found.append(puzzles.c.symmetry == str(parse_symmetry(where.symmetry)))
+    found += [_uses(name) for name in several(where.needs)]
     if where.job is not None:
         found.append(puzzles.c.job_id == min(where.job, 2**31 - 1))
     for name in ("rating", "minutes", "clues"):
         if (span := parse_range(name, getattr(where, name))) != ANY:
             found.append(puzzles.c[name].between(float(span.low), float(span.high)))
     return found
+
+
+def _uses(technique: str) -> ColumnElement[bool]:
+    return (" " + puzzles.c.techniques + " ").contains(f" {parse_technique(technique)} ")
 
 
 def as_record(row: Row[Any]) -> Puzzle:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.puzzles import AMBIGUOUS, CLASHING, PUZZLE, SOLUTION, dug, solution_of
+from tests.support.puzzles import AMBIGUOUS, CLASHING, PUZZLE, RATED, SOLUTION, dug, solution_of
 
 
 @pytest.mark.parametrize("engine", ["native", "backtracking", "propagation", "dancing-links"])
@@ -45,3 +45,20 @@ def test_validate_reads_json_rows_and_names_clashes(run):
 def test_a_missing_file_stops_everything_before_any_output(run):
     result = run("solve", PUZZLE, "nowhere.txt", code=2)
     assert (result.stdout, result.stderr) == ("", "Error: nowhere.txt: no such file.\n")
+
+
+def test_explain_tells_every_step_and_a_hint_just_two(run):
+    puzzle = next(puzzle for puzzle, rating in RATED if rating == 4.2)
+    steps = [
+        json.loads(line) for line in run("explain", puzzle, "--format", "jsonl").stdout.splitlines()
+    ]
+    assert sum(step["placement"] is not None for step in steps) == puzzle.count(".")
+    assert max(step["rating"] for step in steps) == 4.2
+    advanced = next(step for step in steps if step["rating"] not in (1.0, 1.2, 1.5, 2.3))
+    _, first, second = run("explain", puzzle, "--hint").stdout.splitlines()
+    assert first.endswith(steps[0]["text"])
+    assert second.endswith(advanced["text"])
+
+
+def test_explain_gives_an_improper_grid_its_status(run):
+    assert run("explain", AMBIGUOUS, code=1).stdout == f"{AMBIGUOUS} multiple\n"

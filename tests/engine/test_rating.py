@@ -1,18 +1,34 @@
 from random import Random
+from statistics import median
 
 import pytest
 
-from pipeline import rate, rate_all
+from pipeline import explain, rate, rate_all
 from pipeline.engine import kernel
 from pipeline.engine.levels import level_of
-from tests.support.puzzles import AMBIGUOUS, CLASHING, RATED, SOLUTION, disguise, grids
+from tests.support.puzzles import AMBIGUOUS, CLASHING, RATED, SOLUTION, disguise, dug, grids
 
-RATED = [(puzzle, rating) for puzzle, rating in RATED if rating <= 4.4]
+BEYOND = "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1"
 
 
 def test_ratings_are_those_of_sudoku_explainer():
     found = rate_all(puzzle for puzzle, _ in RATED)
     assert [(record.puzzle, record.rating) for record in found] == RATED
+
+
+def test_a_puzzle_beyond_the_ladder_is_extreme_with_a_lower_bound():
+    found = rate(BEYOND)
+    assert (found.level, found.lower_bound, found.technique) == ("extreme", True, "nested-chains")
+    assert 9.5 <= found.rating <= 11.6  # Sudoku Explainer gives 11.6
+    assert not explain(BEYOND).finished
+
+
+def test_more_clues_and_easier_steps_take_fewer_minutes():
+    def typical(puzzles):
+        return median(record.minutes for record in rate_all(puzzles))
+
+    easy, chains = ([p for p, r in RATED if low <= r <= low + 0.3] for low in (1.2, 7.1))
+    assert 0 < typical(dug(20, stop=(45, 45))) < typical(easy) < typical(chains) < 60
 
 
 def test_a_disguise_changes_nothing():
@@ -24,8 +40,9 @@ def test_a_disguise_changes_nothing():
 
 @pytest.mark.parametrize("ceiling", [1.5, 2.5, 4.0, 6.2])
 def test_a_ceiling_stops_only_the_puzzles_above_it(ceiling):
-    found = kernel.grade(grids(*(puzzle for puzzle, _ in RATED)), ceiling)
-    for (_, rating), grade in zip(RATED, found, strict=True):
+    puzzles = grids(*(puzzle for puzzle, rating in RATED if rating < 8))
+    ratings = [grade.rating for grade in kernel.grade(puzzles)]
+    for rating, grade in zip(ratings, kernel.grade(puzzles, ceiling), strict=True):
         assert grade.lower_bound == (rating > ceiling)
         assert ceiling < grade.rating <= rating if grade.lower_bound else grade.rating == rating
 

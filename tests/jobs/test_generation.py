@@ -1,15 +1,18 @@
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
-from pipeline import Filter, Press, PressError, rate_all
+from pipeline import Filter, Press, PressError, explain, rate_all
 from pipeline.engine.geometry import CLASSIC
 from pipeline.engine.rules import is_solution
 from pipeline.jobs import generation
 from pipeline.stages.generate import Find
+from pipeline.store.schema import open_database
 from tests.support.puzzles import AMBIGUOUS
 
 ORDER = {"beginner": 7, "easy": 1203, "medium": 30, "hard": 70}
+ORDER |= {"expert": 9, "diabolical": 9, "extreme": 3}
 
 
 def ids(location, order=ORDER, threads=2, **options):
@@ -58,6 +61,8 @@ def test_clues_and_symmetry_are_kept_to(press):
     ("level", "options", "reason"),
     [
         ("beginner", {"clues": "17-18"}, "at least 36 clues"),
+        ("easy", {"needs": "X-Wing"}, "x-wing rates 3.2 or more"),
+        ("hard", {"rating": "5-6"}, "outside that level"),
         ("easy", {"clues": "10-16"}, "fewer than 17"),
         ("easy", {"clues": "30-31", "symmetry": "rotate90"}, "rotate90 symmetry"),
     ],
@@ -91,3 +96,23 @@ def test_a_stage_that_keeps_failing_ends_the_job_with_its_error(press, monkeypat
     job = press.generate({"easy": 5})
     assert job.state == "failed"
     assert "set aside at check: ZeroDivisionError" in job.errors[0]
+
+
+def test_rating_minutes_and_technique_are_kept_to(press):
+    press.generate({"hard": 5}, rating="3.2-3.6", minutes="20-26", needs="x wing", seed=1)
+    stored = list(press.query(Filter(needs="x-wing")))
+    assert len(stored) == 5
+    assert all(3.2 <= p.rating <= 3.6 and 20 <= p.minutes <= 26 for p in stored)
+    assert all("x-wing" in {step.technique for step in explain(p.puzzle).steps} for p in stored)
+
+
+def test_rerating_mends_only_what_an_older_rater_graded(press, db):
+    press.generate({"easy": 2500}, seed=1)
+    expected = list(press.query())
+    aged = "UPDATE puzzles SET rater_version = 0, level = 'hard', minutes = 1 WHERE number > 100"
+    with closing(open_database(db, create=False)) as database, database.write() as connection:
+        connection.exec_driver_sql(aged)
+    job = press.rerate()
+    assert (job.state, job.done, job.total) == ("done", 2400, 2400)
+    assert list(press.query()) == expected
+    assert press.rerate().done == 0

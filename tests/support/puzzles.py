@@ -9,13 +9,13 @@ from pipeline.engine.grid import Grids
 from pipeline.engine.symmetry import Symmetry
 
 
-def _rows(name):
+def rows_of(name):
     with (Path(__file__).parent.parent / "data" / name).open() as file:
         return list(csv.DictReader(file))
 
 
-CASES = _rows("cases.csv")
-RATED = [(row["puzzle"], float(row["rating"])) for row in _rows("rated.csv")]
+CASES = rows_of("cases.csv")
+RATED = [(row["puzzle"], float(row["rating"])) for row in rows_of("rated.csv")]
 
 PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 SOLUTION = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"

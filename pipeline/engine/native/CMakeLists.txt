@@ -9,7 +9,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp rater/*.cpp rater/techniques/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp rater/*.cpp rater/*/*.cpp)
 nanobind_add_module(_native NOMINSIZE LTO NB_SUPPRESS_WARNINGS ${sources})
 # Fused multiply-add would round differently on Arm and x86-64.
 target_compile_options(_native PRIVATE -Wall -Wextra -ffp-contract=off)

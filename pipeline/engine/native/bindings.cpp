@@ -95,15 +95,17 @@ std::optional<int> number_of(std::optional<Technique> technique) {
   return technique ? std::optional(static_cast<int>(*technique)) : std::nullopt;
 }
 
-auto grades(const Geometry& geometry, const nb::bytes& grids, std::optional<int> ceiling) {
+auto grades(const Geometry& geometry, const nb::bytes& grids, std::optional<int> ceiling,
+            bool with_effort) {
   const std::string_view puzzles = checked_grids(geometry, grids);
   nb::gil_scoped_release released;
   require_proper(geometry, puzzles);
-  std::vector<std::tuple<int, bool, std::optional<int>, uint64_t>> rows;
+  std::vector<std::tuple<int, bool, std::optional<int>, uint64_t, double, double>> rows;
   for (size_t at = 0; at < puzzles.size(); at += geometry.cell_count) {
-    const Grade found =
-        grade(geometry, puzzles.substr(at, geometry.cell_count), ceiling.value_or(kNoCeiling));
-    rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques);
+    const Grade found = grade(geometry, puzzles.substr(at, geometry.cell_count),
+                              ceiling.value_or(kNoCeiling), with_effort);
+    rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques,
+                      found.effort.scarcity, found.effort.stalls);
   }
   return rows;
 }
@@ -126,6 +128,12 @@ NB_MODULE(_native, module) {
   nb::class_<Candidate>(module, "Candidate")
       .def_ro("cell", &Candidate::cell)
       .def_ro("digit", &Candidate::digit);
+  nb::class_<Link>(module, "Link")
+      .def_ro("candidate", &Link::candidate)
+      .def_ro("on", &Link::on)
+      .def_ro("causes", &Link::causes)
+      .def_ro("unit", &Link::unit)
+      .def_prop_ro("pattern", [](const Link& link) { return number_of(link.pattern); });
   nb::class_<Step>(module, "Step")
       .def_prop_ro("technique", [](const Step& step) { return static_cast<int>(step.technique); })
       .def_ro("value", &Step::value)
@@ -133,11 +141,14 @@ NB_MODULE(_native, module) {
       .def_ro("removals", &Step::removals)
       .def_ro("cells", &Step::cells)
       .def_ro("digits", &Step::digits)
-      .def_ro("units", &Step::units);
+      .def_ro("units", &Step::units)
+      .def_ro("variant", &Step::variant)
+      .def_ro("helpers", &Step::helpers)
+      .def_ro("chains", &Step::chains);
   module.def("build_names", build_names);
   module.def("solve", solve, nb::arg(), nb::arg(), nb::arg().none());
   module.def("dig", dig);
   module.def("canonical_forms", canonical_forms);
-  module.def("grades", grades, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("grades", grades, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("steps", steps);
 }

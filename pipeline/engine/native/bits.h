@@ -51,6 +51,15 @@ class CellSet {
   void remove(int cell) { words_[cell / 64] &= ~(uint64_t{1} << (cell % 64)); }
   bool has(int cell) const { return (words_[cell / 64] >> (cell % 64)) & 1; }
   bool empty() const { return !(words_[0] | words_[1] | words_[2] | words_[3]); }
+  bool has_several() const {
+    int words = 0;
+    uint64_t beyond_first = 0;
+    for (uint64_t word : words_) {
+      words += word != 0;
+      beyond_first |= word & (word - 1);
+    }
+    return (words > 1) | (beyond_first != 0);
+  }
   int first() const { return *begin(); }
 
   int size() const {

@@ -6,14 +6,6 @@
 namespace press {
 namespace {
 
-Mask positions_within(const Unit& unit, int size, const CellSet& cells) {
-  Mask positions = 0;
-  for (int position = 0; position < size; ++position) {
-    if (cells.has(unit.cells[position])) positions |= bit(position);
-  }
-  return positions;
-}
-
 void require(bool condition) {
   if (!condition) throw std::invalid_argument("not a geometry that the kernel can hold");
 }
@@ -29,7 +21,7 @@ Geometry::Geometry(int box_height, int box_width, const std::vector<UnitSpec>& u
   require(box_height > 1 && box_width > 1 && size <= kMaxSize && unit_count <= kMaxUnits);
   all_digits = static_cast<Mask>((1u << size) - 1);
   for (const auto& [kind, cells] : unit_specs) {
-    require(std::ssize(cells) == size);
+    require(std::ssize(cells) == size && std::is_sorted(cells.begin(), cells.end()));
     Unit& unit = units.emplace_back();
     unit.kind = static_cast<UnitKind>(kind);
     for (int position = 0; position < size; ++position) {
@@ -67,8 +59,8 @@ void Geometry::find_crossings() {
     for (int target = 0; target < unit_count; ++target) {
       const CellSet shared = units[source].cell_set & units[target].cell_set;
       if (source == target || shared.size() < 2) continue;
-      crossings.push_back({source, target, positions_within(units[source], size, shared),
-                           positions_within(units[target], size, shared)});
+      crossings.push_back(
+          {source, target, units[source].positions_of(shared), units[target].positions_of(shared)});
     }
   }
   const auto kinds = [&](const Crossing& crossing) {

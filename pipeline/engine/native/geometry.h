@@ -13,11 +13,18 @@ constexpr int kMaxUnits = 3 * kMaxSize + 2;
 // In the order in which the rater scans them. Matches UnitKind in geometry.py.
 enum class UnitKind { kBox, kColumn, kRow, kDiagonal };
 
-// Cells that must hold every digit once.
+// Cells, in reading order, that must hold every digit once.
 struct Unit {
   UnitKind kind;
   std::array<uint8_t, kMaxSize> cells;
   CellSet cell_set;
+
+  Mask positions_of(const CellSet& wanted) const {
+    Mask positions = 0;
+    int position = 0;
+    for (int cell : cell_set) positions |= wanted.has(cell) << position++;
+    return positions;
+  }
 
   CellSet cells_at(Mask positions) const {
     CellSet chosen;
@@ -50,6 +57,13 @@ class Geometry {
  public:
   using UnitSpec = std::pair<int, std::vector<int>>;  // kind and cells
   Geometry(int box_height, int box_width, const std::vector<UnitSpec>& unit_specs);
+
+  // The cells that see all of these.
+  CellSet common_peers(const CellSet& cells) const {
+    CellSet common = peer_set[cells.first()];
+    for (int cell : cells) common = common & peer_set[cell];
+    return common;
+  }
 
   bool is_classic() const { return size == 9 && unit_count == 27; }
 

@@ -22,6 +22,24 @@ class Board {
   // The digits with exactly one place in a unit.
   Mask lone_digits(int unit) const { return lone_digits_[unit]; }
 
+  CellSet naked_singles() const {
+    CellSet once, twice;
+    for (int digit = 0; digit < geometry_->size; ++digit) {
+      twice = twice | (once & cells_for_[digit]);
+      once = once | cells_for_[digit];
+    }
+    return once - twice;
+  }
+
+  // The open cells with so many candidates at most.
+  CellSet cells_with_up_to(int most) const {
+    CellSet cells;
+    for (int cell : open_cells_) {
+      if (count(candidates_[cell]) <= most) cells.add(cell);
+    }
+    return cells;
+  }
+
   void place(int cell, int digit);
 
   // The candidate must be there.

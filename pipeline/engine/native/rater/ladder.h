@@ -1,7 +1,7 @@
 // Rating: solve with the simplest technique that applies, again and again, and note the hardest.
 #pragma once
 
-#include "step.h"
+#include "effort.h"
 
 namespace press {
 
@@ -10,13 +10,14 @@ struct Grade {
   bool finished = false;  // if not, the rating is a lower bound
   std::optional<Technique> hardest;
   uint64_t techniques = 0;  // a bit for each one used
+  Effort effort;
 };
 
 constexpr int kNoCeiling = 1000;
 
 // Grades a proper puzzle, and gives up once its rating is known to pass the ceiling. Ties between
 // steps go by position, so the canonical form is graded: disguised copies get the same grade.
-Grade grade(const Geometry& geometry, Grid puzzle, int ceiling);
+Grade grade(const Geometry& geometry, Grid puzzle, int ceiling, bool with_effort);
 
 // The steps behind that grade, on the puzzle as given.
 std::vector<Step> solution_path(const Geometry& geometry, Grid puzzle);

@@ -27,13 +27,42 @@ enum class Technique {
   kHiddenTriple,
   kXYWing,
   kXYZWing,
+  kUniqueRectangle,
+  kUniqueLoop,
+  kNakedQuad,
+  kJellyfish,
+  kHiddenQuad,
+  kBug,
+  kAlignedPair,
+  kXCycle,
+  kYCycle,
+  kXChain,
+  kMixedCycle,
+  kForcingChain,
+  kAlignedTriple,
+  kNishio,
+  kCellChains,
+  kRegionChains,
+  kDynamicChains,
+  kDynamicChainsPlus,
+  kNestedChains,
 };
 
 struct Candidate {
   int cell, digit;
 };
 
-// What `cells`, `digits` and `units` stand for in each technique is set out in steps.py.
+// One inference in a chain: a candidate is true (on) or false (off).
+struct Link {
+  Candidate candidate;
+  bool on;
+  std::vector<int> causes = {};           // earlier links of the chain; none for its assumption
+  std::optional<int> unit = {};           // where it follows, unless within the cell
+  std::optional<Technique> pattern = {};  // what it follows by, unless by the rules alone
+};
+using Chain = std::vector<Link>;
+
+// What the fields from `cells` on stand for in each technique is set out in steps.py.
 struct Step {
   Technique technique;
   int value;  // in tenths, on the Sudoku Explainer scale
@@ -42,6 +71,9 @@ struct Step {
   std::vector<int> cells = {};
   Mask digits = 0;
   std::vector<int> units = {};
+  int variant = 0;
+  std::vector<int> helpers = {};
+  std::vector<Chain> chains = {};
 
   // Adds to the removals those of the digits that the cells still hold.
   void remove(const Board& board, const CellSet& from, Mask unwanted) {

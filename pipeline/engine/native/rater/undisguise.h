@@ -22,6 +22,13 @@ inline Step undisguised(const Geometry& geometry, const CanonicalForm& form, Ste
   for (Candidate& removal : step.removals) restore(removal);
   for (int& cell : step.cells) cell = form.original_cell[cell];
   for (int& unit : step.units) unit = original_unit(geometry, form, unit);
+  for (int& cell : step.helpers) cell = form.original_cell[cell];
+  for (Chain& chain : step.chains) {
+    for (Link& link : chain) {
+      restore(link.candidate);
+      if (link.unit) link.unit = original_unit(geometry, form, *link.unit);
+    }
+  }
   Mask digits = 0;
   for (int digit : Members(step.digits)) digits |= bit(form.original_digit[digit]);
   step.digits = digits;

@@ -5,25 +5,18 @@
 namespace press {
 namespace {
 
-// `bases` and `covers` are the numbers of the first line of each direction. A position in a line
-// is also the offset of the line that crosses there.
+// `bases` and `covers` are the first units of the two directions.
 Finding find_fish_along(const Board& board, int bases, int covers, int size, const Step& blank) {
   const Geometry& geometry = board.geometry();
   Finding found;
   unsigned found_lines = ~0u;
   for (int digit = 0; digit < geometry.size; ++digit) {
-    Options options;
-    int missing = 0;
-    for (int line = 0; line < geometry.size; ++line) {
-      options[line] = board.places(bases + line, digit);
-      missing += options[line] != 0;
-    }
-    if (missing < 2 * size) continue;
+    const Options options = places_by_line(board, bases, digit);
+    if (count(union_of(options, geometry.all_digits)) < 2 * size) continue;
     any_locked_set(options, geometry.size, size, [&](Mask lines, Mask crossed) {
       if (lines >= found_lines) return true;
-      CellSet base, cover;
-      for (int line : Members(lines)) base = base | geometry.units[bases + line].cell_set;
-      for (int line : Members(crossed)) cover = cover | geometry.units[covers + line].cell_set;
+      const CellSet base = cells_of_lines(geometry, bases, lines);
+      const CellSet cover = cells_of_lines(geometry, covers, crossed);
       if (((cover - base) & board.cells_for(digit)).empty()) return false;
       found = blank;
       found->cells = listed(base & board.cells_for(digit));

@@ -38,6 +38,23 @@ bool any_locked_set(const Options& options, int member_count, int size, Visit vi
   return count(pool) >= size && detail::extend_set(options, pool, size, size, 0, 0, visit);
 }
 
+// Calls `visit(subset)` on each subset of `pool` with `size` members, by rising mask, until it
+// returns true.
+template <class Visit>
+bool any_subset(unsigned pool, int size, Visit&& visit, Mask chosen = 0) {
+  if (size == 0) return visit(chosen);
+  for (int member : Members(pool)) {
+    if (any_subset(pool & (bit(member) - 1), size - 1, visit, chosen | bit(member))) return true;
+  }
+  return false;
+}
+
+inline Mask union_of(const Options& options, Mask members) {
+  Mask all = 0;
+  for (int member : Members(members)) all |= options[member];
+  return all;
+}
+
 inline Options digits_by_position(const Board& board, int unit) {
   Options options{};
   for (int position = 0; position < board.geometry().size; ++position) {
@@ -50,6 +67,22 @@ inline Options positions_by_digit(const Board& board, int unit) {
   Options options;
   for (int digit = 0; digit < kMaxSize; ++digit) options[digit] = board.places(unit, digit);
   return options;
+}
+
+// Lines are counted from unit `first`, the first column or the first row. A position in a line is
+// also the number of the line that crosses there.
+inline Options places_by_line(const Board& board, int first, int digit) {
+  Options options{};
+  for (int line = 0; line < board.geometry().size; ++line) {
+    options[line] = board.places(first + line, digit);
+  }
+  return options;
+}
+
+inline CellSet cells_of_lines(const Geometry& geometry, int first, Mask lines) {
+  CellSet cells;
+  for (int line : Members(lines)) cells = cells | geometry.units[first + line].cell_set;
+  return cells;
 }
 
 }  // namespace press

@@ -17,14 +17,6 @@ Step set_step(const Board& board, int unit, Mask positions, Mask digits, Techniq
               .units = {unit}};
 }
 
-bool others_overlap(const Options& options, int member_count, Mask members, Mask covered) {
-  Mask others = 0;
-  for (int member = 0; member < member_count; ++member) {
-    if (!has(members, member)) others |= options[member];
-  }
-  return others & covered;
-}
-
 }  // namespace
 
 Finding find_naked_set(const Board& board, int size, Technique technique, int value) {
@@ -34,7 +26,7 @@ Finding find_naked_set(const Board& board, int size, Technique technique, int va
     if (count(board.open_positions(unit)) < 2 * size) continue;
     const Options options = digits_by_position(board, unit);
     any_locked_set(options, geometry.size, size, [&](Mask positions, Mask digits) {
-      if (!others_overlap(options, geometry.size, positions, digits)) return false;
+      if (!(union_of(options, geometry.all_digits & ~positions) & digits)) return false;
       found = set_step(board, unit, positions, digits, technique, value);
       const Mask others = board.open_positions(unit) & ~positions;
       found->remove(board, geometry.units[unit].cells_at(others), digits);
@@ -51,7 +43,7 @@ Finding find_hidden_set(const Board& board, int size, Technique technique, int v
     if (count(board.open_positions(unit)) <= 2 * size) continue;
     const Options options = positions_by_digit(board, unit);
     any_locked_set(options, geometry.size, size, [&](Mask digits, Mask positions) {
-      if (!others_overlap(options, geometry.size, digits, positions)) return false;
+      if (!(union_of(options, geometry.all_digits & ~digits) & positions)) return false;
       found = set_step(board, unit, positions, digits, technique, value);
       found->remove(board, geometry.units[unit].cells_at(positions), ~digits);
       return true;

@@ -30,12 +30,10 @@ Finding find_hidden_single(const Board& board) {
 }
 
 Finding find_naked_single(const Board& board) {
-  for (int cell : board.open_cells()) {
-    if (!is_single(board.candidates(cell))) continue;
-    const Candidate only{cell, lowest(board.candidates(cell))};
-    return Step{.technique = Technique::kNakedSingle, .value = 23, .placement = only};
-  }
-  return {};
+  const CellSet cells = board.naked_singles();
+  if (cells.empty()) return {};
+  const Candidate only{cells.first(), lowest(board.candidates(cells.first()))};
+  return Step{.technique = Technique::kNakedSingle, .value = 23, .placement = only};
 }
 
 }  // namespace press

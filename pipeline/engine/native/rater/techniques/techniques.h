@@ -27,4 +27,14 @@ Finding find_fish(const Board& board, int size, Technique technique, int value);
 Finding find_xy_wing(const Board& board);
 Finding find_xyz_wing(const Board& board);
 
+// unique_loops.cpp, which returns the cheapest instance
+Finding find_unique_loop(const Board& board);
+
+// bug.cpp
+Finding find_bug(const Board& board);
+
+// aligned_exclusion.cpp
+Finding find_aligned_pair(const Board& board);
+Finding find_aligned_triple(const Board& board);
+
 }  // namespace press

@@ -1,0 +1,82 @@
+"""Fits the minutes model, and reports how well it ranks puzzles that it was not fitted on.
+
+    python -m benchmarks.fit_minutes human-uk.csv human-wang.csv
+
+The first file has `puzzle` and `mean_minutes`: sudoku.org.uk's daily puzzles and its solvers' mean
+times, from BloomTech-Labs/omega2020-ds. The second has `puzzle` and `mean_seconds`, from Sheng-Wei
+Wang's Cloud Sudoku players (IEEE Access 12, 2024; CC0). It takes no part in the fit.
+"""
+
+import argparse
+import csv
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import correlation, median
+
+from pipeline.engine import kernel
+from pipeline.engine.geometry import CLASSIC
+from pipeline.engine.grid import Grids
+from pipeline.engine.minutes import features, minutes
+
+FOLDS = 10
+
+Row = Sequence[float]
+
+
+def load(path: Path, column: str) -> tuple[list[kernel.Grade], list[float]]:
+    with path.open() as file:
+        rows = list(csv.DictReader(file))
+    grades = kernel.grade(Grids.of(CLASSIC, (row["puzzle"] for row in rows)))
+    return grades, [float(row[column]) for row in rows]
+
+
+def dot(a: Row, b: Row) -> float:
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def least_squares(samples: Sequence[tuple[Row, float]]) -> list[float]:
+    """Solves the normal equations by elimination."""
+    *columns, targets = zip(*([*row, target] for row, target in samples), strict=True)
+    system = [[dot(column, other) for other in [*columns, targets]] for column in columns]
+    for i, pivot in enumerate(system):
+        pivot[:] = [value / pivot[i] for value in pivot]
+        for row in system[:i] + system[i + 1 :]:
+            row[:] = [value - row[i] * by for value, by in zip(row, pivot, strict=True)]
+    return [row[-1] for row in system]
+
+
+def spearman(a: Row, b: Row) -> float:
+    def ranks(values: Row) -> list[int]:
+        order = sorted(values)
+        return [bisect_left(order, value) + bisect_right(order, value) for value in values]
+
+    return correlation(ranks(a), ranks(b))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fitted", type=Path)
+    parser.add_argument("other", type=Path)
+    options = parser.parse_args()
+
+    grades, times = load(options.fitted, "mean_minutes")
+    samples = [(features(grade), math.log(time)) for grade, time in zip(grades, times, strict=True)]
+    models = [
+        least_squares([sample for i, sample in enumerate(samples) if i % FOLDS != fold])
+        for fold in range(FOLDS)
+    ]
+    held_out = [math.exp(dot(models[i % FOLDS], row)) for i, (row, _) in enumerate(samples)]
+    error = median(abs(guess / time - 1) for guess, time in zip(held_out, times, strict=True))
+    print("COEFFICIENTS =", tuple(round(weight, 4) for weight in least_squares(samples)))
+    print(f"cross-validated Spearman {spearman(held_out, times):.3f}, median error {error:.1%}")
+    print(f"  the rating alone {spearman([grade.rating for grade in grades], times):.3f}")
+
+    grades, times = load(options.other, "mean_seconds")
+    print(f"other set, shipped model: Spearman {spearman(list(map(minutes, grades)), times):.3f}")
+    print(f"  the rating alone {spearman([grade.rating for grade in grades], times):.3f}")
+
+
+if __name__ == "__main__":
+    main()

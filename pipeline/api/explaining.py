@@ -1,0 +1,59 @@
+"""A puzzle's solution path, as records with words."""
+
+from pipeline.api.grids import GridLike, one_grid
+from pipeline.engine import kernel
+from pipeline.engine.geometry import SYMBOLS, Geometry
+from pipeline.engine.grid import BLANK, Grids, Status
+from pipeline.engine.steps import SINGLES, Candidate, Step
+from pipeline.engine.wording import Narrator
+from pipeline.records import Deduction, Explanation, Inference, Mark
+from pipeline.stages.solve import outcomes
+
+
+def explain(puzzle: GridLike, *, hint: bool = False, kind: str | None = None) -> Explanation:
+    """The steps behind a puzzle's rating. A `hint` is the next step and the first above singles."""
+    return explanations(one_grid(puzzle, kind), hint)[0]
+
+
+def explanations(grids: Grids, hint: bool) -> list[Explanation]:
+    return [
+        _explain(grids.geometry, puzzle, hint)
+        if status is Status.UNIQUE
+        else Explanation(puzzle=puzzle, status=status)
+        for puzzle, (status, _) in zip(grids, outcomes(kernel.solve(grids)), strict=True)
+    ]
+
+
+def _explain(geometry: Geometry, puzzle: str, hint: bool) -> Explanation:
+    path = kernel.solution_path(geometry, puzzle)
+    numbered = list(enumerate(path, 1))
+    if hint:
+        advanced = [item for item in numbered if item[1].technique not in SINGLES]
+        numbered = list(dict(numbered[:1] + advanced[:1]).items())
+    return Explanation(
+        puzzle=puzzle,
+        status=Status.UNIQUE,
+        steps=tuple(_deduction(geometry, number, step) for number, step in numbered),
+        finished=sum(step.placement is not None for step in path) == puzzle.count(BLANK),
+    )
+
+
+def _deduction(geometry: Geometry, number: int, step: Step) -> Deduction:
+    def mark(candidate: Candidate) -> Mark:
+        return Mark(cell=geometry.cell_name(candidate.cell), digit=SYMBOLS[candidate.digit - 1])
+
+    return Deduction(
+        step=number,
+        technique=step.technique,
+        rating=step.rating,
+        text=Narrator(geometry).tell(step),
+        placement=mark(step.placement) if step.placement else None,
+        removals=tuple(map(mark, step.removals)),
+        cells=tuple(map(geometry.cell_name, step.cells + step.helpers)),
+        digits=tuple(SYMBOLS[digit - 1] for digit in step.digits),
+        units=tuple(map(str, step.units)),
+        chains=tuple(
+            tuple(Inference(mark=mark(k.candidate), holds=k.on, causes=k.causes) for k in chain)
+            for chain in step.chains
+        ),
+    )

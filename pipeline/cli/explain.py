@@ -1,0 +1,67 @@
+from dataclasses import asdict
+from types import SimpleNamespace
+from typing import Annotated
+
+import typer
+
+from pipeline.api.explaining import explanations
+from pipeline.api.grids import with_unreadable
+from pipeline.cli import options
+from pipeline.cli.answering import Answer, print_answers
+from pipeline.cli.output import Format, View, chosen, fields_of
+from pipeline.engine.geometry import geometry_of
+from pipeline.formats.entries import Chunk
+from pipeline.formats.reading import read_chunks
+from pipeline.records import Deduction, Explanation
+
+_STEP_FIELDS = fields_of(Deduction)
+_JSON: View[SimpleNamespace] = View(["puzzle", "status", *_STEP_FIELDS], {})
+_CSV: View[SimpleNamespace] = View(["puzzle", "status", "step", "technique", "rating", "text"], {})
+_BEYOND = "From here the puzzle is beyond the rater: it needs chains within chains."
+
+
+def _text(explanation: Explanation) -> str:
+    lines = [f"{explanation.puzzle or ''} {explanation.status}".strip()]
+    for step in explanation.steps:
+        first, *rest = step.text.split("\n")
+        lines += [f"{step.step:3}. [{step.rating}] {first}", *(f"{'':9}{line}" for line in rest)]
+    if explanation.status == "unique" and not explanation.finished:
+        lines.append(_BEYOND)
+    return "\n".join(lines) + "\n"
+
+
+def _rows(explanation: Explanation) -> list[SimpleNamespace]:
+    """A row for each step, or one for a grid that has none."""
+    blank = dict.fromkeys(_STEP_FIELDS)
+    steps = [asdict(step) for step in explanation.steps]
+    if explanation.status == "unique" and not explanation.finished:
+        steps.append(blank | {"text": _BEYOND})
+    head = {"puzzle": explanation.puzzle, "status": explanation.status}
+    return [SimpleNamespace(**head, **step) for step in steps or [blank]]
+
+
+def explain(
+    inputs: options.Inputs,
+    hint: Annotated[
+        bool, typer.Option("--hint", help="Only the next step, and the first above singles.")
+    ] = False,
+    kind: options.Kind = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Give the solution path, step by step, in words.
+
+    Example: sudoku-press explain puzzle.txt --hint
+    """
+    form = chosen(form)
+    view = {Format.JSONL: _JSON, Format.CSV: _CSV}.get(form)
+
+    def answer(chunk: Chunk) -> Answer:
+        found = with_unreadable(chunk, explanations(chunk.grids, hint), Explanation)
+        if view:
+            text = view.body(form, (row for one in found for row in _rows(one)))
+        else:
+            text = "".join(map(_text, found)).encode()
+        return Answer(chunk, text, all(one.status == "unique" for one in found))
+
+    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), 8)
+    print_answers(view.header(form) if view else b"", map(answer, chunks))

@@ -1,0 +1,149 @@
+// Proofs by cases. Spread each of some assumptions that between them cover every case: whatever
+// they agree on is true. An assumption that contradicts itself is false.
+#include "chains.h"
+#include "spread.h"
+
+namespace press {
+namespace {
+
+// In order of preference among proofs of one size. Matches Argument in steps.py.
+enum Argument { kBothWays = 1, kEveryDigit, kEveryPlace, kContradiction };
+
+struct Rung {
+  double base;
+  SpreadRules rules;
+  Technique technique;
+};
+
+struct Branch {
+  const Spread* spread;
+  int node;
+};
+
+class NetSearch {
+ public:
+  NetSearch(const Board& board, const Rung& rung, Budget& budget)
+      : board_(board), rung_(rung), budget_(budget), numbering_(board), if_on_(numbering_.size()) {}
+
+  Finding cheapest() {
+    for (int cell : board_.open_cells()) {
+      if (budget_.is_spent()) return {};
+      const Mask digits = board_.candidates(cell);
+      if (!rung_.rules.dynamic && is_pair(digits)) continue;
+      for (int digit : Members(digits)) {
+        if (rung_.rules.dynamic) argue_both_ways(cell, digit);
+        if (rung_.rules.within_cells) argue_by_place(cell, digit);
+      }
+      if (rung_.rules.within_cells) argue_by_digit(cell);
+    }
+    return best_;
+  }
+
+ private:
+  const Spread& if_on(int cell, int digit) {
+    const int number = numbering_.number(cell, digit);
+    if (!if_on_[number].has_run()) {
+      if_on_[number].run(board_, numbering_, rung_.rules, number, true, budget_);
+    }
+    return if_on_[number];
+  }
+
+  void argue_both_ways(int cell, int digit) {
+    const int number = numbering_.number(cell, digit);
+    if_off_.run(board_, numbering_, rung_.rules, number, false, budget_);
+    cases_ = {&if_on(cell, digit), &if_off_};
+    for (const Spread* spread : cases_) {
+      if (const auto& clash = spread->contradiction()) {
+        branches_ = {{spread, clash->first}, {spread, clash->second}};
+        offer(kContradiction, number, spread == &if_off_, -1);
+      }
+    }
+    if (rung_.rules.within_cells && !is_pair(board_.candidates(cell))) agree(kBothWays, -1);
+  }
+
+  void argue_by_digit(int cell) {
+    cases_.clear();
+    for (int digit : Members(board_.candidates(cell))) cases_.push_back(&if_on(cell, digit));
+    agree(kEveryDigit, -1);
+  }
+
+  // A unit is examined from its first place for the digit.
+  void argue_by_place(int cell, int digit) {
+    for (Seat seat : board_.geometry().seats[cell]) {
+      const Mask places = board_.places(seat.unit, digit);
+      if (bit(lowest(places)) != seat.position) continue;
+      cases_.clear();
+      for (int position : Members(places)) {
+        cases_.push_back(&if_on(board_.geometry().units[seat.unit].cells[position], digit));
+      }
+      agree(kEveryPlace, seat.unit);
+    }
+  }
+
+  // Offers each consequence that all the cases share, placements first.
+  void agree(Argument argument, int unit) {
+    for (bool on : {true, false}) {
+      for (const Spread::Node& node : cases_[0]->consequences()) {
+        if (node.on != on || cases_[1]->find(node.number, on) < 0) continue;
+        branches_.clear();
+        for (const Spread* spread : cases_) {
+          const int index = spread->find(node.number, on);
+          if (index < 0) break;
+          branches_.push_back({spread, index});
+        }
+        if (branches_.size() == cases_.size()) offer(argument, node.number, on, unit);
+      }
+    }
+  }
+
+  void offer(Argument argument, int number, bool on, int unit) {
+    int nodes = 0;
+    for (auto [spread, node] : branches_) nodes += spread->node(node).depth;
+    if (std::pair(nodes, argument) >= best_cost_) return;
+    nodes = 0;
+    for (auto [spread, node] : branches_) nodes += spread->proof_size(node);
+    budget_.spend(nodes);
+    if (std::pair(nodes, argument) >= best_cost_) return;
+    best_cost_ = {nodes, argument};
+    const bool by_place = rung_.technique == Technique::kCellChains && argument == kEveryPlace;
+    best_ = Step{.technique = by_place ? Technique::kRegionChains : rung_.technique,
+                 .value = in_tenths(rung_.base + length_surcharge(nodes)),
+                 .variant = argument};
+    conclude(*best_, numbering_[number], on);
+    if (unit >= 0) best_->units = {unit};
+    for (auto [spread, node] : branches_) best_->chains.push_back(spread->proof(numbering_, node));
+  }
+
+  const Board& board_;
+  const Rung& rung_;
+  Budget& budget_;
+  const Numbering numbering_;
+  std::vector<Spread> if_on_;  // by candidate
+  Spread if_off_;
+
+  std::vector<const Spread*> cases_;
+  std::vector<Branch> branches_;
+  Finding best_;
+  std::pair<int, Argument> best_cost_{INT32_MAX, kContradiction};
+};
+
+}  // namespace
+
+Finding find_nishio(const Board& board, Budget& budget) {
+  return NetSearch(board, {7.5, {false, true, false}, Technique::kNishio}, budget).cheapest();
+}
+
+Finding find_multiple_chains(const Board& board, Budget& budget) {
+  return NetSearch(board, {8.0, {true, false, false}, Technique::kCellChains}, budget).cheapest();
+}
+
+Finding find_dynamic_chains(const Board& board, Budget& budget) {
+  return NetSearch(board, {8.5, {true, true, false}, Technique::kDynamicChains}, budget).cheapest();
+}
+
+Finding find_dynamic_chains_plus(const Board& board, Budget& budget) {
+  return NetSearch(board, {9.0, {true, true, true}, Technique::kDynamicChainsPlus}, budget)
+      .cheapest();
+}
+
+}  // namespace press

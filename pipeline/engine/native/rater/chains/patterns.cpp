@@ -1,0 +1,114 @@
+#include "patterns.h"
+
+#include "../techniques/crossings.h"
+#include "../techniques/locked_sets.h"
+
+namespace press {
+namespace {
+
+// Some digits in some cells.
+struct Region {
+  CellSet cells;
+  Mask digits;
+};
+
+class PatternSearch {
+ public:
+  PatternSearch(const Board& original, const Board& board)
+      : original_(original), board_(board), geometry_(board.geometry()) {}
+
+  std::vector<Pattern> first_sort() {
+    intersections();
+    if (found_.empty()) hidden_pairs();
+    if (found_.empty()) naked_pairs();
+    if (found_.empty()) {
+      x_wings(geometry_.size, 2 * geometry_.size);
+      x_wings(2 * geometry_.size, geometry_.size);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void intersections() {
+    for (const Crossing& crossing : geometry_.crossings) {
+      for (int digit : Members(locked_digits(board_, crossing))) {
+        const CellSet vacated =
+            geometry_.units[crossing.source].cell_set - geometry_.units[crossing.target].cell_set;
+        add(is_pointing(geometry_, crossing) ? Technique::kPointing : Technique::kClaiming,
+            crossing.source, {vacated, bit(digit)},
+            {rest_of_target(geometry_, crossing), bit(digit)});
+      }
+    }
+  }
+
+  void hidden_pairs() {
+    for (int index = 0; index < geometry_.unit_count; ++index) {
+      if (count(board_.open_positions(index)) <= 4) continue;
+      const Unit& unit = geometry_.units[index];
+      each_pair(positions_by_digit(board_, index), [&](Mask digits, Mask positions) {
+        const CellSet pair = unit.cells_at(positions);
+        add(Technique::kHiddenPair, index, {unit.cell_set - pair, digits}, {pair, Mask(~digits)});
+      });
+    }
+  }
+
+  void naked_pairs() {
+    for (int index = 0; index < geometry_.unit_count; ++index) {
+      if (count(board_.open_positions(index)) < 4) continue;
+      const Unit& unit = geometry_.units[index];
+      each_pair(digits_by_position(board_, index), [&](Mask positions, Mask digits) {
+        const CellSet pair = unit.cells_at(positions);
+        add(Technique::kNakedPair, index, {pair, Mask(~digits)}, {unit.cell_set - pair, digits});
+      });
+    }
+  }
+
+  void x_wings(int bases, int covers) {
+    for (int digit = 0; digit < geometry_.size; ++digit) {
+      each_pair(places_by_line(board_, bases, digit), [&](Mask lines, Mask crossed) {
+        const CellSet base = cells_of_lines(geometry_, bases, lines);
+        const CellSet cover = cells_of_lines(geometry_, covers, crossed);
+        add(Technique::kXWing, -1, {base - cover, bit(digit)}, {cover - base, bit(digit)});
+      });
+    }
+  }
+
+  template <class Visit>
+  void each_pair(const Options& options, Visit visit) {
+    any_locked_set(options, geometry_.size, 2, [&](Mask members, Mask covered) {
+      visit(members, covered);
+      return false;
+    });
+  }
+
+  // The pattern exists because `vacated` is empty, and it empties `cleared`.
+  void add(Technique technique, int unit, const Region& vacated, const Region& cleared) {
+    Pattern pattern{technique, unit, candidates_in(board_, cleared), {}};
+    if (pattern.removals.empty()) return;
+    pattern.causes = candidates_in(original_, vacated);
+    if (!pattern.causes.empty()) found_.push_back(std::move(pattern));
+  }
+
+  static std::vector<Candidate> candidates_in(const Board& board, const Region& region) {
+    std::vector<Candidate> candidates;
+    for (int cell : region.cells) {
+      for (int digit : Members(board.candidates(cell) & region.digits)) {
+        candidates.push_back({cell, digit});
+      }
+    }
+    return candidates;
+  }
+
+  const Board& original_;
+  const Board& board_;
+  const Geometry& geometry_;
+  std::vector<Pattern> found_;
+};
+
+}  // namespace
+
+std::vector<Pattern> new_patterns(const Board& original, const Board& board) {
+  return PatternSearch(original, board).first_sort();
+}
+
+}  // namespace press

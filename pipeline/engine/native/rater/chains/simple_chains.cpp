@@ -1,0 +1,220 @@
+// Cycles and forcing chains: one line of links, weak and strong in turn, that returns to its start.
+//
+// From each candidate a breadth-first search finds the shortest way back. It goes no deeper than
+// could still beat the best so far.
+#include <algorithm>
+
+#include "chains.h"
+#include "link_graph.h"
+
+namespace press {
+namespace {
+
+struct Form {
+  Technique technique;
+  double base;
+};
+
+struct Pass {
+  LinkRules rules;
+  Form cycle;
+  std::optional<Form> chain;
+};
+
+constexpr Pass kPasses[] = {
+    {{false, true}, {Technique::kXCycle, 6.5}, Form{Technique::kXChain, 6.6}},
+    {{true, false}, {Technique::kYCycle, 6.5}, std::nullopt},
+    {{true, true}, {Technique::kMixedCycle, 7.0}, Form{Technique::kForcingChain, 7.0}},
+};
+
+constexpr int kShortest = 4;
+constexpr int kLongest = 194;
+
+class ChainSearch {
+ public:
+  ChainSearch(const Board& board, Budget& budget)
+      : board_(board),
+        budget_(budget),
+        numbering_(board),
+        seen_on_(numbering_.size()),
+        seen_off_(numbering_.size()),
+        closes_(numbering_.size()),
+        queue_(numbering_.size() + 1) {}
+
+  Finding cheapest() {
+    for (const Pass& pass : kPasses) {
+      pass_ = &pass;
+      set_limits();
+      if (longest_cycle_ < kShortest) continue;
+      const LinkGraph graph(board_, numbering_, pass.rules);
+      for (int start = 0; start < numbering_.size(); ++start) {
+        const bool has_strong_link = !graph.strong[start].empty();
+        if (has_strong_link || pass.chain) search_from_on(graph, start);
+        if (has_strong_link && pass.chain) search_from_off(graph, start);
+      }
+    }
+    return best_;
+  }
+
+ private:
+  // A candidate found to be on, by way of one that is off.
+  struct Visit {
+    uint16_t on, off;
+    int16_t parent;
+    int16_t nodes;  // in the chain so far
+  };
+
+  void search_from_on(const LinkGraph& graph, int start) {
+    const int mark = ++mark_;
+    const bool cycles = !graph.strong[start].empty();
+    for (int rival : graph.weak[start]) closes_[rival] = mark;
+    seen_on_[start] = mark;
+    queue_[0] = {static_cast<uint16_t>(start), 0, -1, 1};
+    int size = 1;
+    for (int at = 0; at < size; ++at) {
+      const Visit visit = queue_[at];
+      const int nodes = visit.nodes + 1;
+      if (nodes > std::max(cycles ? longest_cycle_ : 0, longest_chain_)) break;
+      for (int off : graph.weak[visit.on]) {
+        if (closes_[off] == mark && at > 0 && nodes <= longest_cycle_) try_cycle(graph, at, off);
+        size = follow(graph, off, at, visit.nodes + 2, size);
+      }
+    }
+    // A cycle from this candidate comes before a chain that ties with it.
+    for (int at = 1; at < size && queue_[at].nodes < longest_chain_; ++at) {
+      if (closes_[queue_[at].on] == mark) accept_chain(path_to(at, true), start, false);
+    }
+    budget_.spend(size);
+  }
+
+  void search_from_off(const LinkGraph& graph, int start) {
+    ++mark_;
+    int size = follow(graph, start, -1, 2, 0);
+    for (int at = 0; at < size && queue_[at].nodes <= longest_chain_; ++at) {
+      if (queue_[at].on == start) {
+        Path path = path_to(at, false);
+        path.pop_back();
+        accept_chain(path, start, true);
+      } else if (queue_[at].nodes < longest_chain_) {
+        for (int off : graph.weak[queue_[at].on]) {
+          size = follow(graph, off, at, queue_[at].nodes + 2, size);
+        }
+      }
+    }
+    budget_.spend(size);
+  }
+
+  // Queues what an off candidate turns on, and returns the queue's new size.
+  int follow(const LinkGraph& graph, int off, int parent, int nodes, int size) {
+    if (seen_off_[off] == mark_) return size;
+    seen_off_[off] = mark_;
+    for (uint16_t on : graph.strong[off]) {
+      queue_[size] = {on, static_cast<uint16_t>(off), static_cast<int16_t>(parent),
+                      static_cast<int16_t>(nodes)};
+      size += seen_on_[on] != mark_;
+      seen_on_[on] = mark_;
+    }
+    return size;
+  }
+
+  using Path = std::vector<int>;
+
+  Path path_to(int at, bool starts_on) const {
+    Path path;
+    for (; at >= 0; at = queue_[at].parent) {
+      path.push_back(queue_[at].on);
+      if (at > 0 || !starts_on) path.push_back(queue_[at].off);
+    }
+    std::reverse(path.begin(), path.end());
+    return path;
+  }
+
+  // Around a cycle either all the on nodes are true or all the off nodes are, so a candidate that
+  // sees one of each is false.
+  void try_cycle(const LinkGraph& graph, int last, int last_off) {
+    const int start = queue_[0].on;
+    if (std::ranges::count(graph.strong[last_off], start) == 0) return;
+    for (int at = last; at > 0; at = queue_[at].parent) {
+      if (queue_[at].off == last_off) return;
+    }
+    Path ring = path_to(last, true);
+    ring.push_back(last_off);
+    CellSet cells;
+    Mask digits = 0;
+    for (int number : ring) {
+      cells.add(numbering_[number].cell);
+      digits |= bit(numbering_[number].digit);
+    }
+    std::vector<Candidate> removals;
+    for (int digit : Members(digits)) {
+      std::array<CellSet, 2> seen;
+      for (size_t i = 0; i < ring.size(); ++i) {
+        const Candidate node = numbering_[ring[i]];
+        if (node.digit == digit) seen[i % 2] = seen[i % 2] | board_.geometry().peer_set[node.cell];
+      }
+      for (int cell : (seen[0] & seen[1] & board_.cells_for(digit)) - cells) {
+        removals.push_back({cell, digit});
+      }
+    }
+    if (removals.empty()) return;
+    const int nodes = static_cast<int>(ring.size());
+    ring.push_back(start);
+    accept(pass_->cycle, nodes, ring, true);
+    best_->removals = std::move(removals);
+  }
+
+  void accept_chain(Path path, int start, bool ends_on) {
+    path.push_back(start);
+    accept(*pass_->chain, static_cast<int>(path.size()), path, !ends_on);
+    conclude(*best_, numbering_[start], ends_on);
+  }
+
+  void accept(Form form, int nodes, const Path& path, bool on) {
+    best_cost_ = {form.base + length_surcharge(nodes), nodes};
+    Chain chain;
+    for (int number : path) {
+      chain.push_back({numbering_[number], on});
+      if (chain.size() > 1) chain.back().causes = {static_cast<int>(chain.size()) - 2};
+      on = !on;
+    }
+    best_ =
+        Step{.technique = form.technique, .value = in_tenths(best_cost_.first), .chains = {chain}};
+    set_limits();
+  }
+
+  // The most nodes with which a find of each form would still beat the best.
+  void set_limits() {
+    const auto longest = [&](Form form) {
+      int nodes = best_ ? 2 : kLongest;
+      while (nodes < kLongest &&
+             std::pair(form.base + length_surcharge(nodes + 2), nodes + 2) < best_cost_) {
+        nodes += 2;
+      }
+      return nodes;
+    };
+    longest_cycle_ = longest(pass_->cycle);
+    longest_chain_ = pass_->chain ? longest(*pass_->chain) : 0;
+  }
+
+  const Board& board_;
+  Budget& budget_;
+  const Numbering numbering_;
+  const Pass* pass_ = nullptr;
+
+  Finding best_;
+  std::pair<double, int> best_cost_;  // value, then nodes
+  int longest_cycle_ = 0, longest_chain_ = 0;
+
+  int mark_ = 0;  // an entry equal to this was set in the current search
+  std::vector<int> seen_on_, seen_off_;
+  std::vector<int> closes_;  // candidates that cannot be on with the start
+  std::vector<Visit> queue_;
+};
+
+}  // namespace
+
+Finding find_simple_chain(const Board& board, Budget& budget) {
+  return ChainSearch(board, budget).cheapest();
+}
+
+}  // namespace press

@@ -1,0 +1,175 @@
+#include "spread.h"
+
+#include <algorithm>
+
+#include "patterns.h"
+
+namespace press {
+
+// Waiting on-nodes go before waiting off-nodes, and a node keeps its first derivation.
+class Spreader {
+ public:
+  Spreader(Spread& spread, const Board& board, const Numbering& numbering, SpreadRules rules)
+      : spread_(spread),
+        original_(board),
+        geometry_(board.geometry()),
+        numbering_(numbering),
+        rules_(rules) {
+    if (rules.dynamic) changed_ = board;
+  }
+
+  void run(int number, bool on, Budget& budget) {
+    derive(number, on, -1, -1, [] {});
+    size_t next_on = 0, next_off = 0;
+    const auto waiting = [&](size_t& next, bool wanted) {
+      while (next < spread_.nodes_.size() && spread_.nodes_[next].on != wanted) ++next;
+      return next < spread_.nodes_.size();
+    };
+    while (!spread_.contradiction_) {
+      if (waiting(next_on, true)) {
+        follow_on(next_on++);
+      } else if (waiting(next_off, false)) {
+        follow_off(next_off++);
+      } else if (!rules_.patterns || !follow_patterns(budget)) {
+        break;
+      }
+    }
+    budget.spend(kSetUpWork + spread_.nodes_.size());
+  }
+
+ private:
+  static constexpr int kSetUpWork = 10, kPatternWork = 150;
+
+  const Board& board() const { return changed_ ? *changed_ : original_; }
+
+  int number_at(int unit, int position, int digit) const {
+    return numbering_.number(geometry_.units[unit].cells[position], digit);
+  }
+
+  void follow_on(uint16_t index) {
+    const auto [cell, digit] = numbering_[spread_.nodes_[index].number];
+    const auto cite = [&] { spread_.causes_.push_back(index); };
+    for (int other : Members(rules_.within_cells ? board().candidates(cell) & ~bit(digit) : 0)) {
+      derive(numbering_.number(cell, other), false, -1, -1, cite);
+    }
+    for (Seat seat : geometry_.seats[cell]) {
+      for (int position : Members(board().places(seat.unit, digit) & ~seat.position)) {
+        derive(number_at(seat.unit, position, digit), false, seat.unit, -1, cite);
+      }
+    }
+  }
+
+  // The last digit of a cell, or the last place of a unit, rests on all the others being off.
+  void follow_off(int index) {
+    const Candidate off = numbering_[spread_.nodes_[index].number];
+    const Mask digits = board().candidates(off.cell) & ~bit(off.digit);
+    if (rules_.within_cells && is_single(digits)) {
+      derive(numbering_.number(off.cell, lowest(digits)), true, -1, -1, [&] {
+        for (int gone : Members(original_.candidates(off.cell) & ~digits)) {
+          cite_off(numbering_.number(off.cell, gone));
+        }
+      });
+    }
+    for (Seat seat : geometry_.seats[off.cell]) {
+      const Mask places = board().places(seat.unit, off.digit) & ~seat.position;
+      if (!is_single(places)) continue;
+      derive(number_at(seat.unit, lowest(places), off.digit), true, seat.unit, -1, [&] {
+        for (int gone : Members(original_.places(seat.unit, off.digit) & ~places)) {
+          cite_off(number_at(seat.unit, gone, off.digit));
+        }
+      });
+    }
+    if (changed_) changed_->remove(off.cell, off.digit);
+  }
+
+  bool follow_patterns(Budget& budget) {
+    budget.spend(kPatternWork);
+    const std::vector<Pattern> patterns = new_patterns(original_, board());
+    for (const Pattern& pattern : patterns) {
+      for (auto [cell, digit] : pattern.removals) {
+        derive(numbering_.number(cell, digit), false, pattern.unit,
+               static_cast<int>(pattern.technique), [&] {
+                 for (Candidate gone : pattern.causes)
+                   cite_off(numbering_.number(gone.cell, gone.digit));
+               });
+      }
+    }
+    return !patterns.empty();
+  }
+
+  void cite_off(int number) { spread_.causes_.push_back(spread_.find(number, false)); }
+
+  // Adds a node unless it is known. `cite` appends its causes.
+  template <class Cite>
+  void derive(int number, bool on, int unit, int pattern, Cite cite) {
+    if (spread_.find(number, on) >= 0 || spread_.contradiction_) return;
+    const uint32_t first_cause = spread_.causes_.size();
+    cite();
+    uint16_t depth = 0;
+    for (size_t i = first_cause; i < spread_.causes_.size(); ++i) {
+      depth = std::max(depth, spread_.nodes_[spread_.causes_[i]].depth);
+    }
+    const int index = static_cast<int>(spread_.nodes_.size());
+    spread_.nodes_.push_back({static_cast<uint16_t>(number), on, static_cast<int8_t>(unit),
+                              static_cast<int8_t>(pattern),
+                              static_cast<uint8_t>(spread_.causes_.size() - first_cause),
+                              static_cast<uint16_t>(depth + 1), first_cause});
+    if (const int opposite = spread_.find(number, !on); opposite >= 0) {
+      spread_.contradiction_ = on ? std::pair(index, opposite) : std::pair(opposite, index);
+    } else {
+      spread_.index_[2 * number + on] = index;
+    }
+  }
+
+  Spread& spread_;
+  const Board& original_;
+  std::optional<Board> changed_;
+  const Geometry& geometry_;
+  const Numbering& numbering_;
+  SpreadRules rules_;
+};
+
+void Spread::run(const Board& board, const Numbering& numbering, SpreadRules rules, int number,
+                 bool on, Budget& budget) {
+  nodes_.clear();
+  causes_.clear();
+  nodes_.reserve(64);
+  causes_.reserve(96);
+  index_.assign(2 * numbering.size(), -1);
+  contradiction_.reset();
+  Spreader(*this, board, numbering, rules).run(number, on, budget);
+}
+
+// A cause always comes before its effect, so one pass backwards finds them all.
+std::vector<bool> Spread::ancestors(int index) const {
+  std::vector<bool> needed(index + 1);
+  needed[index] = true;
+  for (; index > 0; --index) {
+    if (!needed[index]) continue;
+    const Node& node = nodes_[index];
+    for (int i = 0; i < node.cause_count; ++i) needed[causes_[node.first_cause + i]] = true;
+  }
+  return needed;
+}
+
+int Spread::proof_size(int index) const { return std::ranges::count(ancestors(index), true); }
+
+Chain Spread::proof(const Numbering& numbering, int index) const {
+  const std::vector<bool> needed = ancestors(index);
+  std::vector<int> place_in_chain(index + 1);
+  Chain chain;
+  for (int at = 0; at <= index; ++at) {
+    if (!needed[at]) continue;
+    const Node& node = nodes_[at];
+    place_in_chain[at] = static_cast<int>(chain.size());
+    Link& link = chain.emplace_back(Link{numbering[node.number], node.on});
+    for (int i = 0; i < node.cause_count; ++i) {
+      link.causes.push_back(place_in_chain[causes_[node.first_cause + i]]);
+    }
+    if (node.unit >= 0) link.unit = node.unit;
+    if (node.pattern >= 0) link.pattern = static_cast<Technique>(node.pattern);
+  }
+  return chain;
+}
+
+}  // namespace press

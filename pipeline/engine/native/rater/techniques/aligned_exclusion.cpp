@@ -1,0 +1,111 @@
+// Aligned exclusion. List the ways to fill two or three cells, and drop those that would leave a
+// common peer with no digit. A candidate that is in none of the rest can go.
+#include "techniques.h"
+
+namespace press {
+namespace {
+
+template <int kSize>
+class Exclusion {
+ public:
+  Exclusion(const Board& board, std::array<int, kSize> cells, const CellSet& witnesses)
+      : board_(board), cells_(cells), witnesses_(witnesses) {
+    for (int cell : witnesses) witness_digits_[witness_count_++] = board.candidates(cell);
+  }
+
+  Finding find(Technique technique, int value) {
+    fill(0, 0);
+    Finding step;
+    for (int i = 0; i < kSize; ++i) {
+      for (int digit : Members(board_.candidates(cells_[i]) & ~usable_[i])) {
+        if (!step) {
+          step = Step{.technique = technique,
+                      .value = value,
+                      .cells = {cells_.begin(), cells_.end()},
+                      .helpers = listed(witnesses_)};
+        }
+        step->removals.push_back({cells_[i], digit});
+      }
+    }
+    return step;
+  }
+
+ private:
+  // Notes the digits of every allowed way to fill the cells from `index` on. True if there is one.
+  bool fill(int index, Mask used) {
+    Mask digits = board_.candidates(cells_[index]);
+    for (int earlier = 0; earlier < index; ++earlier) {
+      if (board_.geometry().peer_set[cells_[index]].has(cells_[earlier]))
+        digits &= ~chosen_[earlier];
+    }
+    for (int i = 0; i < witness_count_; ++i) {
+      const Mask left = witness_digits_[i] & ~used;
+      digits &= without_lowest(left) ? ~0 : ~left;
+    }
+    if (index + 1 < kSize) {
+      for (int digit : Members(digits)) {
+        chosen_[index] = bit(digit);
+        if (!fill(index + 1, used | bit(digit))) digits &= ~bit(digit);
+      }
+    }
+    usable_[index] |= digits;
+    return digits;
+  }
+
+  const Board& board_;
+  std::array<int, kSize> cells_;
+  const CellSet& witnesses_;
+  std::array<Mask, 2 * kMaxSize> witness_digits_;
+  int witness_count_ = 0;
+  std::array<Mask, kSize> chosen_{}, usable_{};
+};
+
+// Calls `find(first, second, witnesses)` on each pair of open cells with two or more common peers
+// among the `small` cells, until it finds a step.
+template <class Find>
+Finding among_pairs(const Board& board, const CellSet& small, Find find) {
+  for (int second : board.open_cells()) {
+    const CellSet seen = small & board.geometry().peer_set[second];
+    if (!seen.has_several()) continue;
+    for (int first : board.open_cells()) {
+      if (first == second) break;
+      const CellSet witnesses = seen & board.geometry().peer_set[first];
+      if (!witnesses.has_several()) continue;
+      if (Finding step = find(first, second, witnesses)) return step;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Finding find_aligned_pair(const Board& board) {
+  const auto find = [&](int first, int second, const CellSet& witnesses) {
+    return Exclusion<2>(board, {first, second}, witnesses).find(Technique::kAlignedPair, 62);
+  };
+  return among_pairs(board, board.cells_with_up_to(2), find);
+}
+
+Finding find_aligned_triple(const Board& board) {
+  const Geometry& geometry = board.geometry();
+  const CellSet small = board.cells_with_up_to(3);
+  const auto find = [&](int first, int second, const CellSet& common) -> Finding {
+    CellSet untried = small;
+    untried.remove(first);
+    untried.remove(second);
+    for (int base : {first, second}) {
+      for (int third : geometry.peers[base]) {
+        if (!untried.has(third)) continue;
+        untried.remove(third);
+        const CellSet witnesses = common & geometry.peer_set[third];
+        if (!witnesses.has_several()) continue;
+        Exclusion<3> exclusion(board, {first, second, third}, witnesses);
+        if (Finding step = exclusion.find(Technique::kAlignedTriple, 75)) return step;
+      }
+    }
+    return {};
+  };
+  return among_pairs(board, small, find);
+}
+
+}  // namespace press

@@ -1,0 +1,175 @@
+"""Steps in plain words."""
+
+from collections.abc import Iterable
+
+from pipeline.engine.geometry import SYMBOLS, Geometry, Unit
+from pipeline.engine.steps import Argument, Candidate, Link, Step, Technique
+
+T = Technique
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    *most, final = map(str, words)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+class Narrator:
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
+
+    def tell(self, step: Step) -> str:
+        """The reason and what follows. A proof by cases goes on with a line for each inference."""
+        typed = step.technique in (T.UNIQUE_RECTANGLE, T.UNIQUE_LOOP, T.BUG)
+        title = step.technique.caption + (f", type {step.variant}" if typed else "")
+        sentence = f"{title}: {self._reason(step)}, so {self._outcome(step)}."
+        if step.technique in (T.X_CYCLE, T.Y_CYCLE, T.X_CHAIN, T.MIXED_CYCLE, T.FORCING_CHAIN):
+            return f"{sentence}\n  {' -> '.join(map(self._fact, step.chains[0]))}"
+        return "\n".join([sentence, *self._cases(step)])
+
+    def _reason(self, step: Step) -> str:
+        cells, digits, units = self._cells(step.cells), _digits(step.digits), step.units
+        match step.technique:
+            case T.FULL_HOUSE:
+                return f"{units[0]} has one empty cell left"
+            case T.HIDDEN_SINGLE if step.placement:
+                return f"{_digits([step.placement.digit])} has only one place in {units[0]}"
+            case T.NAKED_SINGLE if step.placement:
+                return f"every other digit is ruled out of {self._cells([step.placement.cell])}"
+            case T.POINTING | T.CLAIMING:
+                return f"{digits} in {units[0]} can only go in {units[1]} ({cells})"
+            case T.DIRECT_POINTING | T.DIRECT_CLAIMING:
+                return (
+                    f"{digits} in {units[0]} can only go in {units[1]} ({cells}), "
+                    f"which leaves it one place in {units[2]}"
+                )
+            case T.NAKED_PAIR | T.NAKED_TRIPLE | T.NAKED_QUAD:
+                return f"{cells} hold only {digits} between them, and use them up in {units[0]}"
+            case T.HIDDEN_PAIR | T.HIDDEN_TRIPLE | T.HIDDEN_QUAD:
+                return f"{digits} fit only in {cells} of {units[0]}, and fill those cells"
+            case T.DIRECT_HIDDEN_PAIR | T.DIRECT_HIDDEN_TRIPLE if step.placement:
+                return (
+                    f"{digits} fit only in {cells} of {units[0]}, "
+                    f"which leaves {_digits([step.placement.digit])} one place there"
+                )
+            case T.X_WING | T.SWORDFISH | T.JELLYFISH:
+                bases, covers = _lines(units[: len(units) // 2]), _lines(units[len(units) // 2 :])
+                return f"{digits} in {bases} can only go in {covers} ({cells}), once in each"
+            case T.XY_WING | T.XYZ_WING:
+                holders = step.cells[1:] if step.technique is T.XY_WING else step.cells
+                return (
+                    f"whichever digit {self._cells(step.cells[:1])} takes, "
+                    f"{self._cells(holders, 'or')} must be {digits}"
+                )
+            case T.UNIQUE_RECTANGLE | T.UNIQUE_LOOP:
+                return (
+                    f"if {cells} held only {digits}, the two could swap and give a second "
+                    f"solution{self._loop_escape(step)}"
+                )
+            case T.BUG:
+                return (
+                    f"without {_digits(step.digits, 'or')} in {self._cells(step.cells, 'or')}, "
+                    "every cell would have two candidates and every candidate two places in each "
+                    f"unit, which cannot have exactly one solution{self._grave_escape(step)}"
+                )
+            case T.ALIGNED_PAIR | T.ALIGNED_TRIPLE:
+                return (
+                    f"some ways to fill {cells} repeat a digit or leave "
+                    f"{self._cells(step.helpers, 'or')} with none, "
+                    "and some candidates appear in no other way"
+                )
+            case T.X_CYCLE | T.Y_CYCLE | T.MIXED_CYCLE:
+                return (
+                    "this loop holds either as written or with every link reversed, "
+                    "and each way rules out the same candidates"
+                )
+            case _:
+                return self._chain_reason(step)
+
+    def _loop_escape(self, step: Step) -> str:
+        match step.variant:
+            case 2:
+                return f"; one of them must take the extra {_digits([step.removals[0].digit])}"
+            case 3:
+                return (
+                    f"; one of their two cells in {step.units[0]} must take an extra digit, "
+                    f"which locks a set with {self._cells(step.helpers)}"
+                )
+            case 4:
+                locked = _digits(set(step.digits) - {step.removals[0].digit})
+                return f"; {locked} must go in one of their two cells in {step.units[0]}"
+        return ""
+
+    def _grave_escape(self, step: Step) -> str:
+        match step.variant:
+            case 3:
+                others = self._cells(step.helpers)
+                return f"; the true one locks a set with {others} in {step.units[0]}"
+            case 4:
+                return f"; the other cell must take the digit that they share in {step.units[0]}"
+        return ""
+
+    def _chain_reason(self, step: Step) -> str:
+        start = step.chains[0][0]
+        cell, digit = self._cells([start.candidate.cell]), _digits([start.candidate.digit])
+        match step.variant:
+            case Argument.BOTH_WAYS:
+                return f"the same follows whether or not {cell} is {digit}"
+            case Argument.EVERY_DIGIT:
+                return f"the same follows whichever digit {cell} takes"
+            case Argument.EVERY_PLACE:
+                return f"the same follows wherever {digit} goes in {step.units[0]}"
+            case Argument.CONTRADICTION:
+                on, off = (self._fact(chain[-1]) for chain in step.chains)
+                return f"if {self._fact(start)}, then both {on} and {off}"
+        return f"if {self._fact(start)}, this chain leads to the opposite"
+
+    def _cases(self, step: Step) -> list[str]:
+        """The two branches of a contradiction share an assumption, so each fact is told once."""
+        lines: list[str] = []
+        for chain in step.chains:
+            told = [self._inference(link, chain) for link in chain]
+            shared = lines if step.variant == Argument.CONTRADICTION else []
+            lines += [line for line in told if line not in shared]
+        return lines
+
+    def _inference(self, link: Link, chain: tuple[Link, ...]) -> str:
+        if not link.causes:
+            return f"  If {self._fact(link)}:"
+        causes = listing(self._fact(chain[cause]) for cause in link.causes)
+        where = str(link.unit) if link.unit else "same cell"
+        if link.pattern:
+            where = link.pattern.caption + (f" in {link.unit}" if link.unit else "")
+        return f"    {self._fact(link)}, since {causes} ({where})"
+
+    def _outcome(self, step: Step) -> str:
+        if step.placement:
+            return self._claim(step.placement, on=True)
+        digits_by_cell: dict[int, list[int]] = {}
+        for cell, digit in step.removals:
+            digits_by_cell.setdefault(cell, []).append(digit)
+        cells_by_digits: dict[str, list[int]] = {}
+        for cell, digits in digits_by_cell.items():
+            cells_by_digits.setdefault(_digits(digits), []).append(cell)
+        parts = (f"{digits} from {self._cells(cells)}" for digits, cells in cells_by_digits.items())
+        return f"remove {'; '.join(parts)}"
+
+    def _fact(self, link: Link) -> str:
+        return self._claim(link.candidate, link.on)
+
+    def _claim(self, candidate: Candidate, on: bool) -> str:
+        return (
+            f"{self._cells([candidate.cell])} is {'' if on else 'not '}{_digits([candidate.digit])}"
+        )
+
+    def _cells(self, cells: Iterable[int], last: str = "and") -> str:
+        names = [self._geometry.cell_name(cell) for cell in sorted(cells)]
+        return listing(names, last) if names else ""
+
+
+def _digits(digits: Iterable[int], last: str = "and") -> str:
+    symbols = [SYMBOLS[digit - 1] for digit in sorted(digits)]
+    return listing(symbols, last) if symbols else ""
+
+
+def _lines(units: tuple[Unit, ...]) -> str:
+    return f"{units[0].kind.name.lower()}s {listing(sorted(unit.number for unit in units))}"

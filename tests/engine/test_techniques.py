@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline.engine import kernel
+from pipeline.engine.geometry import CLASSIC
+from pipeline.engine.grid import to_digits
+from pipeline.engine.steps import Technique
+from pipeline.engine.symmetry import Symmetry
+from pipeline.engine.wording import Narrator
+from tests.support.puzzles import RATED, disguise, dug, rows_of, solution_of
+
+EXAMPLES = rows_of("techniques.csv")
+
+
+def conclusion(step):
+    if step.placement:
+        return f"{CLASSIC.cell_name(step.placement.cell)}={step.placement.digit}"
+    return " ".join(f"{CLASSIC.cell_name(cell)}-{digit}" for cell, digit in step.removals)
+
+
+def assert_sound(puzzle, geometry=CLASSIC):
+    """Replays the path on plain sets of candidates, which must always hold the solution."""
+    solution, grid = to_digits(solution_of(puzzle, geometry)), to_digits(puzzle)
+    marks = {
+        cell: set(geometry.digits) - {grid[peer] for peer in geometry.peers[cell]}
+        for cell in geometry.cells
+        if not grid[cell]
+    }
+    for step in kernel.solution_path(geometry, puzzle):
+        assert step.placement or step.removals
+        for chain in step.chains:
+            assert_each_link_follows(chain, marks, geometry)
+        for cell, digit in step.removals:
+            assert digit != solution[cell]
+            marks[cell].remove(digit)
+        if step.placement:
+            cell, digit = step.placement
+            assert digit == solution[cell]
+            del marks[cell]
+            for peer in geometry.peers[cell]:
+                marks.get(peer, set()).discard(digit)
+    return not marks
+
+
+def assert_each_link_follows(chain, marks, geometry):
+    for link in chain[1:]:
+        (cell, digit), causes = link.candidate, {chain[cause].candidate for cause in link.causes}
+        groups = [{(cell, other) for other in marks[cell]}] + [
+            {(place, digit) for place in unit.cells if digit in marks.get(place, ())}
+            for unit in geometry.units_of[cell]
+        ]
+        rivals = [group - {link.candidate} for group in groups]
+        if not link.pattern:
+            assert all(chain[cause].on != link.on for cause in link.causes)
+            assert any(causes == group if link.on else causes <= group for group in rivals)
+
+
+def test_every_technique_has_an_example():
+    # On a classic grid, direct pointing always gets in ahead of direct claiming.
+    never = {Technique.NESTED_CHAINS, Technique.DIRECT_CLAIMING}
+    assert {row["technique"] for row in EXAMPLES} == set(Technique) - never
+
+
+@pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["technique"] + row["type"])
+def test_a_technique_on_a_literal_grid(row):
+    path = kernel.solution_path(CLASSIC, row["puzzle"])
+    uses = (step for step in path if step.technique == row["technique"])
+    step = next(step for step in uses if row["type"] in ("", str(step.variant)))
+    assert conclusion(step) == row["conclusion"]
+    assert step.rating >= step.technique.least_rating
+    assert max(step.rating for step in path) == float(row["rating"])
+    assert row["conclusion"][:4] in Narrator(CLASSIC).tell(step)
+    assert assert_sound(row["puzzle"])
+
+
+@given(st.integers(0, 2**64 - 1), st.sampled_from(Symmetry))
+def test_no_step_removes_a_digit_of_the_solution(stream, symmetry):
+    assert all(assert_sound(puzzle) for puzzle in dug(10, stream, symmetry))
+
+
+@given(st.sampled_from([puzzle for puzzle, rating in RATED if rating > 4.4]), st.randoms())
+def test_nor_does_a_hard_step_in_any_disguise(puzzle, random):
+    assert assert_sound(disguise(puzzle, random))
