@@ -19,6 +19,7 @@ class Cost(NamedTuple):
 def measure(
     command: list[str], output: Path = Path(os.devnull), folder: Path | None = None
 ) -> Cost:
+    """Memory is at least this process's own, which the child starts out sharing."""
     start = time.monotonic()
     with output.open("wb") as file:
         process = subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL, cwd=folder)

@@ -127,7 +127,11 @@ class Quota:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Job:
-    """A job as it stands. `total` is unknown while an input is still being read."""
+    """A job as it stands. `total` is unknown while an input is still being read.
+
+    `rate` is puzzles a second. `workers` counts the live ones, and is None for a local job.
+    `outcomes` counts the verdicts of an import.
+    """
 
     id: int
     action: str
@@ -135,6 +139,23 @@ class Job:
     done: int
     total: int | None
     seconds: float
+    rate: float
+    seconds_left: int | None
+    workers: int | None
     seed: int | None
     quotas: tuple[Quota, ...]
+    outcomes: dict[str, int]
     errors: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Verdict:
+    """A row of an import's report."""
+
+    source: str
+    line: int
+    puzzle: str | None = None
+    status: str
+    outcome: str
+    id: str | None = None
+    cause: str | None = None

@@ -1,8 +1,15 @@
 """Names that the command line, the library and the workers share."""
 
+import os
+
 DB_VARIABLE = "SUDOKU_PRESS_DB"
 BROKER_VARIABLE = "SUDOKU_PRESS_BROKER"
 DEFAULT_DB = "sudoku-press.db"
 
 # A Celery queue for each stage.
-QUEUES = ("generate", "check", "rate")
+QUEUES = ("generate", "check", "rate", "solve")
+
+
+def broker_from(argument: str | None) -> str:
+    """An empty argument means no broker, whatever the environment says."""
+    return os.environ.get(BROKER_VARIABLE, "") if argument is None else argument

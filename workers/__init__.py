@@ -3,7 +3,7 @@
 It is configured by SUDOKU_PRESS_BROKER and SUDOKU_PRESS_DB.
 """
 
-from workers import heartbeat, tasks
+from workers import heartbeat, logs, tasks
 from workers.application import app
 
-__all__ = ["app", "heartbeat", "tasks"]
+__all__ = ["app", "heartbeat", "logs", "tasks"]

@@ -4,4 +4,4 @@ import sys
 
 from workers import app
 
-app.worker_main(["--quiet", "worker", *sys.argv[1:]])
+app.worker_main(["--quiet", "worker", "--without-heartbeat", *sys.argv[1:]])

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import sys
 import threading
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from celery import signals
@@ -13,7 +15,8 @@ from pipeline.errors import Outage, PressError
 from pipeline.jobs.broker import publish, require_reachable
 from pipeline.jobs.dispatch import advance
 from pipeline.store import jobs, workers
-from pipeline.store.schema import open_database
+from pipeline.store.connection import evict_frozen
+from pipeline.store.schema import open_database, require_current
 from workers.application import BROKER, DB, app, database
 
 log = logging.getLogger(__name__)
@@ -27,7 +30,7 @@ def check_servers(**_: Any) -> None:
         require_reachable(BROKER)
         open_database(DB, create=True).close()
     except PressError as error:
-        log.error("%s", error)
+        print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
 
 
@@ -39,6 +42,7 @@ def start_beating(sender: Any, **_: Any) -> None:
         slots=sender.controller.concurrency,
         engine_version=ENGINE_VERSION,
     )
+    log.info("Listening on %s with %s processes.", me.queues, me.slots)
     threading.Thread(target=_keep_beating, args=[me], daemon=True).start()
 
 
@@ -51,8 +55,12 @@ def _keep_beating(me: workers.Worker) -> None:
     while not _stopping.is_set():
         try:
             _beat(me)
+        except Outage as outage:
+            log.warning("%s. Waiting for it.", str(outage).rstrip("."))
         except PressError as error:
-            log.warning("%s", error)
+            log.error("Refusing work: %s", error)
+        except Exception:
+            log.exception("The heartbeat failed, and goes on.")
         _stopping.wait(workers.HEARTBEAT_SECONDS)
     with suppress(Outage), database().write() as connection:
         workers.leave(connection, me.name)
@@ -60,9 +68,21 @@ def _keep_beating(me: workers.Worker) -> None:
 
 def _beat(me: workers.Worker) -> None:
     with database().write() as connection:
+        require_current(connection)
         workers.beat(connection, me)
-        running = jobs.running_on_workers(connection, ENGINE_VERSION)
-    for job_id in running:
+        evict_frozen(connection)
+        running = jobs.running_on_workers(connection)
+    for job_id, version in running.items():
+        if version != ENGINE_VERSION:
+            _refuse(job_id, version)
+            continue
         with database().write() as connection:
             messages = advance(connection, job_id, threads=None)
         publish(app, messages)
+
+
+@cache
+def _refuse(job_id: int, version: int) -> None:
+    """Says so once for each job."""
+    message = "Refused: the job needs engine version %s, and this worker has version %s."
+    log.error(message, version, ENGINE_VERSION, extra={"job": job_id})

@@ -1,9 +1,19 @@
 """One task for each stage, each on the queue of its name. The batch itself is in SQL."""
 
+import logging
+import time
+
+from pipeline.engine.kernel import ENGINE_VERSION
+from pipeline.errors import PressError
 from pipeline.jobs.broker import publish, task_name
 from pipeline.jobs.work import work_on
+from pipeline.store import jobs, workers
 from pipeline.store.batches import Message
 from workers.application import app, database
+
+_PASS_ON_SECONDS = 1
+
+log = logging.getLogger(__name__)
 
 
 @app.task(name=task_name("generate"))
@@ -24,5 +34,25 @@ def rate(job_id: int, number: int) -> None:
     _run(Message("rate", job_id, number))
 
 
+@app.task(name=task_name("solve"))
+def solve(job_id: int, number: int) -> None:
+    """Solves part of an input."""
+    _run(Message("solve", job_id, number))
+
+
 def _run(message: Message) -> None:
-    publish(app, work_on(database(), message, threads=None))
+    try:
+        publish(app, work_on(database(), message, threads=None) or _passed_on(message))
+    except PressError as error:
+        log.error("Refused: %s", error, extra={"job": message.job_id, "batch": message.number})
+
+
+def _passed_on(message: Message) -> list[Message]:
+    """A message for another engine version goes back on its queue, if some worker runs that."""
+    with database().read() as connection:
+        wanted = jobs.running_on_workers(connection).get(message.job_id, ENGINE_VERSION)
+        if wanted == ENGINE_VERSION:
+            return []
+        able = [worker for worker in workers.alive(connection) if worker.engine_version == wanted]
+    time.sleep(_PASS_ON_SECONDS)
+    return [message] if any(message.stage in worker.queues for worker in able) else []

@@ -46,6 +46,8 @@ def upgrade() -> None:
         sa.Column("minutes", sa.Double(), nullable=False),
         sa.Column("rater_version", sa.SmallInteger(), nullable=False),
         sa.Column("job_id", sa.Integer()),
+        sa.Column("source", sa.Text()),
+        sa.Column("tag", sa.Text()),
         sa.PrimaryKeyConstraint("number"),
     )
     op.create_index("puzzles_by_id", "puzzles", ["id"], unique=True)
@@ -87,3 +89,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
         sa.PrimaryKeyConstraint("job_id", "level"),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        # A payload lives for seconds, so compressing it would only cost time.
+        op.execute("ALTER TABLE batches ALTER COLUMN payload SET STORAGE EXTERNAL")

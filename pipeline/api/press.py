@@ -1,22 +1,24 @@
 """A store of puzzles, and the work that fills it and draws on it."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from pipeline.api import importing, spreading
+from pipeline.api.site import Site
 from pipeline.engine.levels import Level
 from pipeline.engine.ranges import RangeLike
 from pipeline.errors import PressError
 from pipeline.filters import Filter
-from pipeline.jobs import producer
+from pipeline.formats.sources import require_readable
+from pipeline.jobs import producer, steering
 from pipeline.jobs.order import DEFAULT_BUDGET, Order
-from pipeline.jobs.runners import LocalRunner, Runner
-from pipeline.jobs.threads import thread_count
+from pipeline.jobs.producer import Watcher
+from pipeline.jobs.runners import Runner
 from pipeline.records import Job, Puzzle, Stock
-from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
-from pipeline.store import queries, schema
+from pipeline.store import queries, reports, schema
 from pipeline.store.connection import Database
 
 
@@ -31,10 +33,7 @@ class Press:
         broker: str | None = None,
         threads: int | None = None,
     ) -> None:
-        self._location = os.fspath(db or os.environ.get(DB_VARIABLE) or DEFAULT_DB)
-        self._broker = os.environ.get(BROKER_VARIABLE) if broker is None else broker
-        self._threads = thread_count(threads)
-        self._opened: Database | None = None
+        self._site = Site(db, broker, threads)
 
     def __enter__(self) -> Self:
         return self
@@ -43,8 +42,7 @@ class Press:
         self.close()
 
     def close(self) -> None:
-        if self._opened:
-            self._opened.close()
+        self._site.close()
 
     def generate(
         self,
@@ -58,7 +56,8 @@ class Press:
         minutes: RangeLike | None = None,
         needs: str | Sequence[str] = (),
         budget: int = DEFAULT_BUDGET,
-        watch: Callable[[Job], None] | None = None,
+        detach: bool = False,
+        watch: Watcher | None = None,
     ) -> Job:
         """Stores exactly so many new puzzles of each level, unless the job ends `short`."""
         order = Order.of(
@@ -72,25 +71,81 @@ class Press:
             budget=budget,
         )
         counts = order.checked_counts(levels)
-        database = self._database(create=True)
-        with closing(self._runner(database)) as runner:
-            job_id = producer.start_generation(database, runner, order, counts)
-            return producer.see_through(database, runner, job_id, watch)
+        self._require_workers_for(detach)
+        with self._site.runner(create=True) as runner:
+            job_id = producer.start_generation(self._site.database(), runner, order, counts)
+            return self._follow(runner, job_id, detach, watch)
 
-    def rerate(self, *, watch: Callable[[Job], None] | None = None) -> Job:
+    def import_puzzles(
+        self,
+        inputs: Sequence[str | os.PathLike[str]],
+        *,
+        kind: str | None = None,
+        tag: str | None = None,
+        report: str | os.PathLike[str] | None = None,
+        watch: Watcher | None = None,
+    ) -> Job:
+        """Checks and rates the puzzles in some files, and stores those that are proper and new."""
+        names = [
+            os.fspath(name)
+            for name in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+        ]
+        for name in names:
+            require_readable(name)
+        with self._site.runner(create=True) as runner:
+            job = importing.begin(
+                self._site,
+                runner,
+                names,
+                kind=kind,
+                tag=tag,
+                report=Path(report) if report else None,
+            )
+            importing.run(self._site, runner, job, watch)
+        return self.job(job.id)
+
+    def rerate(self, *, watch: Watcher | None = None) -> Job:
         """Rates again the stored puzzles that an older rater graded."""
-        database = self._database()
-        with closing(self._runner(database)) as runner:
-            job_id = producer.start_rerating(database, runner)
-            return producer.see_through(database, runner, job_id, watch)
+        with self._site.runner() as runner:
+            job_id = producer.start_rerating(self._site.database(), runner)
+            return self._follow(runner, job_id, False, watch)
+
+    def job(self, job_id: int) -> Job:
+        with self._site.database().read() as connection:
+            return reports.report(connection, job_id)
+
+    def jobs(self, *, limit: int = 50) -> list[Job]:
+        """The latest jobs, newest first."""
+        with self._site.database().read() as connection:
+            return reports.latest(connection, limit)
+
+    def resume(self, job_id: int, *, detach: bool = False, watch: Watcher | None = None) -> Job:
+        """Goes on with a job that was interrupted or failed, here or on the workers."""
+        action = self.job(job_id).action
+        if action in ("solve", "rate") or (detach and action == "import"):
+            raise PressError(
+                f"Job {job_id} reads an input: use `sudoku-press jobs resume {job_id}`."
+            )
+        self._require_workers_for(detach)
+        with self._site.runner() as runner:
+            job = spreading.reopen(self._site, runner, job_id)
+            if action == "import":
+                importing.run(self._site, runner, job, watch)
+            return self._follow(runner, job_id, detach, watch)
+
+    def cancel(self, job_id: int) -> Job:
+        """Stops a job for good. What it has stored is kept."""
+        with self._site.database().write() as connection:
+            steering.cancel(connection, job_id)
+        return self.job(job_id)
 
     def query(self, where: Filter | None = None, *, limit: int | None = None) -> Iterator[Puzzle]:
         """Streams the stored puzzles that match, in order of id."""
-        return queries.find(self._database(), where or Filter(), limit)
+        return queries.find(self._site.database(), where or Filter(), limit)
 
     def stats(self) -> list[Stock]:
         """The stock of each level."""
-        with self._database().read() as connection:
+        with self._site.database().read() as connection:
             return queries.stock(connection)
 
     def book(self, title: str, levels: Mapping[str, int], out: Path) -> Path:
@@ -108,16 +163,15 @@ class Press:
 
     def upgrade(self) -> None:
         """Brings the database's schema up to date."""
-        with closing(Database(self._location)) as database:
+        with closing(Database(self._site.location)) as database:
             schema.upgrade(database)
 
-    def _database(self, *, create: bool = False) -> Database:
-        self._opened = self._opened or schema.open_database(self._location, create=create)
-        return self._opened
+    def _follow(self, runner: Runner, job_id: int, detach: bool, watch: Watcher | None) -> Job:
+        if not detach:
+            return producer.see_through(self._site.database(), runner, job_id, watch)
+        runner.check()
+        return producer.nudge(self._site.database(), runner, job_id)
 
-    def _runner(self, database: Database) -> Runner:
-        if not self._broker:
-            return LocalRunner(database, self._threads)
-        from pipeline.jobs.broker import ClusterRunner
-
-        return ClusterRunner(self._broker)
+    def _require_workers_for(self, detach: bool) -> None:
+        if detach and not self._site.broker:
+            raise PressError("Only a job on workers can be detached: give a broker.")

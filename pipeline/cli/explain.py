@@ -8,10 +8,10 @@ from pipeline.api.explaining import explanations
 from pipeline.api.grids import with_unreadable
 from pipeline.cli import options
 from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import Format, View, chosen, fields_of
-from pipeline.engine.geometry import geometry_of
+from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
+from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.records import Deduction, Explanation
 
 _STEP_FIELDS = fields_of(Deduction)
@@ -63,5 +63,5 @@ def explain(
             text = "".join(map(_text, found)).encode()
         return Answer(chunk, text, all(one.status == "unique" for one in found))
 
-    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), 8)
+    chunks = read_chunks(inputs, kind, 8)
     print_answers(view.header(form) if view else b"", map(answer, chunks))

@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.output import View, fields_of
 from pipeline.cli.progress import conclude, watching
 from pipeline.engine.levels import Level, level_of
 from pipeline.engine.ranges import parse_range
@@ -13,9 +12,6 @@ from pipeline.engine.symmetry import Symmetry
 from pipeline.errors import PressError
 from pipeline.filters import several
 from pipeline.jobs.order import DEFAULT_BUDGET
-from pipeline.records import Quota
-
-VIEW: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
 
 
 def _implied_level(rating: str | None, needs: list[str] | None) -> Level:
@@ -44,6 +40,7 @@ def generate(
         int,
         typer.Option(metavar="N", help="Give a level up after N grids in a row yield nothing new."),
     ] = DEFAULT_BUDGET,
+    detach: options.Detach = False,
     db: options.Db = None,
     broker: options.Broker = None,
     threads: options.Threads = None,
@@ -67,7 +64,10 @@ def generate(
             minutes=minutes,
             needs=needs or (),
             budget=budget,
+            detach=detach,
             watch=watch,
         )
-    VIEW.print(form, job.quotas)
-    conclude(job)
+    if detach:
+        print(job.id)
+    else:
+        conclude(job, form)

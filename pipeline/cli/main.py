@@ -10,8 +10,21 @@ from typing import Any
 
 import typer
 
-from pipeline.cli import book, db, explain, generate, query, rate, solve, stats, validate, worker
-from pipeline.cli.output import say
+from pipeline.cli import (
+    book,
+    db,
+    explain,
+    generate,
+    import_,
+    jobs,
+    query,
+    rate,
+    solve,
+    stats,
+    validate,
+    worker,
+)
+from pipeline.cli.output import Saying, say
 from pipeline.errors import ImpossibleOrder, PressError
 
 app = typer.Typer(
@@ -59,10 +72,12 @@ def _group(name: str, about: str, *commands: Callable[..., None]) -> None:
 
 
 _add(app, validate.validate, solve.solve, rate.rate, explain.explain)
-_add(app, generate.generate, query.query, book.book, stats.stats, worker.worker)
+_add(app, generate.generate, import_.import_, query.query, book.book, stats.stats, worker.worker)
+_group("jobs", "Look at and steer jobs.", jobs.list_, jobs.show, jobs.resume, jobs.cancel)
 _group("db", "Look after the database.", db.upgrade)
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.basicConfig(handlers=[Saying()], level=logging.CRITICAL)
+    logging.getLogger("pipeline").setLevel(logging.WARNING)
     app(prog_name="sudoku-press")

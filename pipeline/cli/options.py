@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.cli.output import Format
 from pipeline.engine.geometry import KINDS
 from pipeline.engine.levels import Level, parse_level
 from pipeline.errors import PressError
 from pipeline.filters import several
+from pipeline.formats.tabular import Format
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
 
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ Count = Annotated[
 ]
 Seed = Annotated[
     int | None, text_option("--seed", "S", "The same seed gives the same puzzles. Default: random.")
+]
+Detach = Annotated[
+    bool, typer.Option("--detach", help="Print the job's id and leave it to the workers.")
 ]
 Clues = Annotated[str | None, text_option("--clues", "A-B", "A range of clue counts.")]
 Ratings = Annotated[str | None, text_option("--rating", "A-B", "A range of ratings.")]

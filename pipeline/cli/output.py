@@ -1,23 +1,11 @@
-"""Results go to standard output, in one of four formats; messages go to standard error."""
+"""Results go to standard output; messages go to standard error."""
 
-import csv
-import json
+import logging
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
-from enum import StrEnum
-from io import StringIO
+from collections.abc import Iterable
 from itertools import islice
-from typing import Any, Generic, TypeVar
 
-Record = TypeVar("Record")
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    LINE = "line"
-    CSV = "csv"
-    JSONL = "jsonl"
+from pipeline.formats.tabular import Format, Record, View
 
 
 def say(message: str) -> None:
@@ -30,62 +18,18 @@ def chosen(asked: Format | None) -> Format:
     return asked or (Format.TABLE if sys.stdout.isatty() else Format.LINE)
 
 
-class View(Generic[Record]):
-    """How records of one sort are printed. Tables have fixed widths, so that they stream."""
-
-    def __init__(
-        self,
-        fields: Sequence[str],
-        table: Mapping[str, int],
-        line: Callable[[Record], str] | None = None,
-    ) -> None:
-        self._fields, self._table = fields, table
-        self._line = line or (lambda record: "\t".join(_cells(record, table)))
-
-    def header(self, form: Format) -> bytes:
-        if form is Format.TABLE:
-            return f"{self._aligned(self._table)}\n".encode()
-        return f"{','.join(self._fields)}\n".encode() if form is Format.CSV else b""
-
-    def body(self, form: Format, records: Iterable[Record]) -> bytes:
-        if form is Format.CSV:
-            text = StringIO()
-            rows = (_cells(record, self._fields) for record in records)
-            csv.writer(text, lineterminator="\n").writerows(rows)
-            return text.getvalue().encode()
-        show = {Format.TABLE: self._row, Format.LINE: self._line, Format.JSONL: self._json}[form]
-        return "".join([f"{show(record)}\n" for record in records]).encode()
-
-    def print(self, asked: Format | None, records: Iterable[Record]) -> None:
-        form, rest = chosen(asked), iter(records)
-        some = list(islice(rest, 1000))  # before the header, in case the request is refused
-        sys.stdout.buffer.write(self.header(form))
-        while some:
-            sys.stdout.buffer.write(self.body(form, some))
-            some = list(islice(rest, 1000))
-        sys.stdout.flush()
-
-    def _row(self, record: Record) -> str:
-        return self._aligned(_cells(record, self._table))
-
-    def _aligned(self, cells: Iterable[str]) -> str:
-        return "  ".join(map(str.ljust, cells, self._table.values())).rstrip()
-
-    def _json(self, record: Record) -> str:
-        return json.dumps({name: getattr(record, name) for name in self._fields}, default=asdict)
+def print_records(view: View[Record], asked: Format | None, records: Iterable[Record]) -> None:
+    form, rest = chosen(asked), iter(records)
+    some = list(islice(rest, 1000))  # before the header, in case the request is refused
+    sys.stdout.buffer.write(view.header(form))
+    while some:
+        sys.stdout.buffer.write(view.body(form, some))
+        some = list(islice(rest, 1000))
+    sys.stdout.flush()
 
 
-def _cells(record: object, names: Iterable[str]) -> list[str]:
-    return [_cell(getattr(record, name)) for name in names]
+class Saying(logging.Handler):
+    """Passes on what the library logs."""
 
-
-def _cell(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "; ".join(map(str, value))
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else str(value)
-
-
-def fields_of(sort: Any) -> list[str]:
-    return list(sort.__dataclass_fields__)
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())

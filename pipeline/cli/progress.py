@@ -4,11 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import typer
 
-from pipeline.cli.output import say
+from pipeline.cli.output import print_records, say
+from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.records import Job, Quota
+
+_QUOTAS: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
+_OUTCOMES: View[SimpleNamespace] = View(["outcome", "count"], {"outcome": 14, "count": 0})
 
 _LOG_SECONDS = 10
 _SCARCE = 50  # grids for each puzzle
@@ -73,8 +78,13 @@ def _lines() -> Iterator[Callable[[Job], None]]:
     yield watch
 
 
-def conclude(job: Job) -> None:
-    """Says what was stored and what is missing. Exits with 1 unless the job is done."""
+def conclude(job: Job, form: Format | None = None) -> None:
+    """Prints what came of a job and says what is missing. Exits with 1 unless all is well."""
+    if job.quotas:
+        print_records(_QUOTAS, form, job.quotas)
+    if job.outcomes:
+        rows = (SimpleNamespace(outcome=name, count=n) for name, n in job.outcomes.items())
+        print_records(_OUTCOMES, form, rows)
     did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
     seed = "" if job.seed is None else f" (seed {job.seed})"
     say(f"Job {job.id} {did} in {job.seconds:.1f} s{seed}.")
@@ -89,5 +99,7 @@ def conclude(job: Job) -> None:
             )
     for error in job.errors:
         say(f"Job {job.id}: {error}")
-    if job.state != "done":
+    if job.state in ("paused", "cancelled"):
+        say(f"Job {job.id} was {job.state}.")
+    if job.state != "done" or set(job.outcomes) - {"new", "duplicate"}:
         raise typer.Exit(1)

@@ -5,8 +5,9 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.options import text_option
-from pipeline.cli.output import View, fields_of, say
+from pipeline.cli.output import print_records, say
 from pipeline.filters import Filter
+from pipeline.formats.tabular import View, fields_of
 from pipeline.records import Puzzle
 
 _SCREENFUL = 20
@@ -48,9 +49,9 @@ def query(
     )
     with options.open_press(db) as press:
         if limit is not None or not sys.stdout.isatty():
-            VIEW.print(form, press.query(where, limit=limit))
+            print_records(VIEW, form, press.query(where, limit=limit))
             return
         found = list(press.query(where, limit=_SCREENFUL + 1))
-    VIEW.print(form, found[:_SCREENFUL])
+    print_records(VIEW, form, found[:_SCREENFUL])
     if len(found) > _SCREENFUL:
         say(f"These are the first {_SCREENFUL}. Use --limit or a pipe for more.")

@@ -1,19 +1,25 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pipeline.api.grids import RATE_BATCH, with_unreadable
 from pipeline.cli import options
-from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import Format, View, chosen, fields_of
+from pipeline.cli.answering import Answer, print_answers, print_job, send_to_workers
+from pipeline.cli.output import chosen
 from pipeline.cli.progress import conclude, watching
-from pipeline.engine.geometry import geometry_of
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
+from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.jobs.threads import in_order, thread_count
 from pipeline.records import Rating
+from pipeline.settings import broker_from
 from pipeline.stages.assess import assess
+
+if TYPE_CHECKING:
+    from pipeline.api.site import Site
+    from pipeline.jobs.runners import Runner
+    from pipeline.store.jobs import JobRow
 
 
 def _line(record: Rating) -> str:
@@ -40,6 +46,19 @@ def answer(form: Format, chunk: Chunk, ratings: list[Rating]) -> Answer:
     return Answer(chunk, text, all(record.id for record in ratings))
 
 
+def follow(site: "Site", runner: "Runner", job: "JobRow") -> None:
+    from pipeline.jobs.bulk import ratings_in
+
+    form = Format(job.settings["format"])
+    print_job(
+        site,
+        runner,
+        job,
+        VIEW.header(form),
+        lambda chunk, data: answer(form, chunk, ratings_in(data)),
+    )
+
+
 def rate(
     inputs: options.OptionalInputs = None,
     stored: Annotated[
@@ -63,6 +82,13 @@ def rate(
         conclude(job)
         return
     form = chosen(form)
-    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), RATE_BATCH)
+    if broker := broker_from(broker):
+        from pipeline.api.spreading import input_settings
+        from pipeline.jobs import bulk
+
+        settings = input_settings(inputs, kind, bulk.RATE_BATCH)
+        send_to_workers(db, broker, "rate", settings | {"format": form}, follow)
+        return
+    chunks = read_chunks(inputs, kind, RATE_BATCH)
     rated = in_order(lambda chunk: assess(chunk.grids), chunks, thread_count(threads))
     print_answers(VIEW.header(form), (answer(form, *pair) for pair in rated))

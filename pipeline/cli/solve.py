@@ -1,17 +1,23 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pipeline.api.grids import solutions, solve_batch, with_unreadable
 from pipeline.cli import options
-from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import Format, View, chosen, fields_of
-from pipeline.engine.geometry import geometry_of
+from pipeline.cli.answering import Answer, print_answers, print_job, send_to_workers
+from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
+from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.jobs.threads import in_order, thread_count
 from pipeline.records import Solution
+from pipeline.settings import broker_from
 from pipeline.stages import solve as stage
+
+if TYPE_CHECKING:
+    from pipeline.api.site import Site
+    from pipeline.jobs.runners import Runner
+    from pipeline.store.jobs import JobRow
 
 VIEW: View[Solution] = View(
     fields_of(Solution), {"status": 10, "solution": 0}, lambda r: r.solution or r.status
@@ -26,12 +32,19 @@ def answer(form: Format, chunk: Chunk, lines: bytes) -> Answer:
     return Answer(chunk, VIEW.body(form, records), all_proper)
 
 
+def follow(site: "Site", runner: "Runner", job: "JobRow") -> None:
+    form = Format(job.settings["format"])
+    print_job(site, runner, job, VIEW.header(form), lambda chunk, lines: answer(form, chunk, lines))
+
+
 def solve(
     inputs: options.Inputs,
     engine: Annotated[
         str, typer.Option(metavar="NAME", help=f"One of {', '.join(stage.ENGINES)}.")
     ] = "native",
     kind: options.Kind = None,
+    db: options.Db = None,
+    broker: options.Broker = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -40,6 +53,13 @@ def solve(
     Example: sudoku-press solve puzzles.txt > solutions.txt
     """
     engine, form = stage.parse_engine(engine), chosen(form)
-    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), solve_batch(engine))
+    if broker := broker_from(broker):
+        from pipeline.api.spreading import input_settings
+        from pipeline.jobs import bulk
+
+        settings = input_settings(inputs, kind, bulk.solve_batch(engine))
+        send_to_workers(db, broker, "solve", settings | {"engine": engine, "format": form}, follow)
+        return
+    chunks = read_chunks(inputs, kind, solve_batch(engine))
     solved = in_order(lambda chunk: stage.solve(chunk.grids, engine), chunks, thread_count(threads))
     print_answers(VIEW.header(form), (answer(form, *pair) for pair in solved))

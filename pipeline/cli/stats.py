@@ -1,5 +1,6 @@
 from pipeline.cli import options
-from pipeline.cli.output import View, fields_of
+from pipeline.cli.output import print_records
+from pipeline.formats.tabular import View, fields_of
 from pipeline.records import Stock
 
 VIEW: View[Stock] = View(
@@ -13,4 +14,4 @@ def stats(db: options.Db = None, form: options.OutputFormat = None) -> None:
     Example: sudoku-press stats --db puzzles.db
     """
     with options.open_press(db) as press:
-        VIEW.print(form, press.stats())
+        print_records(VIEW, form, press.stats())

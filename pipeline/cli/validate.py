@@ -1,10 +1,10 @@
 from pipeline.api.grids import VALIDATE_BATCH, validations, with_unreadable
 from pipeline.cli import options
 from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import View, chosen, fields_of
-from pipeline.engine.geometry import geometry_of
+from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
+from pipeline.formats.tabular import View, fields_of
 from pipeline.records import Validation
 
 
@@ -27,5 +27,5 @@ def validate(
         records = with_unreadable(chunk, validations(chunk.grids), Validation)
         return Answer(chunk, VIEW.body(chosen(form), records), not any(r.clashes for r in records))
 
-    chunks = read_chunks(inputs, geometry_of(kind or "9x9"), VALIDATE_BATCH)
+    chunks = read_chunks(inputs, kind, VALIDATE_BATCH)
     print_answers(VIEW.header(chosen(form)), map(answer, chunks))

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cache
 
 from pipeline.engine.geometry import Geometry
+from pipeline.engine.grid import BLANK
 from pipeline.errors import PressError
 
 
@@ -48,6 +49,16 @@ def clue_counts(geometry: Geometry, symmetry: Symmetry) -> set[int]:
     for orbit in orbits(geometry, symmetry):
         counts |= {count + len(orbit) for count in counts}
     return counts
+
+
+def symmetry_of(geometry: Geometry, puzzle: str) -> Symmetry:
+    """The strongest symmetry that a puzzle's clues have."""
+    blanks = [symbol == BLANK for symbol in puzzle]
+    return next(
+        symmetry
+        for symmetry in (Symmetry.ROTATE90, *Symmetry)
+        if all(blanks[cell] == blanks[o[0]] for o in orbits(geometry, symmetry) for cell in o)
+    )
 
 
 def parse_symmetry(name: str) -> Symmetry:

@@ -43,3 +43,8 @@ class Chunk:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def problems(self) -> list[str]:
+        """What the user should be told, with file and line."""
+        causes = [(self.lines[place], cause) for place, cause in self.causes.items()]
+        return [f"{self.source}:{line}: {text}" for line, text in sorted([*self.remarks, *causes])]

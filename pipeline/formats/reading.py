@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from pipeline.engine.geometry import Geometry
+from pipeline.engine.geometry import Geometry, geometry_of
 from pipeline.engine.grid import Grids
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk, Finding, Remark, Run, Unreadable
@@ -12,11 +12,18 @@ from pipeline.formats.lines import read_lines
 from pipeline.formats.sources import blocks_of, open_text, require_readable, source_name
 
 
-def read_chunks(inputs: Sequence[str], geometry: Geometry, size: int) -> Iterator[Chunk]:
-    """Chunks of up to `size` records. A missing file is refused before any is read."""
+def read_chunks(
+    inputs: Sequence[str], kind: str | None, size: int, names: Sequence[str] = ()
+) -> Iterator[Chunk]:
+    """Chunks of up to `size` records. A missing file is refused before any is read.
+
+    `names` are the inputs as the user wrote them, if that differs.
+    """
+    geometry = geometry_of(kind or "9x9")
     for name in inputs:
         require_readable(name)
-    return chain.from_iterable(_read_input(name, geometry, size) for name in inputs)
+    sources = zip(inputs, map(source_name, names or inputs), strict=True)
+    return chain.from_iterable(_read_input(*source, geometry, size) for source in sources)
 
 
 def chunk_of(puzzles: Sequence[object], geometry: Geometry) -> Chunk:
@@ -44,8 +51,8 @@ def read_text(blocks: Iterator[str], geometry: Geometry) -> Iterator[Finding]:
         yield from read_lines(chain([first], blocks), geometry)
 
 
-def _read_input(name: str, geometry: Geometry, size: int) -> Iterator[Chunk]:
-    source, records = source_name(name), 0
+def _read_input(name: str, source: str, geometry: Geometry, size: int) -> Iterator[Chunk]:
+    records = 0
     with open_text(name) as text:
         for chunk in _chunked(source, read_text(blocks_of(text, source), geometry), geometry, size):
             records += len(chunk)

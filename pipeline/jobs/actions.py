@@ -15,7 +15,8 @@ Commit = Callable[[Connection], None]
 
 @dataclass(frozen=True)
 class Action:
-    # Adds up to so many batches to a locked job, and returns how many it added.
-    plan: Callable[[Connection, JobRow, int], int]
-    # Each does its slow work outside any transaction.
+    # By queue, in order. Each does its slow work outside any transaction.
     stages: Mapping[str, Callable[[Database, Batch], Commit]]
+    # Adds up to so many batches to a locked job, and returns how many it added. Without it, the
+    # job's producer feeds it batches.
+    plan: Callable[[Connection, JobRow, int], int] | None = None

@@ -1,7 +1,6 @@
 """Celery on Redis. It only delivers: any message may be lost, and SQL will send it again."""
 
 import logging
-import time
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -9,8 +8,11 @@ import redis
 from celery import Celery
 from kombu import Queue
 from kombu.exceptions import OperationalError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from pipeline.errors import Outage, PressError
+from pipeline.jobs.transport import Messaging
 from pipeline.settings import QUEUES
 from pipeline.store.batches import Message
 
@@ -24,7 +26,7 @@ def task_name(stage: str) -> str:
 
 
 def make_app(url: str) -> Celery:
-    app = Celery("sudoku_press", set_as_current=False)
+    app = Celery("sudoku_press", set_as_current=False, amqp=Messaging)
     app.conf.update(
         # Unlike broker_url, these are not overridden by a stray CELERY_BROKER_URL.
         broker_read_url=url,
@@ -46,6 +48,8 @@ def make_app(url: str) -> Celery:
         task_acks_late=True,
         worker_prefetch_multiplier=1,
         worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_enable_prefetch_count_reduction=False,
+        worker_lost_wait=2,
         worker_enable_remote_control=False,
     )
     return app
@@ -55,7 +59,11 @@ def broker_name(url: str) -> str:
     """For messages: it holds no password."""
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("redis", "rediss") and parts.hostname and "@" not in parts.path:
+        if (
+            parts.scheme in ("redis", "rediss")
+            and parts.hostname
+            and "@" not in parts.path + parts.query + parts.fragment
+        ):
             return f"{parts.scheme}://{parts.hostname}:{parts.port or 6379}{parts.path}"
     except ValueError:
         pass
@@ -65,9 +73,10 @@ def broker_name(url: str) -> str:
 def require_reachable(url: str) -> None:
     name = broker_name(url)
     try:
-        with make_app(url).connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
-    except (OperationalError, redis.RedisError, ValueError) as error:
+        limits = {"socket_timeout": _SOCKET_SECONDS, "socket_connect_timeout": _SOCKET_SECONDS}
+        with redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), **limits) as client:
+            client.ping()
+    except (redis.RedisError, ValueError, TypeError) as error:
         raise Outage(f"Cannot reach the broker {name}: {error}") from None
 
 
@@ -78,21 +87,4 @@ def publish(app: Celery, messages: Iterable[Message]) -> None:
             app.send_task(task_name(stage), (job_id, number), queue=stage)
     except (OperationalError, redis.RedisError) as error:
         name = broker_name(app.conf.broker_write_url)
-        log.warning("Cannot reach the broker %s: %s Waiting for it.", name, error)
-
-
-class ClusterRunner:
-    threads = None
-
-    def __init__(self, url: str) -> None:
-        require_reachable(url)
-        self._app = make_app(url)
-
-    def send(self, messages: Iterable[Message]) -> None:
-        publish(self._app, messages)
-
-    def wait(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def close(self) -> None:
-        self._app.close()
+        log.warning("Cannot reach the broker %s: %s. Waiting for it.", name, str(error).rstrip("."))

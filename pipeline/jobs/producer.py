@@ -1,7 +1,8 @@
 """Starts jobs and sees them through."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,26 +10,29 @@ from sqlalchemy import Connection
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.engine.levels import Level
 from pipeline.errors import Outage
+from pipeline.jobs import steering
 from pipeline.jobs.dispatch import advance
 from pipeline.jobs.order import Order
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.runners import Runner
 from pipeline.records import Job
-from pipeline.store import batches, jobs, quotas, ratings
+from pipeline.store import jobs, quotas, ratings
 from pipeline.store.batches import Message
 from pipeline.store.connection import Database
 from pipeline.store.jobs import JobState
-from pipeline.store.reports import report
+from pipeline.store.reports import STALLED, report
 
 Watcher = Callable[[Job], None]
 
-_LOOK_SECONDS = 0.25
+_LOOK_SECONDS = 0.4
+
+log = logging.getLogger(__name__)
 
 
 def start(
     connection: Connection, runner: Runner, action: str, settings: dict[str, Any], total: int | None
 ) -> int:
-    return jobs.create(
+    job_id = jobs.create(
         connection,
         action,
         settings,
@@ -36,6 +40,8 @@ def start(
         on_workers=runner.threads is None,
         engine_version=ENGINE_VERSION,
     )
+    runner.announce(job_id, action)
+    return job_id
 
 
 def start_generation(
@@ -57,7 +63,9 @@ def nudge(database: Database, runner: Runner, job_id: int) -> Job:
 
     def look() -> tuple[list[Message], Job]:
         with database.write() as connection:
-            return advance(connection, job_id, runner.threads), report(connection, job_id)
+            messages = advance(connection, job_id, runner.threads)
+        with database.read() as connection:
+            return messages, report(connection, job_id)
 
     messages, job = patiently(look)
     runner.send(messages)
@@ -65,23 +73,26 @@ def nudge(database: Database, runner: Runner, job_id: int) -> Job:
 
 
 def see_through(database: Database, runner: Runner, job_id: int, watch: Watcher | None) -> Job:
-    """Drives a job to its end. An interrupt pauses it, and finished batches stay stored."""
-    try:
+    """Drives a job to its end."""
+    with paused_on_interrupt(database, job_id):
         while True:
             job = nudge(database, runner, job_id)
             if watch:
                 watch(job)
-            if job.state != JobState.RUNNING:
+            if job.state not in (JobState.RUNNING, STALLED):
                 return job
             runner.wait(_LOOK_SECONDS)
-    except KeyboardInterrupt:
-        with suppress(Outage):
-            pause(database, job_id)
+
+
+@contextmanager
+def paused_on_interrupt(database: Database, job_id: int) -> Iterator[None]:
+    """Ctrl-C, or output that can no longer be written, pauses the job. Finished batches stay."""
+    try:
+        yield
+    except (KeyboardInterrupt, OSError):
+        with suppress(Outage), database.write() as connection:
+            steering.pause(connection, job_id)
+            log.warning(
+                "Job %s is paused. Go on with `sudoku-press jobs resume %s`.", job_id, job_id
+            )
         raise
-
-
-def pause(database: Database, job_id: int) -> None:
-    with database.write() as connection:
-        if jobs.get(connection, job_id, lock=True).state == JobState.RUNNING:
-            jobs.change(connection, job_id, state=JobState.PAUSED)
-            batches.reset(connection, job_id)

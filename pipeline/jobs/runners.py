@@ -17,6 +17,12 @@ class Runner(Protocol):
     def threads(self) -> int | None:
         """None on the cluster."""
 
+    def announce(self, job_id: int, action: str) -> None:
+        """Is told which job it is about to serve."""
+
+    def check(self) -> None:
+        """Warns of anything that the job must wait for."""
+
     def send(self, messages: Iterable[Message]) -> None: ...
 
     def wait(self, seconds: float) -> None:
@@ -32,6 +38,12 @@ class LocalRunner:
         self._pool = ThreadPoolExecutor(threads)
         self._finished: queue.SimpleQueue[Future[list[Message]]] = queue.SimpleQueue()
         self._pending = 0
+
+    def announce(self, job_id: int, action: str) -> None:
+        pass
+
+    def check(self) -> None:
+        pass
 
     def send(self, messages: Iterable[Message]) -> None:
         for message in messages:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,7 @@ from pipeline.jobs.patience import patiently
 from pipeline.store import batches
 from pipeline.store.batches import Batch, Message
 from pipeline.store.connection import Database
+from pipeline.store.schema import require_current
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,7 @@ def work_on(database: Database, message: Message, threads: int | None) -> list[M
 
     def claim() -> Batch | None:
         with database.write() as connection:
+            require_current(connection)
             return batches.claim(connection, message, ENGINE_VERSION)
 
     batch = patiently(claim)
@@ -37,19 +40,23 @@ def work_on(database: Database, message: Message, threads: int | None) -> list[M
             commit(connection)
             return advance(connection, batch.job_id, threads)
 
+    started = time.monotonic()
+    about = {"job": batch.job_id, "batch": batch.number, "stage": batch.stage}
     try:
         with _lease_kept(database, batch):
             stage = ACTIONS[batch.action].stages[batch.stage]
             commit = patiently(lambda: stage(database, batch))
-        return patiently(lambda: conclude(commit))
+        messages = patiently(lambda: conclude(commit))
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:500]
-        log.warning("Job %s, batch %s failed: %s", batch.job_id, batch.number, cause)
+        log.warning("Job %s, batch %s failed: %s", batch.job_id, batch.number, cause, extra=about)
 
         def note_failure(connection: Connection) -> None:
             batches.retry(connection, batch, cause)
 
         return patiently(lambda: conclude(note_failure))
+    log.info("stage finished", extra=about | {"seconds": round(time.monotonic() - started, 3)})
+    return messages
 
 
 @contextmanager

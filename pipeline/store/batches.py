@@ -13,8 +13,20 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    case,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
+from pipeline.errors import PressError
 from pipeline.store.connection import now
 from pipeline.store.jobs import JobState
 from pipeline.store.models import batches, jobs
@@ -158,6 +170,31 @@ def retry(connection: Connection, batch: Batch, error: str) -> None:
 
 def finish(connection: Connection, batch: Batch) -> None:
     connection.execute(delete(batches).where(_held(batch)))
+
+
+def state_and_answer(connection: Connection, job_id: int, number: int) -> tuple[str | None, bytes]:
+    answer = case((batches.c.state == BatchState.ANSWERED, batches.c.payload))
+    query = select(batches.c.state, answer).filter_by(job_id=job_id, number=number)
+    state, payload = connection.execute(query).first() or (None, None)
+    return state, payload or b""
+
+
+def notes_of(connection: Connection, job_id: int, number: int) -> dict[str, Any]:
+    """Locks the batch."""
+    query = select(batches.c.notes).filter_by(job_id=job_id, number=number).with_for_update()
+    notes: dict[str, Any] | None = connection.scalar(query)
+    if notes is None:
+        raise PressError(f"Job {job_id} was cancelled, or resumed by another producer.")
+    return notes
+
+
+def annotate(connection: Connection, job_id: int, number: int, notes: dict[str, Any]) -> None:
+    connection.execute(update(batches).filter_by(job_id=job_id, number=number).values(notes=notes))
+
+
+def collect(connection: Connection, job_id: int, number: int) -> bool:
+    """Drops a batch whose answer has been delivered. False if it was gone already."""
+    return connection.execute(delete(batches).filter_by(job_id=job_id, number=number)).rowcount == 1
 
 
 def reset(connection: Connection, job_id: int) -> None:

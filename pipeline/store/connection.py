@@ -77,6 +77,18 @@ class Database:
             raise failure(f"Cannot use the database {self.name}: {cause}") from None
 
 
+def evict_frozen(connection: Connection) -> None:
+    """Ends our own sessions that froze in mid-statement, which the idle timeout does not see."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE application_name = 'sudoku-press' AND datname = current_database() "
+            "AND usename = current_user AND state = 'active' AND wait_event_type = 'Client' "
+            "AND backend_xid IS NOT NULL "
+            f"AND query_start < clock_timestamp() - interval '{IDLE_TRANSACTION_SECONDS} s'"
+        )
+
+
 def now(connection: Connection) -> ColumnElement[float]:
     """Seconds since 1970 by the database's clock, which is the only one that leases trust."""
     if connection.dialect.name == "sqlite":

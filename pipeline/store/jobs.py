@@ -97,8 +97,14 @@ def record_progress(connection: Connection, job_id: int, done: int = 0) -> None:
     )
 
 
-def running_on_workers(connection: Connection, engine_version: int) -> list[int]:
-    query = select(jobs.c.id).filter_by(
-        state=JobState.RUNNING, on_workers=True, engine_version=engine_version
+def is_stale(connection: Connection, job_id: int) -> bool:
+    idle = select(now(connection) - jobs.c.touched_at).where(jobs.c.id == job_id)
+    return connection.execute(idle).scalar_one() > STALE_SECONDS
+
+
+def running_on_workers(connection: Connection) -> dict[int, int]:
+    """The engine version of each such job, by id."""
+    query = select(jobs.c.id, jobs.c.engine_version).filter_by(
+        state=JobState.RUNNING, on_workers=True
     )
-    return list(connection.scalars(query.order_by(jobs.c.id)))
+    return dict(connection.execute(query.order_by(jobs.c.id)).all())

@@ -44,6 +44,8 @@ puzzles = Table(
     Column("minutes", Double, nullable=False),
     Column("rater_version", SmallInteger, nullable=False),
     Column("job_id", Integer),
+    Column("source", Text),
+    Column("tag", Text),
     Index("puzzles_by_id", "id", unique=True),
     Index("puzzles_by_level", "kind", "level", "id"),
 )

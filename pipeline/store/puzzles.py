@@ -25,6 +25,8 @@ class NewPuzzle(NamedTuple):
     minutes: float
     rater_version: int
     job_id: int
+    source: str | None = None  # of an import
+    tag: str | None = None
 
     @classmethod
     def of(

@@ -4,9 +4,19 @@ from sqlalchemy import Connection, select
 
 from pipeline.engine.levels import Level
 from pipeline.records import Job, Quota
-from pipeline.store import jobs, quotas
+from pipeline.store import jobs, models, quotas, workers
 from pipeline.store.batches import BatchState
 from pipeline.store.models import batches
+
+# Shown for a running job that nothing has worked on lately: its process or its workers are gone.
+STALLED = "stalled"
+
+
+def latest(connection: Connection, limit: int) -> list[Job]:
+    ids = connection.scalars(
+        select(models.jobs.c.id).order_by(models.jobs.c.id.desc()).limit(limit)
+    )
+    return [report(connection, job_id) for job_id in ids.all()]
 
 
 def report(connection: Connection, job_id: int) -> Job:
@@ -14,13 +24,21 @@ def report(connection: Connection, job_id: int) -> Job:
     failed = select(batches.c.number, batches.c.stage, batches.c.error).filter_by(
         job_id=job_id, state=BatchState.FAILED
     )
+    running = job.state == jobs.JobState.RUNNING
+    stalled = running and jobs.is_stale(connection, job_id)
+    rate = job.done / job.seconds if job.seconds else 0.0
+    foreseeable = running and not stalled and rate
     return Job(
         id=job.id,
         action=job.action,
-        state=job.state,
+        state=STALLED if stalled else job.state,
         done=job.done,
         total=job.total,
         seconds=round(job.seconds, 2),
+        rate=round(rate, 1),
+        seconds_left=round((job.total - job.done) / rate) if foreseeable and job.total else None,
+        workers=len(workers.alive(connection)) if job.on_workers else None,
+        outcomes=dict(sorted(job.bookmark.get("output", {}).get("outcomes", {}).items())),
         seed=job.settings.get("seed"),
         quotas=tuple(
             Quota(

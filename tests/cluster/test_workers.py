@@ -1,5 +1,9 @@
 import sys
 
+import pytest
+
+from tests.support.servers import free_port, wait_for
+
 ORDER = ["--level", "easy:700", "--level", "hard:40", "--seed", 3]
 
 
@@ -14,3 +18,51 @@ def test_a_worker_for_each_queue_stores_what_a_local_run_does(cluster, run):
     on_cluster = run("query", "--format", "csv").stdout
     assert len(on_cluster.splitlines()) == 741
     assert on_cluster == run("query", "--format", "csv", "--db", "local.db").stdout
+
+
+def test_a_small_job_does_not_wait_for_a_huge_one(cluster, run):
+    cluster.start_worker()
+    run("generate", "--level", "hard:100000000", "--detach")
+    run("generate", "--level", "easy:5")
+    shown = run("jobs", "show", 1).stdout
+    assert all(word in shown for word in ("running", "yield 1 in", "time left", "workers     1"))
+    run("jobs", "cancel", 1)
+    assert [line.split()[2] for line in run("jobs", "list").stdout.splitlines()] == [
+        "done",
+        "cancelled",
+    ]
+
+
+def test_with_no_worker_the_job_says_so_and_waits(cluster, broker, run):
+    assert (
+        "No worker is listening on generate, check, rate"
+        in run("generate", *ORDER, "--detach").stderr
+    )
+    assert broker.client.llen("generate") == 0
+    cluster.start_worker(wait=False)
+    wait_for(lambda: "done" in run("jobs", "list").stdout, "the workers to finish alone")
+
+
+@pytest.mark.parametrize("command", [["generate", "--level", "easy"], ["worker"]])
+def test_an_unreachable_server_is_named_without_its_password(command, broker, run):
+    nowhere = f"127.0.0.1:{free_port()}"
+    for servers in (
+        ["--broker", f"redis://:s3cret@{nowhere}"],
+        ["--broker", broker.url, "--db", f"postgresql://press:s3cret@{nowhere}/press"],
+    ):
+        result = run(*command, *servers, code=2)
+        assert nowhere in result.stderr
+        assert "s3cret" not in result.stderr + result.stdout
+
+
+def test_a_worker_refuses_another_engine_or_schema(cluster, run):
+    run("generate", *ORDER, "--detach")
+    with cluster.database.write() as connection:
+        connection.exec_driver_sql("UPDATE jobs SET engine_version = 99")
+    worker = cluster.start_worker()
+    wait_for(lambda: "needs engine version 99" in worker.log.read_text(), "a refusal")
+    assert run("query").stdout == ""
+    with cluster.database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    wait_for(lambda: "has schema 9999" in worker.log.read_text(), "another refusal")
+    assert "has schema 9999" in run("worker", code=2).stderr

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -20,7 +20,7 @@ import redis
 Value = TypeVar("Value")
 
 PROGRAM = str(Path(sys.executable).with_name("sudoku-press"))
-HOW_TO_INSTALL = "`apt-get install redis-server postgresql` or `brew install redis postgresql`"
+HOW_TO_INSTALL = "`apt-get install redis-server postgresql docker-compose` or the like"
 
 
 def wait_for(look: Callable[[], Value | None], what: str, seconds: float = 60) -> Value:
@@ -53,9 +53,9 @@ class Redis:
         self.client = redis.Redis("127.0.0.1", self.port, socket_timeout=2)
         self.start()
 
-    def start(self) -> None:
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL)
+    def start(self, command: Sequence[str] = ("redis-server", "--save", "")) -> None:
+        options = ["--bind", "127.0.0.1", "--port", str(self.port)]
+        self.process = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
         wait_for(self._listens, "Redis")
 
     def stop(self) -> None:

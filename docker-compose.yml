@@ -1,0 +1,55 @@
+# Put POSTGRES_PASSWORD=... in a file named .env, then: docker compose up -d --scale worker=4
+# docs/cluster.md has the rest.
+
+x-press: &press
+  build: .
+  init: true
+  environment:
+    SUDOKU_PRESS_DB: postgresql://press@postgres:5432/press
+    SUDOKU_PRESS_BROKER: redis://redis:6379/0
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+
+services:
+  redis:
+    image: redis:7-alpine
+    # Nothing is kept on disk: SQL sends again whatever Redis loses.
+    command: [redis-server, --save, "", --appendonly, "no"]
+    ports: ["127.0.0.1:6379:6379"]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_USER: press
+      POSTGRES_DB: press
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    ports: ["127.0.0.1:5432:5432"]
+    healthcheck:
+      # By TCP, because the image's first start serves on its socket alone for a moment.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=press]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  migrate:
+    <<: *press
+    command: [sudoku-press, db, upgrade]
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  worker:
+    <<: *press
+    command: [sudoku-press, worker, --concurrency, "1"]
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+      redis: {condition: service_healthy}
+    stop_grace_period: 30s
+    restart: unless-stopped
+
+volumes:
+  postgres:

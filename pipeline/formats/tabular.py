@@ -1,0 +1,77 @@
+"""Records as a table, lines, CSV or JSON Lines."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from enum import StrEnum
+from io import StringIO
+from typing import Any, Generic, TypeVar
+
+Record = TypeVar("Record")
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    LINE = "line"
+    CSV = "csv"
+    JSONL = "jsonl"
+
+
+class View(Generic[Record]):
+    """How records of one sort are printed. Tables have fixed widths, so that they stream."""
+
+    def __init__(
+        self,
+        fields: Sequence[str],
+        table: Mapping[str, int],
+        line: Callable[[Record], str] | None = None,
+    ) -> None:
+        self._fields, self._table = fields, table
+        self._line = line or (lambda record: "\t".join(_cells(record, table)))
+
+    def header(self, form: Format) -> bytes:
+        if form is Format.TABLE:
+            return f"{self._aligned(self._table)}\n".encode()
+        return f"{','.join(self._fields)}\n".encode() if form is Format.CSV else b""
+
+    def body(self, form: Format, records: Iterable[Record]) -> bytes:
+        if form is Format.CSV:
+            text = StringIO()
+            rows = (map(_inert, _cells(record, self._fields)) for record in records)
+            csv.writer(text, lineterminator="\n").writerows(rows)
+            return text.getvalue().encode()
+        show = {Format.TABLE: self._row, Format.LINE: self._line, Format.JSONL: self._json}[form]
+        return "".join([f"{show(record)}\n" for record in records]).encode()
+
+    def _row(self, record: Record) -> str:
+        return self._aligned(_cells(record, self._table))
+
+    def _aligned(self, cells: Iterable[str]) -> str:
+        return "  ".join(map(str.ljust, cells, self._table.values())).rstrip()
+
+    def _json(self, record: Record) -> str:
+        return json.dumps({name: getattr(record, name) for name in self._fields}, default=asdict)
+
+
+def _cells(record: object, names: Iterable[str]) -> list[str]:
+    return [_cell(getattr(record, name)) for name in names]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "; ".join(map(str, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {item}" for key, item in value.items())
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run text that starts like a formula, unless an apostrophe leads."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def fields_of(sort: Any) -> list[str]:
+    return list(sort.__dataclass_fields__)

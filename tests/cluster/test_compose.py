@@ -1,0 +1,76 @@
+"""There is no Docker engine here: the file is checked, and its commands run on local servers."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.conftest import lacking
+from tests.support.servers import PROGRAM, postgres_programs
+
+ROOT = Path(__file__).parents[2]
+
+
+def compose_config(**environment):
+    if not shutil.which("docker-compose"):
+        lacking("docker-compose")
+    command = ["docker-compose", "config"]
+    return subprocess.run(
+        command, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True
+    )
+
+
+@pytest.fixture
+def services():
+    result = compose_config(POSTGRES_PASSWORD="only for this test")
+    assert result.returncode == 0, result.stderr
+    return yaml.safe_load(result.stdout)["services"]
+
+
+def test_there_is_no_default_password():
+    assert "POSTGRES_PASSWORD" in compose_config(POSTGRES_PASSWORD="").stderr
+
+
+def test_ports_stay_on_loopback_and_workers_can_scale(services):
+    ports = [port for service in services.values() for port in service.get("ports", [])]
+    assert len(ports) == 2
+    assert all("127.0.0.1" in str(port) for port in ports)
+    assert not {"ports", "container_name"} & set(services["worker"])
+
+
+def test_the_image_copies_only_what_exists_and_drops_root():
+    lines = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines() if line]
+    copied = [
+        name
+        for line in lines
+        if line[0] == "COPY" and "--from=build" not in line
+        for name in line[1:-1]
+    ]
+    assert copied
+    assert all((ROOT / name).exists() for name in copied)
+    assert ["USER", "press"] in lines
+
+
+def test_the_services_commands_make_a_working_cluster(
+    services, cluster, postgres, broker, run, monkeypatch
+):
+    monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}:{postgres_programs()}:{os.environ['PATH']}")
+    broker.stop()
+    broker.start(services["redis"]["command"])
+    for name, port in (("redis", broker.port), ("postgres", postgres.port)):
+        _, program, *arguments = services[name]["healthcheck"]["test"]
+        subprocess.run([program, "-p", str(port), *arguments], check=True)
+
+    local = {
+        "postgresql://press@postgres:5432/press": postgres.new_database(),
+        "redis://redis:6379/0": broker.url,
+    }
+    for name, value in services["worker"]["environment"].items():
+        monkeypatch.setenv(name, local.get(value, value))
+    subprocess.run(services["migrate"]["command"], check=True)
+    cluster.start_worker(command=services["worker"]["command"], wait=False)
+    run("generate", "--level", "easy:20")
+    assert len(run("query").stdout.split()) == 20
