@@ -30,6 +30,9 @@ class Rig:
         command = [PROGRAM, "worker", f"--concurrency={processes}"]
         self.workers.append(Worker(command, {}, self.folder / "workers.log"))
 
+    def last_words(self) -> str:
+        return (self.folder / "workers.log").read_text()[-12_000:]
+
     def wait_for_workers(self) -> None:
         def all_alive() -> bool:
             with self.database.read() as connection:

@@ -52,7 +52,10 @@ class Soak:
 
     def seconds_to_progress(self) -> float:
         start, before = time.monotonic(), self.job().done
-        wait_for(lambda: self.job().done > before or self.job().state == "done", "progress", 120)
+        try:
+            wait_for(lambda: self.job().done > before or self.job().state == "done", "progress", 45)
+        except TimeoutError:
+            raise SystemExit(f"stuck: {self.job()}\n{self.cluster.last_words()}") from None
         return time.monotonic() - start
 
     def kill_child(self) -> None:
@@ -127,6 +130,7 @@ def main() -> None:
             while soak.job().done < 0.95 * sum(ORDER.values()):
                 time.sleep(random.uniform(0, 0.5))
                 fault = random.choice(soak.faults)
+                print(fault.__name__, end=" ", flush=True)
                 fault()
                 pauses[fault.__name__].append(soak.seconds_to_progress())
             ended = soak.producer.wait(120)
@@ -140,7 +144,7 @@ def main() -> None:
                 flush=True,
             )
             if ended or not same or not alive:
-                raise SystemExit((cluster.folder / "workers.log").read_text()[-5000:])
+                raise SystemExit(cluster.last_words())
     for name, seconds in sorted(pauses.items()):
         print(f"{name}: {len(seconds)} times, longest wait for progress {max(seconds):.1f} s")
 

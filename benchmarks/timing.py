@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,11 +20,24 @@ class Cost(NamedTuple):
 def measure(
     command: list[str], output: Path = Path(os.devnull), folder: Path | None = None
 ) -> Cost:
-    """Memory is at least this process's own, which the child starts out sharing."""
     start = time.monotonic()
     with output.open("wb") as file:
         process = subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL, cwd=folder)
-    _, status, usage = os.wait4(process.pid, 0)
+    # The usage that wait4 reports starts from this process's own memory, so ask /proc.
+    kilobytes = 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        kilobytes = max(kilobytes, _peak(process.pid))
+        time.sleep(0.01)
+    _, status, usage = ended
     if status:
         raise SystemExit(f"failed with status {status}: {' '.join(command)}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024)
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, kilobytes / 1024)
+
+
+def _peak(pid: int) -> int:
+    """Kilobytes of the largest of a process and its children."""
+    with suppress(OSError, IndexError):
+        own = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return max([own, *(_peak(int(child)) for child in children)])
+    return 0

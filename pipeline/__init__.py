@@ -13,30 +13,36 @@ if TYPE_CHECKING:
     from pipeline.errors import PressError
     from pipeline.filters import Filter
     from pipeline.records import (
+        Book,
         Deduction,
         Explanation,
         Job,
+        Proof,
         Puzzle,
         Quota,
         Rating,
         Solution,
         Stock,
         Validation,
+        Volume,
     )
 
 __all__ = [
+    "Book",
     "Deduction",
     "Explanation",
     "Filter",
     "Job",
     "Press",
     "PressError",
+    "Proof",
     "Puzzle",
     "Quota",
     "Rating",
     "Solution",
     "Stock",
     "Validation",
+    "Volume",
     "explain",
     "rate",
     "rate_all",

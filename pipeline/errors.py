@@ -11,3 +11,7 @@ class Outage(PressError):
 
 class ImpossibleOrder(PressError):
     """An order is well formed, but its puzzles cannot be had."""
+
+
+class FailedProof(PressError):
+    """A book was laid out, but what was read back from it is wrong."""

@@ -159,3 +159,35 @@ class Verdict:
     outcome: str
     id: str | None = None
     cause: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Volume:
+    """A volume that has been written and proofed. `print_cost` is US dollars a copy, at KDP."""
+
+    title: str
+    volume: int
+    folder: str
+    puzzles: int
+    pages: int
+    print_cost: float | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Book:
+    """A volume in the ledger."""
+
+    title: str
+    volume: int
+    puzzles: int
+    published: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Proof:
+    """What a proof found. A sound volume has no faults."""
+
+    folder: str
+    pages: int
+    puzzles: int
+    faults: tuple[str, ...]

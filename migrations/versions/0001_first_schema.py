@@ -30,6 +30,19 @@ def upgrade() -> None:
     )
     op.create_index("jobs_by_state", "jobs", ["state"])
     op.create_table(
+        "publications",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("title_key", KEY, nullable=False),
+        sa.Column("volume", sa.Integer(), nullable=False),
+        sa.Column("contents", sa.Text(), nullable=False),
+        sa.Column("numbered", sa.Boolean(), nullable=False),
+        sa.Column("published", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("publications_by_title", "publications", ["title_key", "volume"], unique=True)
+    op.create_table(
         "puzzles",
         sa.Column("number", SERIAL, nullable=False),
         sa.Column("id", KEY, nullable=False),
@@ -76,6 +89,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
         sa.PrimaryKeyConstraint("job_id", "number"),
     )
+    op.create_table(
+        "entries",
+        sa.Column("puzzle_id", KEY, nullable=False),
+        sa.Column("publication_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("page", sa.Integer()),
+        sa.Column("answer_page", sa.Integer()),
+        sa.ForeignKeyConstraint(["publication_id"], ["publications.id"]),
+        sa.PrimaryKeyConstraint("puzzle_id"),
+    )
+    op.create_index("entries_by_publication", "entries", ["publication_id", "number"], unique=True)
     op.create_table(
         "quotas",
         sa.Column("job_id", sa.Integer(), nullable=False),

@@ -1,14 +1,13 @@
 """A store of puzzles, and the work that fills it and draws on it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pipeline.api import importing, spreading
 from pipeline.api.site import Site
-from pipeline.engine.levels import Level
 from pipeline.engine.ranges import RangeLike
 from pipeline.errors import PressError
 from pipeline.filters import Filter
@@ -17,8 +16,8 @@ from pipeline.jobs import producer, steering
 from pipeline.jobs.order import DEFAULT_BUDGET, Order
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.records import Job, Puzzle, Stock
-from pipeline.store import queries, reports, schema
+from pipeline.records import Book, Job, Proof, Puzzle, Stock, Volume
+from pipeline.store import ledger, queries, reports, schema
 from pipeline.store.connection import Database
 
 
@@ -148,18 +147,51 @@ class Press:
         with self._site.database().read() as connection:
             return queries.stock(connection)
 
-    def book(self, title: str, levels: Mapping[str, int], out: Path) -> Path:
-        """Generates puzzles and writes a book of them."""
-        from pipeline.books.volume import write_volume
+    def book(
+        self,
+        spec: str | os.PathLike[str] | None = None,
+        *,
+        out: str | os.PathLike[str],
+        replace: bool = False,
+        watch: Watcher | None = None,
+        on_volume: Callable[[Volume], None] | None = None,
+        **settings: Any,
+    ) -> list[Volume]:
+        """Builds a series from a TOML spec, from the same keys as keywords, or from both."""
+        from pipeline.api.books import build
+        from pipeline.books.spec import load_spec
 
-        job = self.generate(levels)
-        if job.state != "done":
-            raise PressError("The puzzles for this book could not be generated.")
-        puzzles = sorted(
-            self.query(Filter(job=job.id)), key=lambda p: (list(Level).index(p.level), p.minutes)
-        )
-        write_volume(out, title, puzzles)
-        return out
+        made = []
+        for volume in build(self._site, load_spec(spec, settings), Path(out), replace, watch):
+            made.append(volume)
+            if on_volume:
+                on_volume(volume)
+        return made
+
+    def proof(self, folder: str | os.PathLike[str]) -> list[Proof]:
+        """Proofs a volume's folder, or each volume in a series' folder."""
+        from pipeline.api.books import proof
+
+        return list(proof(self._site, Path(folder)))
+
+    def books(self) -> list[Book]:
+        """Every volume in the ledger."""
+        with self._site.database().read() as connection:
+            return ledger.listing(connection)
+
+    def publish(self, title: str, *, volume: int | None = None) -> None:
+        """Marks a book as published, so that its puzzles can never be released."""
+        with self._site.database().write() as connection:
+            for book in ledger.chosen(connection, title, volume):
+                ledger.publish(connection, book.id)
+
+    def release(self, title: str, *, volume: int | None = None) -> None:
+        """Drops an unpublished book from the ledger, and returns its puzzles to the stock."""
+        with self._site.database().write() as connection:
+            for book in ledger.chosen(connection, title, volume):
+                if book.published:
+                    raise PressError(f"Volume {book.volume} of {book.title!r} is published.")
+                ledger.release(connection, book.id)
 
     def upgrade(self) -> None:
         """Brings the database's schema up to date."""

@@ -1,30 +1,145 @@
-"""Draws pages as a PDF with embedded fonts."""
+"""Draws pages as a PDF for print: embedded fonts, and no links, bookmarks or transparency."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from io import BytesIO
 
-from font_source_sans_pro import font_files_ttf
 from fpdf import FPDF
+from fpdf.drawing_primitives import DeviceCMYK, DeviceGray, DeviceRGB
+from PIL import Image, ImageChops
+from pypdf import PdfWriter
+from pypdf.generic import RectangleObject
 
-from pipeline.books.marks import Face, Line, Page, Text
+from pipeline.books.marks import Colour, Line, Page, Picture, Shape, Text
+from pipeline.books.typography import Typography
 
-_FONTS: dict[Face, str] = {"regular": "SourceSansPro", "bold": "SourceSansProBold"}
 _SHIFT = {"left": 0, "centre": 0.5, "right": 1}
 
 
-def draw(pages: Iterable[Page], size: tuple[float, float], title: str) -> bytes:
-    pdf = FPDF(unit="pt", format=size)
-    pdf.set_title(title)
-    for face, name in _FONTS.items():
-        pdf.add_font(face, fname=font_files_ttf[name])
+@dataclass(frozen=True)
+class Sheet:
+    """The trimmed size, and how the file is to be made."""
+
+    width: float
+    height: float
+    bleed: float = 0
+    cmyk: bool = False
+
+
+def draw(
+    pages: Iterable[Page], sheet: Sheet, fonts: Typography, title: str, author: str, date: datetime
+) -> bytes:
+    """The same arguments give the same bytes."""
+    pen = _Pen(sheet, fonts)
+    pen.pdf.set_title(title)
+    pen.pdf.set_author(author)
+    pen.pdf.set_creator("Sudoku Press")
+    pen.pdf.set_creation_date(date)
     for page in pages:
-        pdf.add_page()
+        pen.draw(page)
+    return _with_trim_box(bytes(pen.pdf.output()), sheet)
+
+
+class _Pen:
+    def __init__(self, sheet: Sheet, fonts: Typography) -> None:
+        self.pdf = FPDF(
+            unit="pt", format=(sheet.width + 2 * sheet.bleed, sheet.height + 2 * sheet.bleed)
+        )
+        self.pdf.set_auto_page_break(False)
+        self._sheet, self._fonts = sheet, fonts
+        self._families: dict[object, str] = {}
+        self._style: tuple[object, ...] = ()
+
+    def draw(self, page: Page) -> None:
+        self.pdf.add_page()
+        self._style = ()
         for mark in page.marks:
             match mark:
                 case Text():
-                    pdf.set_font(mark.face, size=mark.size)
-                    x = mark.x - _SHIFT[mark.align] * pdf.get_string_width(mark.text)
-                    pdf.text(x, mark.baseline, mark.text)
+                    self._text(mark)
                 case Line():
-                    pdf.set_line_width(mark.weight)
-                    pdf.line(mark.x1, mark.y1, mark.x2, mark.y2)
-    return bytes(pdf.output())
+                    self._line(mark)
+                case Shape():
+                    self._shape(mark)
+                case Picture(box, image):
+                    image = _separated(image) if self._sheet.cmyk else image
+                    self.pdf.image(image, *self._at(box.x, box.y), box.width, box.height)
+
+    def _text(self, mark: Text) -> None:
+        if self._restyle(mark.face, mark.size, mark.colour):
+            file = self._fonts.files[mark.face]
+            if file not in self._families:
+                self._families[file] = f"font{len(self._families)}"
+                self.pdf.add_font(self._families[file], fname=file)
+            self.pdf.set_font(self._families[file], size=mark.size)
+            self.pdf.set_fill_color(_ink(mark.colour, self._sheet.cmyk))
+            self.pdf.set_text_color(_ink(mark.colour, self._sheet.cmyk))
+        x, y = self._at(mark.x, mark.baseline)
+        start = x - _SHIFT[mark.align] * self._fonts.width(mark.text, mark.size, mark.face)
+        if mark.downward:
+            with self.pdf.rotation(-90, x, y):
+                self.pdf.text(start, y, mark.text)
+        else:
+            self.pdf.text(start, y, mark.text)
+
+    def _line(self, mark: Line) -> None:
+        if self._restyle(mark.weight, mark.colour):
+            self.pdf.set_line_width(mark.weight)
+            self.pdf.set_draw_color(_ink(mark.colour, self._sheet.cmyk))
+        self.pdf.line(*self._at(mark.x1, mark.y1), *self._at(mark.x2, mark.y2))
+
+    def _shape(self, mark: Shape) -> None:
+        self._style = ()
+        if mark.fill is not None:
+            self.pdf.set_fill_color(_ink(mark.fill, self._sheet.cmyk))
+        if mark.weight:
+            self.pdf.set_line_width(mark.weight)
+            self.pdf.set_draw_color(_ink(mark.outline, self._sheet.cmyk))
+        style = ("D" if mark.weight else "") + ("" if mark.fill is None else "F")
+        paint = self.pdf.ellipse if mark.oval else self.pdf.rect
+        paint(*self._at(mark.box.x, mark.box.y), mark.box.width, mark.box.height, style=style)
+
+    def _restyle(self, *style: object) -> bool:
+        changed, self._style = style != self._style, style
+        return changed
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return x + self._sheet.bleed, y + self._sheet.bleed
+
+
+@cache
+def _ink(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
+    """In CMYK, black replaces all that the three colours share, so ink never passes 200%."""
+    if not isinstance(colour, tuple):
+        return DeviceCMYK(0, 0, 0, 1 - colour) if cmyk else DeviceGray(colour)
+    red, green, blue = (part / 255 for part in colour)
+    if not cmyk:
+        return DeviceRGB(red, green, blue)
+    lightest = max(red, green, blue)
+    return DeviceCMYK(lightest - red, lightest - green, lightest - blue, 1 - lightest)
+
+
+def _separated(image: Image.Image) -> Image.Image:
+    red, green, blue = image.split()
+    lightest = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+    colours = [ImageChops.subtract(lightest, band) for band in (red, green, blue)]
+    return Image.merge("CMYK", [*colours, ImageChops.invert(lightest)])
+
+
+def _with_trim_box(pdf: bytes, sheet: Sheet) -> bytes:
+    """fpdf2 cannot say where a page is cut."""
+    writer, output = PdfWriter(clone_from=BytesIO(pdf)), BytesIO()
+    for page in writer.pages:
+        page.bleedbox = page.mediabox
+        page.trimbox = RectangleObject(
+            (
+                sheet.bleed,
+                sheet.bleed,
+                float(page.mediabox.width) - sheet.bleed,
+                float(page.mediabox.height) - sheet.bleed,
+            )
+        )
+    writer.write(output)
+    return output.getvalue()

@@ -3,10 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from PIL.Image import Image
+
 INCH = 72.0
 
-Face = Literal["regular", "bold", "italic", "heavy"]
+Face = Literal["regular", "bold", "heavy", "digit", "given"]
 Align = Literal["left", "centre", "right"]
+Colour = float | tuple[int, int, int]  # a grey from 0 (black) to 1, or red, green and blue to 255
+
+BLACK, WHITE = 0.0, 1.0
 
 
 class Box(NamedTuple):
@@ -27,6 +32,12 @@ class Box(NamedTuple):
     def centre(self) -> float:
         return self.x + self.width / 2
 
+    def inset(self, by: float) -> "Box":
+        return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
+
+    def below(self, y: float) -> "Box":
+        return Box(self.x, y, self.width, self.bottom - y)
+
 
 class Text(NamedTuple):
     x: float
@@ -35,6 +46,8 @@ class Text(NamedTuple):
     size: float
     face: Face = "regular"
     align: Align = "left"
+    colour: Colour = BLACK
+    downward: bool = False  # turned about its anchor, as on a spine
 
 
 class Line(NamedTuple):
@@ -43,11 +56,29 @@ class Line(NamedTuple):
     x2: float
     y2: float
     weight: float
+    colour: Colour = BLACK
 
 
-Mark = Text | Line
+class Shape(NamedTuple):
+    box: Box
+    fill: Colour | None = None
+    weight: float = 0  # of the outline
+    outline: Colour = BLACK
+    oval: bool = False
+
+
+class Picture(NamedTuple):
+    box: Box
+    image: Image
+
+
+Mark = Text | Line | Shape | Picture
 
 
 @dataclass
 class Page:
+    """Links and bookmarks go in the screen PDF only: printers refuse them."""
+
     marks: list[Mark] = field(default_factory=list)
+    links: list[tuple[Box, int]] = field(default_factory=list)  # to a page number
+    bookmark: str | None = None

@@ -1,24 +1,111 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pipeline.cli import options
+from pipeline.cli.options import text_option
+from pipeline.cli.output import print_records, say
+from pipeline.cli.progress import watching
+from pipeline.errors import PressError
+from pipeline.formats.tabular import View, fields_of
+from pipeline.records import Volume
+
+_VIEW: View[Volume] = View(
+    fields_of(Volume),
+    {"volume": 6, "puzzles": 7, "pages": 5, "print_cost": 10, "folder": 0},
+    lambda v: v.folder,
+)
+_TEMPLATE = Path(__file__).parents[1] / "books" / "template.toml"
 
 
 def book(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
-    title: Annotated[str, typer.Option(metavar="TEXT", help="The book's title.")] = "Sudoku",
+    spec: Annotated[
+        Path | None, typer.Argument(metavar="[SPEC.toml]", help="Flags override it.")
+    ] = None,
+    out: Annotated[
+        Path | None, text_option("--out", "DIR", "Gets a folder for each volume.")
+    ] = None,
+    title: Annotated[str | None, text_option("--title", "TEXT", "Also names the series.")] = None,
+    subtitle: Annotated[str | None, text_option("--subtitle", "TEXT", "Under the title.")] = None,
+    author: Annotated[str | None, text_option("--author", "TEXT", "On the cover.")] = None,
     levels: options.Levels = None,
-    count: options.Count = 12,
+    count: options.Count = 24,
+    kind: options.Kind = None,
+    volumes: Annotated[int | None, text_option("--volumes", "N", "Default: 1.")] = None,
+    printer: Annotated[
+        str | None, text_option("--printer", "NAME", "kdp, ingram, lulu or home (the default).")
+    ] = None,
+    trim: Annotated[
+        str | None,
+        text_option("--trim", "WxH", "Inches, or a4, a5, letter. Default: 6x9, or a4 at home."),
+    ] = None,
+    paper: Annotated[
+        str | None, text_option("--paper", "NAME", "white (the default) or cream.")
+    ] = None,
+    spine: Annotated[float | None, text_option("--spine", "INCHES", "Needed for ingram.")] = None,
+    puzzles_per_page: Annotated[
+        int | None, text_option("--puzzles-per-page", "N", "1, 2, 4 or 6.")
+    ] = None,
+    answers_per_page: Annotated[
+        int | None, text_option("--answers-per-page", "N", "4, 6, 9 or 12.")
+    ] = None,
+    large_print: Annotated[bool, typer.Option("--large-print", help="18 pt everywhere.")] = False,
+    hints: Annotated[bool, typer.Option("--hints", help="Add hint pages.")] = False,
+    seed: options.Seed = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Pick anew for a title whose sections have changed.")
+    ] = False,
+    init: Annotated[bool, typer.Option("--init", help="Write a commented spec, and stop.")] = False,
     db: options.Db = None,
     broker: options.Broker = None,
     threads: options.Threads = None,
+    form: options.OutputFormat = None,
 ) -> None:
-    """Generate puzzles and write a book of them.
+    """Make print-ready books: generate what the stock lacks, then write and proof each volume.
 
-    Example: sudoku-press book --title "Sunday Sudoku" --level easy:24 --level hard:24 --out book
+    Example: sudoku-press book --title "Sunday Sudoku" --level easy:100 --level hard:100
+    --volumes 12 --trim 6x9 --printer kdp --out series
     """
-    counts = options.level_counts(levels or ["easy", "medium", "hard"], count)
-    with options.open_press(db, broker, threads) as press:
-        print(press.book(title, {str(level): number for level, number in counts}, out))
+    if init:
+        with (spec or Path("book.toml")).open("xb") as file:
+            file.write(_TEMPLATE.read_bytes())
+        say(f"Wrote {file.name}. Edit it, then run: sudoku-press book {file.name} --out my-book")
+        return
+    if out is None:
+        raise PressError("Name a folder to write with --out.")
+    settings = _given(
+        title=title,
+        subtitle=subtitle,
+        author=author,
+        volumes=volumes,
+        printer=printer,
+        trim=trim,
+        paper=paper,
+        spine=spine,
+        large_print=large_print or None,
+        hints=hints or None,
+        seed=seed,
+    )
+    each = _given(kind=kind, puzzles_per_page=puzzles_per_page, answers_per_page=answers_per_page)
+    if levels or not spec:
+        counts = options.level_counts(levels or ["easy", "medium", "hard"], count)
+        settings["sections"] = [{"level": level, "count": n, **each} for level, n in counts]
+    elif each:
+        raise PressError(
+            f"--{min(each).replace('_', '-')} goes with --level; in a spec, set it by section."
+        )
+    with options.open_press(db, broker, threads) as press, watching() as watch:
+        made = press.book(
+            spec, out=out, replace=replace, watch=watch, on_volume=_announce, **settings
+        )
+    print_records(_VIEW, form, made)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _announce(volume: Volume) -> None:
+    cost = f", ${volume.print_cost:.2f} a copy at KDP" if volume.print_cost else ""
+    say(f"{volume.folder}: {volume.puzzles:,} puzzles on {volume.pages} pages{cost}. Proof passed.")

@@ -5,23 +5,9 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.progress import conclude, watching
-from pipeline.engine.levels import Level, level_of
-from pipeline.engine.ranges import parse_range
-from pipeline.engine.steps import parse_technique
 from pipeline.engine.symmetry import Symmetry
 from pipeline.errors import PressError
-from pipeline.filters import several
-from pipeline.jobs.order import DEFAULT_BUDGET
-
-
-def _implied_level(rating: str | None, needs: list[str] | None) -> Level:
-    """The one level that holds a range of ratings, or else that of the hardest technique."""
-    ratings = parse_range("rating", rating)
-    if not rating and needs:
-        return level_of(max(parse_technique(name).least_rating for name in several(needs)), 0)
-    if level_of(ratings.low, 0) is level_of(ratings.high, 0):
-        return level_of(ratings.low, 0)
-    raise PressError("Name a level, for example --level easy:100.")
+from pipeline.jobs.order import DEFAULT_BUDGET, implied_level
 
 
 def generate(
@@ -50,8 +36,11 @@ def generate(
 
     Example: sudoku-press generate --level easy:500 --level hard:100 --seed 7
     """
+    implied = None if levels else implied_level(rating, needs or ())
+    if not (levels or implied):
+        raise PressError("Name a level, for example --level easy:100.")
     counts: Counter[str] = Counter()
-    for level, number in options.level_counts(levels or [_implied_level(rating, needs)], count):
+    for level, number in options.level_counts(levels or [str(implied)], count):
         counts[level] += number
     with options.open_press(db, broker, threads) as press, watching() as watch:
         job = press.generate(

@@ -12,11 +12,13 @@ import typer
 
 from pipeline.cli import (
     book,
+    books,
     db,
     explain,
     generate,
     import_,
     jobs,
+    proof,
     query,
     rate,
     solve,
@@ -25,7 +27,7 @@ from pipeline.cli import (
     worker,
 )
 from pipeline.cli.output import Saying, say
-from pipeline.errors import ImpossibleOrder, PressError
+from pipeline.errors import FailedProof, ImpossibleOrder, PressError
 
 app = typer.Typer(
     name="sudoku-press",
@@ -48,7 +50,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
                 sys.stdout.flush()
         except PressError as error:
             say(f"Error: {error}")
-            raise typer.Exit(1 if isinstance(error, ImpossibleOrder) else 2) from None
+            raise typer.Exit(1 if isinstance(error, ImpossibleOrder | FailedProof) else 2) from None
         except BrokenPipeError:
             os._exit(128 + signal.SIGPIPE)  # the reader has seen enough, as with `| head`
         except OSError as error:
@@ -73,6 +75,8 @@ def _group(name: str, about: str, *commands: Callable[..., None]) -> None:
 
 _add(app, validate.validate, solve.solve, rate.rate, explain.explain)
 _add(app, generate.generate, import_.import_, query.query, book.book, stats.stats, worker.worker)
+_add(app, proof.proof)
+_group("books", "Look after the publication ledger.", books.list_, books.publish, books.release)
 _group("jobs", "Look at and steer jobs.", jobs.list_, jobs.show, jobs.resume, jobs.cancel)
 _group("db", "Look after the database.", db.upgrade)
 

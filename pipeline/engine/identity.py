@@ -15,11 +15,15 @@ _TO_CROCKFORD = bytes.maketrans(
 )
 
 
+def as_id(digest: bytes) -> str:
+    return b32encode(digest).translate(_TO_CROCKFORD).decode()
+
+
 def puzzle_ids(puzzles: Grids) -> list[str]:
     kind = puzzles.geometry.kind
     digests = b"".join(
         blake2b(f"{kind}:{form}".encode(), digest_size=_ID_BYTES).digest()
         for form in kernel.canonical_forms(puzzles)
     )
-    text = b32encode(digests).translate(_TO_CROCKFORD).decode()
+    text = as_id(digests)
     return [text[start : start + ID_LENGTH] for start in range(0, len(text), ID_LENGTH)]

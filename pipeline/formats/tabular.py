@@ -31,7 +31,7 @@ class View(Generic[Record]):
         self._line = line or (lambda record: "\t".join(_cells(record, table)))
 
     def header(self, form: Format) -> bytes:
-        if form is Format.TABLE:
+        if form is Format.TABLE and self._table:
             return f"{self._aligned(self._table)}\n".encode()
         return f"{','.join(self._fields)}\n".encode() if form is Format.CSV else b""
 
@@ -45,7 +45,7 @@ class View(Generic[Record]):
         return "".join([f"{show(record)}\n" for record in records]).encode()
 
     def _row(self, record: Record) -> str:
-        return self._aligned(_cells(record, self._table))
+        return self._aligned(_cells(record, self._table)) if self._table else self._line(record)
 
     def _aligned(self, cells: Iterable[str]) -> str:
         return "  ".join(map(str.ljust, cells, self._table.values())).rstrip()

@@ -37,6 +37,9 @@ def make_app(url: str) -> Celery:
             "socket_timeout": _SOCKET_SECONDS,
             "socket_connect_timeout": _SOCKET_SECONDS,
             "socket_keepalive": True,
+            # Leases bring back lost work, so Redis need not track it. If it did, an
+            # acknowledgement that timed out would hold the worker's slot for ever.
+            "ack_emulation": False,
         },
         accept_content=["json"],
         task_serializer="json",

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from hashlib import blake2b
 
 from pipeline.engine.geometry import geometry_of
-from pipeline.engine.levels import Level, parse_level
+from pipeline.engine.levels import Level, level_of, parse_level
 from pipeline.engine.ranges import RangeLike, parse_range
 from pipeline.engine.steps import parse_technique
 from pipeline.engine.symmetry import parse_symmetry
@@ -28,6 +28,7 @@ class Order:
     rating: str
     minutes: str
     needs: list[str]
+    avoids: list[str]
     budget: int
 
     @classmethod
@@ -41,6 +42,7 @@ class Order:
         rating: RangeLike | None = None,
         minutes: RangeLike | None = None,
         needs: str | Sequence[str] = (),
+        avoids: str | Sequence[str] = (),
         budget: int = DEFAULT_BUDGET,
     ) -> "Order":
         if budget < 1:
@@ -53,6 +55,7 @@ class Order:
             rating=str(parse_range("rating", rating)),
             minutes=str(parse_range("minutes", minutes)),
             needs=[str(parse_technique(name)) for name in several(needs)],
+            avoids=[str(parse_technique(name)) for name in several(avoids)],
             budget=budget,
         )
 
@@ -68,6 +71,7 @@ class Order:
             parse_range("rating", self.rating),
             parse_range("minutes", self.minutes),
             frozenset(map(parse_technique, self.needs)),
+            frozenset(map(parse_technique, self.avoids)),
         )
 
     def stream(self, level: str, start: int) -> int:
@@ -91,3 +95,11 @@ class Order:
                     f"Cannot make {count:,} {level}: {reason}. Nothing was generated."
                 )
         return counts
+
+
+def implied_level(rating: RangeLike | None, needs: str | Sequence[str]) -> Level | None:
+    """The one level that holds a range of ratings, or else that of the hardest technique."""
+    if rating is None and needs:
+        return level_of(max(parse_technique(name).least_rating for name in several(needs)), 0)
+    low, high = (level_of(end, 0) for end in parse_range("rating", rating))
+    return low if low is high else None

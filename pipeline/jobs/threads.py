@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from pipeline.errors import PressError
@@ -28,7 +28,10 @@ def thread_count(threads: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int,
+    executor: Callable[[int], Executor] = ThreadPoolExecutor,
 ) -> Iterator[tuple[Item, Result]]:
     """Each item with its result, in input order, with only a few in memory at once.
 
@@ -37,7 +40,7 @@ def in_order(
     if threads == 1:
         yield from ((item, work(item)) for item in items)
         return
-    pool = ThreadPoolExecutor(threads)
+    pool = executor(threads)
     pending: deque[tuple[Item, Future[Result]]] = deque()
 
     def drain(down_to: int) -> Iterator[tuple[Item, Result]]:

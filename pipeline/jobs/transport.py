@@ -10,8 +10,8 @@ from kombu.transport import redis as kombu_redis
 
 class _Channel(kombu_redis.Channel):
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
-        # Acknowledging a task after Redis died comes here with the connection closed. kombu then
-        # raises an AttributeError, which ends the worker; a ConnectionError makes it reconnect.
+        # A message still in hand when Redis died can come here with the connection closed. kombu
+        # then raises an AttributeError, which ends the worker; this error makes it reconnect.
         if self.connection is None or self.connection.client is None:
             raise redis.ConnectionError("the connection to Redis is closed")
         parameters: dict[str, Any] = super()._connparams(asynchronous)  # type: ignore[misc]

@@ -23,6 +23,7 @@ class Recipe:
     rating: Range = ANY
     minutes: Range = ANY
     needs: frozenset[Technique] = frozenset()
+    avoids: frozenset[Technique] = frozenset()
 
     @cached_property
     def possible_clues(self) -> list[int]:
@@ -56,6 +57,7 @@ class Recipe:
             and self.rating.holds(difficulty.rating)
             and self.minutes.holds(difficulty.minutes)
             and self.needs.issubset(difficulty.techniques)
+            and self.avoids.isdisjoint(difficulty.techniques)
             and not difficulty.lower_bound
         )
 

@@ -50,6 +50,31 @@ puzzles = Table(
     Index("puzzles_by_level", "kind", "level", "id"),
 )
 
+publications = Table(
+    "publications",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("title_key", Key, nullable=False),
+    Column("volume", Integer, nullable=False),
+    Column("contents", Text, nullable=False),
+    Column("numbered", Boolean, nullable=False),
+    Column("published", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("publications_by_title", "title_key", "volume", unique=True),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("puzzle_id", Key, primary_key=True),
+    Column("publication_id", ForeignKey("publications.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("page", Integer),
+    Column("answer_page", Integer),
+    Index("entries_by_publication", "publication_id", "number", unique=True),
+)
+
 jobs = Table(
     "jobs",
     metadata,

@@ -2,45 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, select
 
-from pipeline.engine.geometry import geometry_of
-from pipeline.engine.levels import Level, parse_level
-from pipeline.engine.ranges import ANY, parse_range
-from pipeline.engine.steps import parse_technique
-from pipeline.engine.symmetry import parse_symmetry
-from pipeline.filters import Filter, several
+from pipeline.engine.identity import as_id
+from pipeline.engine.levels import Level
+from pipeline.filters import Filter
 from pipeline.records import Puzzle, Stock
+from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
-from pipeline.store.models import puzzles
+from pipeline.store.models import entries, puzzles
 
 _PAGE = 5000
 RECORD_COLUMNS = [puzzles.c[field.name] for field in fields(Puzzle)]
-
-
-def conditions(where: Filter) -> list[ColumnElement[bool]]:
-    found: list[ColumnElement[bool]] = []
-    if where.id:
-        found.append(puzzles.c.id.in_([name.strip().upper() for name in several(where.id)]))
-    if where.kind:
-        found.append(puzzles.c.kind == geometry_of(where.kind).kind)
-    if where.level:
-        found.append(puzzles.c.level.in_([str(parse_level(name)) for name in several(where.level)]))
-    if where.symmetry:
-        found.append(puzzles.c.symmetry == str(parse_symmetry(where.symmetry)))
-    found += [_uses(name) for name in several(where.needs)]
-    if where.job is not None:
-        found.append(puzzles.c.job_id == min(where.job, 2**31 - 1))
-    for name in ("rating", "minutes", "clues"):
-        if (span := parse_range(name, getattr(where, name))) != ANY:
-            found.append(puzzles.c[name].between(float(span.low), float(span.high)))
-    return found
-
-
-def _uses(technique: str) -> ColumnElement[bool]:
-    return (" " + puzzles.c.techniques + " ").contains(f" {parse_technique(technique)} ")
 
 
 def as_record(row: Row[Any]) -> Puzzle:
@@ -63,14 +39,32 @@ def find(database: Database, where: Filter, limit: int | None) -> Iterator[Puzzl
         last, left = rows[-1].id, left - len(rows)
 
 
+def count(connection: Connection, where: Filter) -> int:
+    query = select(func.count()).select_from(puzzles).where(*conditions(where))
+    return connection.execute(query).scalar_one()
+
+
+def sample(connection: Connection, where: Filter, size: int, seed: int) -> list[Puzzle]:
+    """Ids are hashes, so those that follow a random point in the index are a random sample."""
+    start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
+    query = select(*RECORD_COLUMNS).where(*conditions(where)).order_by(puzzles.c.id)
+    rows = list(connection.execute(query.where(puzzles.c.id >= start).limit(size)))
+    if len(rows) < size:
+        rows += connection.execute(query.where(puzzles.c.id < start).limit(size - len(rows)))
+    return list(map(as_record, rows))
+
+
 def stock(connection: Connection) -> list[Stock]:
     """Every level of each kind in stock."""
     key = puzzles.c.kind, puzzles.c.level
-    rows = connection.execute(select(*key, func.count()).group_by(*key))
-    totals = {(kind, level): total for kind, level, total in rows}
+    tally = select(*key, func.count()).group_by(*key)
+    totals, used = (
+        {(kind, level): number for kind, level, number in connection.execute(query)}
+        for query in (tally, tally.join(entries, entries.c.puzzle_id == puzzles.c.id))
+    )
     return [
-        Stock(kind=kind, level=level, total=total, used=0, unused=total)
+        Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)
         for kind in sorted({kind for kind, _ in totals} or {"9x9"})
         for level in Level
-        for total in [totals.get((kind, level), 0)]
+        for total, taken in [(totals.get((kind, level), 0), used.get((kind, level), 0))]
     ]

@@ -71,13 +71,20 @@ def test_workers_killed_and_frozen(cluster, run, expected):
     assert_exact(expected)
 
 
-def test_redis_flushed_frozen_and_killed(cluster, broker, producer, expected):
+def test_redis_frozen_past_every_timeout(cluster, broker, run, expected):
+    cluster.start_worker()
+    run(*ARGUMENTS, "--detach")
+    under_way()
+    broker.process.send_signal(signal.SIGSTOP)
+    time.sleep(8)
+    broker.process.send_signal(signal.SIGCONT)
+    assert_exact(expected)
+
+
+def test_redis_flushed_and_killed(cluster, broker, producer, expected):
     worker, process = cluster.start_worker(), producer()
     under_way()
     broker.client.flushall()
-    broker.process.send_signal(signal.SIGSTOP)
-    time.sleep(1)
-    broker.process.send_signal(signal.SIGCONT)
     broker.stop()
     wait_for(lambda: "Cannot reach the broker" in process.stderr.readline(), "a word on Redis")
     broker.start()

@@ -1,0 +1,1 @@
+"""Where everything goes on the pages. Nothing here knows PDF."""

@@ -1,0 +1,201 @@
+"""Fills a plan's pages with a volume's puzzles."""
+
+from collections.abc import Iterator, Sequence
+
+from pipeline.books.edition import Edition
+from pipeline.books.layout import front
+from pipeline.books.layout.frame import Frame, centred
+from pipeline.books.layout.grids import grid, pips, pips_width
+from pipeline.books.layout.hints import hint_pages
+from pipeline.books.layout.how_to_play import how_to_play
+from pipeline.books.layout.plan import Plan, Slot
+from pipeline.books.marks import Box, Line, Mark, Page, Text
+from pipeline.books.printers import LEAST_LINE
+from pipeline.engine.geometry import geometry_of
+from pipeline.engine.levels import Level
+from pipeline.records import Puzzle
+
+_ABOUT = {
+    Level.BEGINNER: "Plenty of clues. Each digit can be found by looking at one box.",
+    Level.EASY: "Look for a digit that has only one place in a box, row or column.",
+    Level.MEDIUM: "Watch for cells that only one digit can fill, and for pairs that block a line.",
+    Level.HARD: "Pencil marks help. Look for digits locked in a line, for pairs and for triples.",
+    Level.EXPERT: "Wings and unique rectangles: patterns that reach across several boxes.",
+    Level.DIABOLICAL: "Somewhere in each, only a chain of deductions will move you on.",
+    Level.EXTREME: "Long, branching lines of reasoning. Take your time.",
+}
+
+
+def lay_out(plan: Plan, edition: Edition) -> list[Page]:
+    frame, spec = plan.frame, edition.spec
+    pages = [Page() for _ in range(plan.pages)]
+    heads: dict[int, str] = {}
+
+    def insert(first: int, some: Sequence[Page], head: str | None = None) -> None:
+        pages[first - 1 : first - 1 + len(some)] = some
+        if head:
+            heads.update(dict.fromkeys(range(first, first + len(some)), head))
+
+    isbn = spec.isbn[edition.volume - 1] if spec.isbn else ""
+    insert(1, [front.title_page(frame, edition)])
+    insert(2, front.copyright_pages(frame, spec, edition.full_title, edition.date.year, isbn))
+    insert(
+        plan.contents_page,
+        front.contents(frame, plan.contents_page, _entries(plan, edition)),
+        edition.full_title,
+    )
+    insert(
+        plan.introduction_page,
+        front.introduction(frame, plan.introduction_page, spec.introduction),
+        edition.full_title,
+    )
+    insert(plan.rules_page, how_to_play(frame, plan.rules_page), edition.full_title)
+    if spec.hints:
+        insert(plan.hints_page, hint_pages(frame, plan.hints_page, edition.puzzles), "Hints")
+    insert(
+        plan.answers_page,
+        [
+            _opener(
+                frame, plan.answers_page, "Answers", None, ["The clues of each puzzle are in bold."]
+            )
+        ],
+    )
+
+    numbered = enumerate(zip(edition.puzzles, plan.puzzle_slots, plan.answer_slots, strict=True), 1)
+    for section, puzzles, opener, span in zip(
+        spec.sections, edition.sections, plan.openers, _spans(edition), strict=True
+    ):
+        insert(opener, [_section_opener(frame, opener, section.heading, puzzles, span)])
+        for _ in puzzles:
+            number, (puzzle, slot, answer) = next(numbered)
+            _add_puzzle(frame, pages[slot.page - 1], number, puzzle, slot, answer.page)
+            _add_answer(frame, pages[answer.page - 1], number, puzzle, answer, slot.page)
+            heads |= {slot.page: section.heading, answer.page: "Answers"}
+    for page, head in heads.items():
+        pages[page - 1].marks += frame.running_head(page, head if page % 2 else edition.full_title)
+    return pages
+
+
+def _spans(edition: Edition) -> Iterator[str]:
+    last = 0
+    for section in edition.spec.sections:
+        first, last = last + 1, last + section.count
+        yield f"Puzzles {first} to {last}" if last > first else f"Puzzle {first}"
+
+
+def _entries(plan: Plan, edition: Edition) -> list[tuple[str, str, int]]:
+    spec = edition.spec
+    headings = [section.heading for section in spec.sections]
+    return [
+        *([("Introduction", "", plan.introduction_page)] if spec.introduction else []),
+        ("How to play", "", plan.rules_page),
+        *zip(headings, _spans(edition), plan.openers, strict=True),
+        *([("Hints", "", plan.hints_page)] if spec.hints else []),
+        ("Answers", "", plan.answers_page),
+    ]
+
+
+def _section_opener(
+    frame: Frame, page: int, heading: str, puzzles: list[Puzzle], span: str
+) -> Page:
+    level = puzzles[0].level if len({puzzle.level for puzzle in puzzles}) == 1 else None
+    pars = dict.fromkeys(str(_par(pick(puzzles, key=_par))) for pick in (min, max))
+    lines = [span, f"Par: {' to '.join(pars)} minutes", *([_ABOUT[level]] if level else [])]
+    return _opener(frame, page, heading, level, lines)
+
+
+def _opener(frame: Frame, page: int, heading: str, level: Level | None, lines: list[str]) -> Page:
+    area, fonts = frame.area(page), frame.fonts
+    unit = area.height / 100
+    top = area.y + (24 if len(heading) < 40 else 4) * unit
+    marks, y = centred(
+        fonts, heading, Box(area.x, top, area.width, 36 * unit), area.width / 7.5, "heavy"
+    )
+    side = 1.8 * unit
+    if level:
+        marks += pips(area.centre - pips_width(side) / 2, y + 4 * unit, side, level)
+    else:
+        marks.append(
+            Line(area.centre - 6 * unit, y + 4 * unit, area.centre + 6 * unit, y + 4 * unit, 2)
+        )
+    y += 9 * unit
+    for index, line in enumerate(lines):
+        column = Box(
+            area.x + 0.08 * area.width,
+            y + (3 * unit if index == 2 else 0),
+            0.84 * area.width,
+            20 * unit,
+        )
+        found, y = centred(
+            fonts,
+            line,
+            column,
+            frame.text_size * 1.1,
+            "bold" if index == 0 and len(lines) > 1 else "regular",
+        )
+        marks, y = marks + found, y + 0.8 * unit
+    return Page(marks, bookmark=heading)
+
+
+def _add_puzzle(
+    frame: Frame, page: Page, number: int, puzzle: Puzzle, slot: Slot, answer_page: int
+) -> None:
+    fonts, layout, body = frame.fonts, slot.arrangement, frame.body(slot.page)
+    box = layout.box(body, slot.position)
+    big, small, note = layout.caption_size, fonts.size(0.66 * layout.caption_size), layout.note_size
+    level, par = puzzle.level.capitalize(), f"Par {_par(puzzle)} min"
+    above, below = box.y - 5, box.bottom + 3 + 0.9 * note
+    level_x = box.x + fonts.width(str(number), big, "heavy") + 0.6 * small
+    page.marks += [
+        Text(box.x, above, str(number), big, "heavy"),
+        Text(level_x, above, level, small, "bold"),
+        Text(box.right, above, par, small, align="right"),
+    ]
+    pips_x, side = level_x + fonts.width(level, small, "bold") + 0.6 * small, 0.5 * small
+    if box.width > 180 and pips_x + pips_width(side) + small < box.right - fonts.width(par, small):
+        page.marks += pips(pips_x, above - 0.31 * small, side, puzzle.level)
+    page.marks += grid(fonts, box, geometry_of(puzzle.kind), puzzle.puzzle)
+
+    answer = f"Answer on page {answer_page}"
+    if layout.note_lines == 1 and box.width < 21 * note:
+        answer = f"Answer p. {answer_page}"
+    last_line = below + (layout.note_lines - 1) * 1.2 * note
+    page.marks += [
+        Text(box.x, last_line, puzzle.id, note),
+        Text(box.right, below, answer, note, align="right"),
+    ]
+    page.links.append((Box(box.centre, box.bottom, box.width / 2, layout.below), answer_page))
+    if layout.per_page == 1:
+        page.marks += _notes(
+            frame, body.below(box.bottom + layout.below + 2 * frame.text_size), box
+        )
+
+
+def _notes(frame: Frame, room: Box, under: Box) -> list[Mark]:
+    """Ruled lines, where one grid leaves much of the page free."""
+    size, pitch = frame.fonts.size(10), 2.3 * frame.text_size
+    rules = [
+        room.y + size + 2 + line * pitch
+        for line in range(int((room.height - size - 4) // pitch) + 1)
+    ]
+    if len(rules) < 2:
+        return []
+    lines = [Line(under.x, y, under.right, y, LEAST_LINE, 0.7) for y in rules]
+    return [Text(under.x, rules[0] - 4, "Time and notes", size, "bold"), *lines]
+
+
+def _add_answer(
+    frame: Frame, page: Page, number: int, puzzle: Puzzle, slot: Slot, puzzle_page: int
+) -> None:
+    layout = slot.arrangement
+    box = layout.box(frame.body(slot.page), slot.position)
+    page.marks += [
+        Text(box.x, box.y - 4, str(number), layout.caption_size, "heavy"),
+        Text(box.right, box.y - 4, f"from page {puzzle_page}", layout.note_size, align="right"),
+        *grid(frame.fonts, box, geometry_of(puzzle.kind), puzzle.puzzle, puzzle.solution),
+    ]
+    page.links.append((Box(box.x, box.y - layout.above, box.width, layout.above), puzzle_page))
+
+
+def _par(puzzle: Puzzle) -> int:
+    return max(1, round(puzzle.minutes))

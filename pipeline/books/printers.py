@@ -1,0 +1,121 @@
+"""Each printer's rules, as data. Lengths are inches.
+
+Gathered in December 2026 from the printers' help pages and from publishers' notes that cite them.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+PAPERS = ("white", "cream")
+
+_NAMED_TRIMS = {
+    "a4": (210 / 25.4, 297 / 25.4),
+    "a5": (148 / 25.4, 210 / 25.4),
+    "letter": (8.5, 11.0),
+}
+
+# The most pages of each trim, on white and on cream.
+_KDP_TRIMS = {
+    **dict.fromkeys(["5x8", "5.06x7.81", "5.25x8", "5.5x8.5", "6x9", "6.14x9.21"], (828, 776)),
+    **dict.fromkeys(["6.69x9.61", "7x10", "7.44x9.69", "7.5x9.25", "8x10"], (828, 776)),
+    **dict.fromkeys(["8.25x6", "8.25x8.25"], (800, 750)),
+    **dict.fromkeys(["8.5x8.5", "8.5x11", "letter"], (590, 550)),
+    **dict.fromkeys(["8.27x11.69", "a4"], (780, 730)),
+}
+_COMMON_TRIMS = ["5x8", "5.5x8.5", "6x9", "6.14x9.21", "7x10", "8.5x8.5", "8.5x11", *_NAMED_TRIMS]
+
+LEAST_TYPE = 7.0  # points
+LARGE_TYPE = 18.0
+LEAST_LINE = 0.75
+LEAST_TINT = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Printer:
+    name: str
+    trims: Mapping[str, tuple[float, float]]
+    default_trim: str = "6x9"
+    fewest_pages: int
+    margin: float  # the least at top, bottom and outside
+    gutters: Mapping[float, float]  # the least inside margin, up to so many pages
+    interior_bleed: float = 0
+    last_page_blank: bool = False
+    wraps: bool = True  # whether the cover has a back and a spine
+    cover_bleed: float = 0.125
+    cmyk_cover: bool = False
+    page_thickness: Mapping[str, float] = field(default_factory=dict)  # by paper, where published
+    spine_extra: float = 0
+    spine_text_pages: int = 0
+    spine_clearance: float = 0.0625
+    barcode: tuple[float, float] = (2, 1.2)
+
+    def most_pages(self, trim: str, paper: str) -> float:
+        return self.trims[trim][PAPERS.index(paper)]
+
+    def gutter(self, pages: int) -> float:
+        return next(width for most, width in self.gutters.items() if pages <= most)
+
+    def spine(self, pages: int, paper: str) -> float | None:
+        if not self.wraps:
+            return 0
+        return (
+            pages * self.page_thickness[paper] + self.spine_extra if self.page_thickness else None
+        )
+
+
+KDP = Printer(
+    name="kdp",
+    trims=_KDP_TRIMS,
+    fewest_pages=24,
+    margin=0.25,
+    gutters={150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, math.inf: 0.875},
+    page_thickness={"white": 0.002252, "cream": 0.0025},
+    spine_text_pages=80,
+)
+INGRAM = Printer(
+    name="ingram",
+    trims=dict.fromkeys(_COMMON_TRIMS, (1200, 1200)),
+    fewest_pages=18,
+    margin=0.5,
+    gutters={math.inf: 0.5},
+    last_page_blank=True,
+    cmyk_cover=True,
+    spine_text_pages=48,
+    barcode=(1.75, 1),
+)
+LULU = Printer(
+    name="lulu",
+    trims=dict.fromkeys(_COMMON_TRIMS, (800, 800)),
+    fewest_pages=32,
+    margin=0.5,
+    gutters={59: 0.5, 150: 0.625, 400: 1.0, 600: 1.125, math.inf: 1.25},
+    interior_bleed=0.125,
+    page_thickness=dict.fromkeys(PAPERS, 1 / 444),
+    spine_extra=0.06,
+    spine_text_pages=81,
+    spine_clearance=0.125,
+)
+HOME = Printer(
+    name="home",
+    trims=dict.fromkeys([*_NAMED_TRIMS, *_KDP_TRIMS], (math.inf, math.inf)),
+    default_trim="a4",
+    fewest_pages=0,
+    margin=0.25,
+    gutters={math.inf: 0.375},
+    wraps=False,
+    cover_bleed=0,
+)
+PRINTERS = {printer.name: printer for printer in (KDP, INGRAM, LULU, HOME)}
+
+
+def trim_size(trim: str) -> tuple[float, float]:
+    width, _, height = trim.partition("x")
+    return _NAMED_TRIMS.get(trim) or (float(width), float(height))
+
+
+def kdp_cost(pages: int, trim: str) -> float:
+    """US dollars a copy, in black ink."""
+    width, height = trim_size(trim)
+    flat, a_page = (2.84, 0.017) if width > 6.12 or height > 9 else (2.30, 0.012)
+    return flat if pages <= 110 else round(1 + a_page * pages, 2)

@@ -1,0 +1,79 @@
+"""What is really on a PDF's pages, as PDFium sees it. Points, from the trimmed top left corner."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from pipeline.errors import PressError
+
+
+class Word(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    text: str
+
+
+class Stroke(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    weight: float
+    segments: int
+
+
+@dataclass
+class Ink:
+    width: float
+    height: float
+    bleed: float
+    annotations: int
+    words: list[Word] = field(default_factory=list)
+    strokes: list[Stroke] = field(default_factory=list)
+    others: list[Stroke] = field(default_factory=list)  # fills and pictures
+    sizes: set[float] = field(default_factory=set)
+    loose_fonts: bool = False  # any that is not embedded
+
+
+def read_ink(pdf: bytes) -> Iterator[Ink]:
+    """A page at a time."""
+    try:
+        with pypdfium2.PdfDocument(pdf) as document:
+            for page in document:
+                yield _read_page(page)
+                page.close()
+    except pypdfium2.PdfiumError as error:
+        raise PressError(f"Not a readable PDF: {error}") from None
+
+
+def _read_page(page: Any) -> Ink:
+    x, low, end, y = (
+        page.get_trimbox() if page.get_trimbox(fallback_ok=False) else (0, 0, *page.get_size())
+    )
+    ink = Ink(end - x, y - low, x, raw.FPDFPage_GetAnnotCount(page))
+    text_page = page.get_textpage()
+    page_handle, text_handle = page.raw, text_page.raw
+    left, bottom, right, top, number = (ctypes.c_float() for _ in range(5))
+    fill, stroked, letters = ctypes.c_int(), ctypes.c_int(), (ctypes.c_ushort * 1024)()
+    view = memoryview(letters).cast("B")
+    for index in range(raw.FPDFPage_CountObjects(page_handle)):
+        item = raw.FPDFPage_GetObject(page_handle, index)
+        raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
+        bounds = left.value - x, y - top.value, right.value - x, y - bottom.value
+        if raw.FPDFTextObj_GetFontSize(item, number):
+            ink.sizes.add(number.value)
+            ink.loose_fonts |= not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item))
+            length = raw.FPDFTextObj_GetText(item, text_handle, letters, len(view))
+            ink.words.append(Word(*bounds, str(view[: length - 2], "utf-16-le", "replace").strip()))
+        elif raw.FPDFPath_GetDrawMode(item, fill, stroked) and stroked.value:
+            raw.FPDFPageObj_GetStrokeWidth(item, number)
+            ink.strokes.append(Stroke(*bounds, number.value, raw.FPDFPath_CountSegments(item)))
+        else:
+            ink.others.append(Stroke(*bounds, 0, 0))
+    return ink

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline.cli import options
+from pipeline.cli.output import print_records
+from pipeline.formats.tabular import View, fields_of
+from pipeline.records import Proof
+
+
+def _lines(found: Proof) -> str:
+    passed = f"passed, with {found.puzzles:,} puzzles on {found.pages} pages"
+    return "\n".join(f"{found.folder}: {line}" for line in found.faults or [passed])
+
+
+_VIEW = View(fields_of(Proof), {}, _lines)
+
+
+def proof(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A volume's folder, or a series'.")],
+    db: options.Db = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Read a book back out of its PDF, solve it again, and check it against its printer's rules.
+
+    Example: sudoku-press proof series
+    """
+    with options.open_press(db) as press:
+        proofs = press.proof(folder)
+    print_records(_VIEW, form, proofs)
+    if any(found.faults for found in proofs):
+        raise typer.Exit(1)
