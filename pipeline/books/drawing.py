@@ -26,6 +26,7 @@ class Sheet:
     height: float
     bleed: float = 0
     cmyk: bool = False
+    trim_box: bool = False  # even with no bleed
 
 
 def draw(
@@ -39,7 +40,8 @@ def draw(
     pen.pdf.set_creation_date(date)
     for page in pages:
         pen.draw(page)
-    return _with_trim_box(bytes(pen.pdf.output()), sheet)
+    pdf = bytes(pen.pdf.output())
+    return _with_trim_box(pdf, sheet) if sheet.bleed or sheet.trim_box else pdf
 
 
 class _Pen:

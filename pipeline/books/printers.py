@@ -28,7 +28,6 @@ _COMMON_TRIMS = ["5x8", "5.5x8.5", "6x9", "6.14x9.21", "7x10", "8.5x8.5", "8.5x1
 LEAST_TYPE = 7.0  # points
 LARGE_TYPE = 18.0
 LEAST_LINE = 0.75
-LEAST_TINT = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +39,7 @@ class Printer:
     margin: float  # the least at top, bottom and outside
     gutters: Mapping[float, float]  # the least inside margin, up to so many pages
     interior_bleed: float = 0
+    trim_box: bool = False
     last_page_blank: bool = False
     wraps: bool = True  # whether the cover has a back and a spine
     cover_bleed: float = 0.125
@@ -79,6 +79,7 @@ INGRAM = Printer(
     fewest_pages=18,
     margin=0.5,
     gutters={math.inf: 0.5},
+    trim_box=True,
     last_page_blank=True,
     cmyk_cover=True,
     spine_text_pages=48,

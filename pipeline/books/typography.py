@@ -33,6 +33,7 @@ class Typography:
             "digit": built_in(""),
             "given": built_in("Bold"),
         }
+        self._advances = {face: _advances(file) for face, file in self.files.items()}
         self._least = LARGE_TYPE if spec.large_print else LEAST_TYPE
         for key in ("title", "subtitle", "author", "copyright", "introduction", "blurb"):
             self._require_glyphs(key, getattr(spec, key))
@@ -44,8 +45,7 @@ class Typography:
         return max(wanted, self._least)
 
     def width(self, text: str, size: float, face: Face = "regular") -> float:
-        advances = _advances(self.files[face])
-        return size * sum(advances[character] for character in text)
+        return size * sum(map(self._advances[face].__getitem__, text))
 
     def wrap(self, text: str, width: float, size: float, face: Face = "regular") -> list[str]:
         """Breaks at spaces, and within a word only if it is wider than a line."""
@@ -94,7 +94,7 @@ class Typography:
                 f"{character!r} (U+{ord(character):04X} {unicodedata.name(character, 'unnamed')})"
             )
             for face in ("regular", "bold", "heavy"):
-                if character not in _advances(self.files[face]):
+                if character not in self._advances[face]:
                     raise PressError(
                         f"{key}: {self.files[face].name} has no glyph for {name}. "
                         "Remove it, or choose a font that has it."

@@ -1,6 +1,8 @@
 """Makes one volume's folder. It needs no database, so volumes can be made in other processes."""
 
-from contextlib import suppress
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
@@ -27,9 +29,11 @@ def make_volume(edition: Edition, folder: Path) -> Manifest:
     if found := _up_to_date(folder, recipe):
         return found
     plan = plan_book(edition.spec)
-    files = _render(plan, edition)
-    manifest = _describe(plan, edition, recipe, files)
-    if faults := faults_of(manifest, files["interior.pdf"], files["cover.pdf"]):
+    with _collector_paused():
+        files = _render(plan, edition)
+        manifest = _describe(plan, edition, recipe, files)
+        faults = faults_of(manifest, files["interior.pdf"], files["cover.pdf"])
+    if faults:
         raise FailedProof(f"{edition.full_title} failed its proof: {'; '.join(faults[:5])}.")
     (folder / manifests.FILE).unlink(missing_ok=True)
     for name, data in [
@@ -41,12 +45,25 @@ def make_volume(edition: Edition, folder: Path) -> Manifest:
     return manifest
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would walk the many marks over and over. One run at the end keeps memory flat."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+            gc.collect()
+
+
 def _render(plan: Plan, edition: Edition) -> dict[str, bytes]:
     frame, rules = plan.frame, edition.spec.rules
     about = frame.fonts, edition.full_title, edition.spec.author, edition.date
     pages, sheet = (
         lay_out(plan, edition),
-        Sheet(frame.width, frame.height, rules.interior_bleed * INCH),
+        Sheet(frame.width, frame.height, rules.interior_bleed * INCH, trim_box=rules.trim_box),
     )
     interior, cover = draw(pages, sheet, *about), Cover(plan, edition)
     return {

@@ -87,7 +87,9 @@ def test_the_contents_lead_to_right_hand_openers(edition):
     ],
 )
 def test_the_cover_wraps_with_the_printers_spine(edition, settings, spine):
-    manifest = make_volume(edition(100, {"puzzles_per_page": 1, "answers_per_page": 2}, title="Spine", **settings), OUT)
+    manifest = make_volume(
+        edition(100, {"puzzles_per_page": 1, "answers_per_page": 2}, title="Spine", **settings), OUT
+    )
     (cover,) = PdfReader(OUT / "cover.pdf").pages
     assert float(cover.mediabox.width) / 72 == pytest.approx(
         12.25 + spine(manifest.pages), abs=0.001

@@ -31,7 +31,12 @@ class Arrangement:
 
     @property
     def above(self) -> float:
-        return 0.72 * self.caption_size + 5.5
+        return 0.72 * self.caption_size + self.lift
+
+    @property
+    def lift(self) -> float:
+        """From the grid up to the caption's baseline, clear of its descenders."""
+        return 3 + 0.22 * self.note_size
 
     @property
     def below(self) -> float:

@@ -144,7 +144,7 @@ def _add_puzzle(
     box = layout.box(body, slot.position)
     big, small, note = layout.caption_size, fonts.size(0.66 * layout.caption_size), layout.note_size
     level, par = puzzle.level.capitalize(), f"Par {_par(puzzle)} min"
-    above, below = box.y - 5, box.bottom + 3 + 0.9 * note
+    above, below = box.y - layout.lift, box.bottom + 3 + 0.9 * note
     level_x = box.x + fonts.width(str(number), big, "heavy") + 0.6 * small
     page.marks += [
         Text(box.x, above, str(number), big, "heavy"),
@@ -190,8 +190,14 @@ def _add_answer(
     layout = slot.arrangement
     box = layout.box(frame.body(slot.page), slot.position)
     page.marks += [
-        Text(box.x, box.y - 4, str(number), layout.caption_size, "heavy"),
-        Text(box.right, box.y - 4, f"from page {puzzle_page}", layout.note_size, align="right"),
+        Text(box.x, box.y - layout.lift, str(number), layout.caption_size, "heavy"),
+        Text(
+            box.right,
+            box.y - layout.lift,
+            f"from page {puzzle_page}",
+            layout.note_size,
+            align="right",
+        ),
         *grid(frame.fonts, box, geometry_of(puzzle.kind), puzzle.puzzle, puzzle.solution),
     ]
     page.links.append((Box(box.x, box.y - layout.above, box.width, layout.above), puzzle_page))
