@@ -46,9 +46,10 @@ class Soak:
         return patiently(lambda: self.press.job(self.job_id))
 
     def start_job(self, seed: int) -> None:
-        self.job_id += 1
+        before = len(patiently(self.press.jobs))
         self._produce("generate", f"--seed={seed}", *(f"--level={k}:{n}" for k, n in ORDER.items()))
-        wait_for(lambda: len(patiently(self.press.jobs)) == self.job_id, "the job")
+        wait_for(lambda: len(patiently(self.press.jobs)) > before, "the job")
+        self.job_id = self.press.jobs()[0].id
 
     def seconds_to_progress(self) -> float:
         start, before = time.monotonic(), self.job().done

@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from pipeline.errors import PressError
     from pipeline.filters import Filter
     from pipeline.records import (
+        Audit,
         Book,
         Deduction,
         Explanation,
         Job,
         Proof,
+        Provenance,
         Puzzle,
         Quota,
         Rating,
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Audit",
     "Book",
     "Deduction",
     "Explanation",
@@ -36,6 +39,7 @@ __all__ = [
     "Press",
     "PressError",
     "Proof",
+    "Provenance",
     "Puzzle",
     "Quota",
     "Rating",

@@ -61,3 +61,9 @@ def normalised(where: Filter) -> Filter:
         needs=tuple(sorted(str(parse_technique(name)) for name in several(where.needs))),
         avoids=tuple(sorted(str(parse_technique(name)) for name in several(where.avoids))),
     )
+
+
+def for_print(where: Filter) -> Filter:
+    """Imported puzzles may not be the user's to print, so they must be asked for."""
+    asked = where.imported is not None or where.tag or where.id or where.job
+    return where if asked else replace(where, imported=False)

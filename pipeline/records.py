@@ -191,3 +191,26 @@ class Proof:
     pages: int
     puzzles: int
     faults: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Provenance:
+    """A stored puzzle, its origin, and where it was printed. `source` is an imported file."""
+
+    record: Puzzle
+    job: int | None
+    source: str | None
+    tag: str | None
+    book: str | None
+    volume: int | None
+    number: int | None
+    page: int | None
+    answer_page: int | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Audit:
+    """How many records of an import had each outcome. A dry run has no job."""
+
+    outcomes: dict[str, int]
+    job: Job | None

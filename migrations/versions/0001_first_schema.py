@@ -65,6 +65,8 @@ def upgrade() -> None:
     )
     op.create_index("puzzles_by_id", "puzzles", ["id"], unique=True)
     op.create_index("puzzles_by_level", "puzzles", ["kind", "level", "id"])
+    op.create_index("puzzles_by_minutes", "puzzles", ["minutes", "number"])
+    op.create_index("puzzles_by_rating", "puzzles", ["rating", "number"])
     op.create_table(
         "workers",
         sa.Column("name", sa.Text(), nullable=False),

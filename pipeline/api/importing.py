@@ -1,6 +1,7 @@
 """Import as an audit: every record of an input gets a verdict."""
 
 import logging
+import os.path
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -10,16 +11,23 @@ from typing import Any
 
 from pipeline.api import spreading
 from pipeline.api.site import Site
+from pipeline.engine.rules import find_clashes
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
+from pipeline.formats.reading import read_chunks
 from pipeline.formats.resumable import ResumableOutput
 from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.jobs import importing
 from pipeline.jobs.bulk import RATE_BATCH
+from pipeline.jobs.importing import Checked
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
+from pipeline.jobs.threads import in_order
 from pipeline.records import Verdict
+from pipeline.stages.check import Proper, check
+from pipeline.store import ledger, puzzles
+from pipeline.store.connection import Database
 from pipeline.store.jobs import JobRow
 from pipeline.store.puzzles import NewPuzzle
 
@@ -28,77 +36,95 @@ _REPORT: View[Verdict] = View(fields_of(Verdict), {})
 log = logging.getLogger(__name__)
 
 
-def begin(
-    site: Site,
-    runner: Runner,
+class _Tally:
+    """Counts verdicts, and writes them to the report if there is one."""
+
+    def __init__(self, stack: ExitStack, report: str | None, state: dict[str, Any] | None) -> None:
+        self.outcomes = Counter(state["outcomes"] if state else {})
+        self._format = Format.JSONL if (report or "").lower().endswith(".jsonl") else Format.CSV
+        self._output = None
+        if report:
+            file = stack.enter_context(Path(report).open("ab" if state else "wb"))  # noqa: SIM115
+            self._output = ResumableOutput(file, state and state["mark"])
+            self._output.write(b"" if state else _REPORT.header(self._format))
+
+    def add(self, chunk: Chunk, verdicts: list[Verdict]) -> None:
+        for problem in chunk.problems():
+            log.warning("%s", problem)
+        self.outcomes.update(verdict.outcome for verdict in verdicts)
+        if self._output:
+            self._output.write(_REPORT.body(self._format, verdicts))
+
+    def state(self) -> dict[str, Any]:
+        return {"mark": self._output and self._output.mark(), "outcomes": dict(self.outcomes)}
+
+
+def settings_for(
     inputs: Sequence[str],
-    *,
     kind: str | None,
     tag: str | None,
+    published: str | None,
     report: Path | None,
-) -> JobRow:
+) -> dict[str, Any]:
     settings = spreading.input_settings(inputs, kind, RATE_BATCH)
-    settings |= {"tag": tag, "report": report and str(report.absolute())}
-    mark = None
-    if report:
-        if report.exists() and any(
-            Path(name).exists() and report.samefile(name) for name in inputs
-        ):
-            raise PressError(f"{report}: the report would overwrite an input.")
-        with report.open("wb") as file:
-            output = ResumableOutput(file)
-            output.write(_REPORT.header(_format_of(report)))
-            mark = output.mark()
-    return spreading.begin(site, runner, "import", settings, {"mark": mark, "outcomes": {}})
+    if (
+        report
+        and report.exists()
+        and any(os.path.lexists(n) and report.samefile(n) for n in inputs)
+    ):
+        raise PressError(f"{report}: the report would overwrite an input.")
+    return settings | {
+        "tag": tag,
+        "published": published,
+        "report": report and str(report.absolute()),
+    }
+
+
+def begin(site: Site, runner: Runner, settings: dict[str, Any]) -> JobRow:
+    with ExitStack() as stack:
+        state = _Tally(stack, settings["report"], None).state()
+    if settings["published"]:
+        with site.database().write() as connection:
+            issue = ledger.next_issue(connection, settings["published"])
+            ledger.publish(connection, issue)
+        settings = settings | {"issue": issue}
+    return spreading.begin(site, runner, "import", settings, state)
 
 
 def run(site: Site, runner: Runner, job: JobRow, watch: Watcher | None) -> None:
-    outcomes = Counter(job.bookmark["output"]["outcomes"])
     with ExitStack() as stack:
-        output = None
-        if report := job.settings["report"]:
-            file = stack.enter_context(Path(report).open("ab"))
-            output = ResumableOutput(file, job.bookmark["output"]["mark"])
+        tally = _Tally(stack, job.settings["report"], job.bookmark["output"])
 
         def deliver(number: int, chunk: Chunk, answer: bytes) -> dict[str, Any]:
-            for problem in chunk.problems():
-                log.warning("%s", problem)
-            verdicts = _settle(site, job, number, chunk, importing.results_in(answer))
-            outcomes.update(verdict.outcome for verdict in verdicts)
-            if output:
-                output.write(_REPORT.body(_format_of(Path(report)), verdicts))
-            return {"mark": output and output.mark(), "outcomes": dict(outcomes)}
+            judged = list(_judge(chunk, importing.results_in(answer)))
+            tally.add(chunk, patiently(lambda: _store(site.database(), job, number, judged)))
+            return tally.state()
 
         spreading.spread(site, runner, job, deliver, watch)
 
 
-def _settle(
-    site: Site, job: JobRow, number: int, chunk: Chunk, results: list[importing.Checked | str]
-) -> list[Verdict]:
-    """Stores what is new in a chunk, and gives each record its verdict."""
-    pairs = list(_judge(chunk, results))
-    rows: dict[str, NewPuzzle] = {}
-    for _, row in pairs:
-        if row:
-            rows.setdefault(row.id, row._replace(source=chunk.source, tag=job.settings["tag"]))
-
-    def store() -> set[str]:
-        with site.database().write() as connection:
-            return importing.store_once(connection, job.id, number, list(rows.values()))
-
-    new, verdicts = patiently(store), []
-    for verdict, row in pairs:
-        is_new = row and row.id in new
-        verdicts.append(replace(verdict, outcome="new") if is_new else verdict)
-        if row:
-            new.discard(row.id)
-    return verdicts
+def rehearse(site: Site, settings: dict[str, Any]) -> dict[str, int]:
+    """The same verdicts with nothing stored, not even a job or a new database."""
+    chunks = read_chunks(settings["names"], settings["kind"], RATE_BATCH)
+    has_store, seen = Database(site.location).exists, set[str]()
+    with ExitStack() as stack:
+        tally = _Tally(stack, settings["report"], None)
+        for chunk, results in in_order(lambda chunk: check(chunk.grids), chunks, site.threads):
+            checked = [Checked(r, None) if isinstance(r, Proper) else r for r in results]
+            verdicts = [verdict for verdict, _ in _judge(chunk, checked)]
+            new = {v.id for v in verdicts if v.id and v.outcome == "duplicate"} - seen
+            seen |= new
+            if has_store:
+                with site.database().read() as connection:
+                    new -= puzzles.known_ids(connection, new)
+            tally.add(chunk, list(_with_new(verdicts, new)))
+    return dict(sorted(tally.outcomes.items()))
 
 
 def _judge(
-    chunk: Chunk, results: list[importing.Checked | str]
+    chunk: Chunk, results: Sequence[Checked | str]
 ) -> Iterator[tuple[Verdict, NewPuzzle | None]]:
-    """A proper puzzle is a duplicate until the store takes its row."""
+    """A sound puzzle is a duplicate until the store takes its row."""
     readable = zip(chunk.grids, results, strict=True)
     for place, line in enumerate(chunk.lines):
         verdict = Verdict(source=chunk.source, line=line, outcome="unreadable", status="unreadable")
@@ -107,11 +133,46 @@ def _judge(
             continue
         puzzle, result = next(readable)
         if isinstance(result, str):
-            yield replace(verdict, puzzle=puzzle, outcome=result, status=result), None
-        else:
-            verdict = replace(verdict, puzzle=puzzle, status="unique", id=result.proper.id)
+            clashes = "; ".join(map(str, find_clashes(chunk.grids.geometry, puzzle))) or None
+            yield (
+                replace(verdict, puzzle=puzzle, outcome=result, status=result, cause=clashes),
+                None,
+            )
+            continue
+        verdict = replace(verdict, puzzle=puzzle, status="unique", id=result.proper.id)
+        if chunk.solutions.get(place, result.proper.solution) == result.proper.solution:
             yield replace(verdict, outcome="duplicate"), result.row
+        else:
+            cause = f"its solution is {result.proper.solution}"
+            yield replace(verdict, outcome="wrong-solution", cause=cause), None
 
 
-def _format_of(report: Path) -> Format:
-    return Format.JSONL if report.suffix.lower() in (".jsonl", ".ndjson") else Format.CSV
+def _store(
+    database: Database, job: JobRow, number: int, judged: list[tuple[Verdict, NewPuzzle | None]]
+) -> list[Verdict]:
+    rows: dict[str, NewPuzzle] = {}
+    for verdict, row in judged:
+        if row:
+            rows.setdefault(row.id, row._replace(source=verdict.source, tag=job.settings["tag"]))
+    verdicts = [verdict for verdict, _ in judged]
+    with database.write() as connection:
+        new = importing.store_once(connection, job.id, number, list(rows.values()))
+        if issue := job.settings.get("issue"):
+            sound = [v.id for v in verdicts if v.id and v.outcome == "duplicate"]
+            elsewhere = ledger.enter_unused(connection, issue, sound)
+            verdicts = [
+                replace(v, cause=f"already in {elsewhere[v.id]}") if v.id in elsewhere else v
+                for v in verdicts
+            ]
+            for key, title in elsewhere.items():
+                log.warning("%s is already in %s.", key, title)
+    return list(_with_new(verdicts, new))
+
+
+def _with_new(verdicts: list[Verdict], new: set[str]) -> Iterator[Verdict]:
+    """The first copy of each new id is the new one."""
+    for verdict in verdicts:
+        if verdict.id in new and verdict.outcome == "duplicate":
+            new.remove(verdict.id)
+            verdict = replace(verdict, outcome="new")
+        yield verdict

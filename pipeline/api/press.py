@@ -1,22 +1,25 @@
 """A store of puzzles, and the work that fills it and draws on it."""
 
 import os
+import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
-from pipeline.api import importing, spreading
+from pipeline.api import exporting, importing, spreading
+from pipeline.api.grids import one_grid
 from pipeline.api.site import Site
+from pipeline.engine.identity import ID_LENGTH, puzzle_ids
 from pipeline.engine.ranges import RangeLike
 from pipeline.errors import PressError
-from pipeline.filters import Filter
-from pipeline.formats.sources import require_readable
+from pipeline.filters import Filter, normalised
+from pipeline.formats.writing import format_of
 from pipeline.jobs import producer, steering
 from pipeline.jobs.order import DEFAULT_BUDGET, Order
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.records import Book, Job, Proof, Puzzle, Stock, Volume
+from pipeline.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
 from pipeline.store import ledger, queries, reports, schema
 from pipeline.store.connection import Database
 
@@ -81,27 +84,25 @@ class Press:
         *,
         kind: str | None = None,
         tag: str | None = None,
+        published: str | None = None,
         report: str | os.PathLike[str] | None = None,
+        dry_run: bool = False,
         watch: Watcher | None = None,
-    ) -> Job:
+    ) -> Audit:
         """Checks and rates the puzzles in some files, and stores those that are proper and new."""
         names = [
-            os.fspath(name)
-            for name in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+            os.fspath(n) for n in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
         ]
-        for name in names:
-            require_readable(name)
+        settings = importing.settings_for(
+            names, kind, tag, published, Path(report) if report else None
+        )
+        if dry_run:
+            return Audit(outcomes=importing.rehearse(self._site, settings), job=None)
         with self._site.runner(create=True) as runner:
-            job = importing.begin(
-                self._site,
-                runner,
-                names,
-                kind=kind,
-                tag=tag,
-                report=Path(report) if report else None,
-            )
-            importing.run(self._site, runner, job, watch)
-        return self.job(job.id)
+            started = importing.begin(self._site, runner, settings)
+            importing.run(self._site, runner, started, watch)
+        job = self.job(started.id)
+        return Audit(outcomes=job.outcomes, job=job)
 
     def rerate(self, *, watch: Watcher | None = None) -> Job:
         """Rates again the stored puzzles that an older rater graded."""
@@ -138,9 +139,52 @@ class Press:
             steering.cancel(connection, job_id)
         return self.job(job_id)
 
-    def query(self, where: Filter | None = None, *, limit: int | None = None) -> Iterator[Puzzle]:
-        """Streams the stored puzzles that match, in order of id."""
-        return queries.find(self._site.database(), where or Filter(), limit)
+    def query(
+        self,
+        where: Filter | None = None,
+        *,
+        sort: str | None = None,
+        after: str | None = None,
+        limit: int | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+    ) -> Iterator[Puzzle]:
+        """Streams the stored puzzles that match. `after` is the last id of the page before."""
+        selection = _selection(where, sort, after, limit, sample, seed)
+        pages = queries.pages(self._site.database(), selection)
+        return (queries.as_record(row) for page in pages for row in page)
+
+    def count(self, where: Filter | None = None) -> int:
+        with self._site.database().read() as connection:
+            return queries.count(connection, where or Filter())
+
+    def find(self, key: str) -> Provenance | None:
+        """Looks up an id, or a puzzle in any disguise."""
+        ids = normalised(Filter(id=key)).id
+        if len(key) > 2 * ID_LENGTH:
+            ids = puzzle_ids(one_grid(key, None))
+        with self._site.database().read() as connection:
+            return ledger.provenance(connection, ids[0])
+
+    def export(
+        self,
+        file: str | os.PathLike[str],
+        where: Filter | None = None,
+        *,
+        sort: str | None = None,
+        after: str | None = None,
+        limit: int | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+        publish: str | None = None,
+        solved: bool = False,
+    ) -> int:
+        """Writes what `query` would give, in the format of the extension. Returns how many."""
+        path, selection = Path(file), _selection(where, sort, after, limit, sample, seed)
+        format_of(path)
+        if publish is not None:
+            return exporting.publish(self._site.database(), path, selection, solved, publish)
+        return exporting.export(self._site.database(), path, selection, solved)
 
     def stats(self) -> list[Stock]:
         """The stock of each level."""
@@ -207,3 +251,15 @@ class Press:
     def _require_workers_for(self, detach: bool) -> None:
         if detach and not self._site.broker:
             raise PressError("Only a job on workers can be detached: give a broker.")
+
+
+def _selection(
+    where: Filter | None,
+    sort: str | None,
+    after: str | None,
+    limit: int | None,
+    sample: int | None,
+    seed: int | None,
+) -> queries.Selection:
+    seed = secrets.randbits(48) if seed is None else seed
+    return queries.Selection(where or Filter(), sort, after, limit, sample, seed)

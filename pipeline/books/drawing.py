@@ -44,12 +44,24 @@ def draw(
     return _with_trim_box(pdf, sheet) if sheet.bleed or sheet.trim_box else pdf
 
 
+class _Pdf(FPDF):
+    encoded: dict[tuple[str, str], str]
+
+    def more_text(self, x: float, y: float, text: str) -> None:
+        """What `text` writes once it has set the font on the page, without its slow checks."""
+        assert self.current_font
+        if (key := (self.font_family, text)) not in self.encoded:
+            self.encoded[key] = self.current_font.encode_text(text)
+        self._out(f"BT {x:.2f} {self.h - y:.2f} Td {self.encoded[key]} ET")
+
+
 class _Pen:
     def __init__(self, sheet: Sheet, fonts: Typography) -> None:
-        self.pdf = FPDF(
+        self.pdf = _Pdf(
             unit="pt", format=(sheet.width + 2 * sheet.bleed, sheet.height + 2 * sheet.bleed)
         )
         self.pdf.set_auto_page_break(False)
+        self.pdf.encoded = {}
         self._sheet, self._fonts = sheet, fonts
         self._families: dict[object, str] = {}
         self._style: tuple[object, ...] = ()
@@ -70,7 +82,7 @@ class _Pen:
                     self.pdf.image(image, *self._at(box.x, box.y), box.width, box.height)
 
     def _text(self, mark: Text) -> None:
-        if self._restyle(mark.face, mark.size, mark.colour):
+        if restyled := self._restyle(mark.face, mark.size, mark.colour, mark.downward):
             file = self._fonts.files[mark.face]
             if file not in self._families:
                 self._families[file] = f"font{len(self._families)}"
@@ -83,8 +95,10 @@ class _Pen:
         if mark.downward:
             with self.pdf.rotation(-90, x, y):
                 self.pdf.text(start, y, mark.text)
-        else:
+        elif restyled:
             self.pdf.text(start, y, mark.text)
+        else:
+            self.pdf.more_text(start, y, mark.text)
 
     def _line(self, mark: Line) -> None:
         if self._restyle(mark.weight, mark.colour):

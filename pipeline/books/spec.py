@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -22,8 +22,8 @@ from pydantic import (
 from pipeline.books.printers import PRINTERS, Printer
 from pipeline.engine.geometry import Geometry, geometry_of
 from pipeline.errors import PressError
-from pipeline.filters import Filter, normalised
-from pipeline.formats.sources import open_text, require_readable
+from pipeline.filters import Filter, for_print, normalised
+from pipeline.formats.sources import as_text, open_bytes, require_readable
 
 MOST_PUZZLES = 5000  # in one volume
 _LARGEST_FILE = 1 << 20
@@ -87,11 +87,8 @@ class Section(_Model):
 
     @property
     def filter(self) -> Filter:
-        """Imported puzzles may not be the user's to print, so they must be asked for."""
         names = {field.name for field in fields(Filter)} & set(type(self).model_fields)
-        where = normalised(Filter(**{name: getattr(self, name) for name in names}))
-        asked = self.imported is not None or self.tag or self.id or self.job
-        return where if asked else replace(where, imported=False)
+        return for_print(normalised(Filter(**{name: getattr(self, name) for name in names})))
 
     @property
     def heading(self) -> str:
@@ -200,8 +197,8 @@ def load_spec(file: str | os.PathLike[str] | None, settings: dict[str, Any]) -> 
 
 def _read(file: Path) -> dict[str, Any]:
     require_readable(str(file.absolute()))
-    with open_text(str(file.absolute())) as stream:
-        text = stream.read(_LARGEST_FILE)
+    with open_bytes(str(file.absolute())) as stream:
+        text = as_text(stream).read(_LARGEST_FILE).removeprefix("\ufeff")
     if len(text) == _LARGEST_FILE:
         raise PressError(f"{file}: a spec may have {_LARGEST_FILE:,} characters.")
     try:

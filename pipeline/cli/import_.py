@@ -5,7 +5,7 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.options import text_option
-from pipeline.cli.progress import conclude, watching
+from pipeline.cli.progress import conclude, print_outcomes, watching
 
 
 def import_(
@@ -15,6 +15,11 @@ def import_(
         Path | None,
         typer.Option(metavar="FILE", help="Write a row for each puzzle, as CSV or .jsonl."),
     ] = None,
+    published: Annotated[
+        str | None,
+        text_option("--published", "TITLE", "Enter them in the ledger as already printed."),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and store nothing.")] = False,
     kind: options.Kind = None,
     db: options.Db = None,
     broker: options.Broker = None,
@@ -26,5 +31,16 @@ def import_(
     Example: sudoku-press import archive.csv --tag archive --report audit.csv
     """
     with options.open_press(db, broker, threads) as press, watching() as watch:
-        job = press.import_puzzles(inputs, kind=kind, tag=tag, report=report, watch=watch)
-    conclude(job, form)
+        audit = press.import_puzzles(
+            inputs,
+            kind=kind,
+            tag=tag,
+            published=published,
+            report=report,
+            dry_run=dry_run,
+            watch=watch,
+        )
+    if audit.job:
+        conclude(audit.job, form)
+    elif not print_outcomes(audit.outcomes, form):
+        raise typer.Exit(1)

@@ -15,12 +15,14 @@ from pipeline.cli import (
     books,
     db,
     explain,
+    export,
     generate,
     import_,
     jobs,
     proof,
     query,
     rate,
+    show,
     solve,
     stats,
     validate,
@@ -74,8 +76,8 @@ def _group(name: str, about: str, *commands: Callable[..., None]) -> None:
 
 
 _add(app, validate.validate, solve.solve, rate.rate, explain.explain)
-_add(app, generate.generate, import_.import_, query.query, book.book, stats.stats, worker.worker)
-_add(app, proof.proof)
+_add(app, generate.generate, import_.import_, query.query, show.show, export.export, stats.stats)
+_add(app, book.book, proof.proof, worker.worker)
 _group("books", "Look after the publication ledger.", books.list_, books.publish, books.release)
 _group("jobs", "Look at and steer jobs.", jobs.list_, jobs.show, jobs.resume, jobs.cancel)
 _group("db", "Look after the database.", db.upgrade)

@@ -5,13 +5,11 @@ import sys
 from collections.abc import Iterable
 from itertools import islice
 
-from pipeline.formats.tabular import Format, Record, View
+from pipeline.formats.tabular import Format, Record, View, printable
 
 
 def say(message: str) -> None:
-    """Control characters from a file or a name are shown, not obeyed by the terminal."""
-    shown = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
-    print(shown, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def chosen(asked: Format | None) -> Format:

@@ -78,13 +78,19 @@ def _lines() -> Iterator[Callable[[Job], None]]:
     yield watch
 
 
+def print_outcomes(outcomes: dict[str, int], form: Format | None) -> bool:
+    """Of an import. True if every puzzle was sound."""
+    if outcomes:
+        rows = (SimpleNamespace(outcome=name, count=count) for name, count in outcomes.items())
+        print_records(_OUTCOMES, form, rows)
+    return set(outcomes) <= {"new", "duplicate"}
+
+
 def conclude(job: Job, form: Format | None = None) -> None:
     """Prints what came of a job and says what is missing. Exits with 1 unless all is well."""
     if job.quotas:
         print_records(_QUOTAS, form, job.quotas)
-    if job.outcomes:
-        rows = (SimpleNamespace(outcome=name, count=n) for name, n in job.outcomes.items())
-        print_records(_OUTCOMES, form, rows)
+    all_sound = print_outcomes(job.outcomes, form)
     did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
     seed = "" if job.seed is None else f" (seed {job.seed})"
     say(f"Job {job.id} {did} in {job.seconds:.1f} s{seed}.")
@@ -101,5 +107,5 @@ def conclude(job: Job, form: Format | None = None) -> None:
         say(f"Job {job.id}: {error}")
     if job.state in ("paused", "cancelled"):
         say(f"Job {job.id} was {job.state}.")
-    if job.state != "done" or set(job.outcomes) - {"new", "duplicate"}:
+    if job.state != "done" or not all_sound:
         raise typer.Exit(1)

@@ -1,10 +1,10 @@
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.options import text_option
+from pipeline.cli.filtering import choosing
 from pipeline.cli.output import print_records, say
 from pipeline.filters import Filter
 from pipeline.formats.tabular import View, fields_of
@@ -15,43 +15,25 @@ _TABLE = {"id": 16, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle"
 VIEW: View[Puzzle] = View(fields_of(Puzzle), _TABLE, lambda record: record.puzzle)
 
 
+@choosing
 def query(
-    ids: Annotated[list[str] | None, text_option("--id", "ID", "May be repeated.")] = None,
-    levels: Annotated[list[str] | None, text_option("--level", "NAME", "May be repeated.")] = None,
-    kind: options.Kind = None,
-    rating: options.Ratings = None,
-    minutes: options.Minutes = None,
-    needs: options.Needs = None,
-    clues: options.Clues = None,
-    symmetry: Annotated[str | None, text_option("--symmetry", "NAME", "As generated.")] = None,
-    job: Annotated[int | None, text_option("--job", "ID", "The job that stored them.")] = None,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="N", help=f"Default: all, or {_SCREENFUL} on a terminal."),
-    ] = None,
+    where: Filter,
+    how: dict[str, Any],
+    count: Annotated[bool, typer.Option("--count", help="Print only how many match.")] = False,
     db: options.Db = None,
     form: options.OutputFormat = None,
 ) -> None:
-    """Print stored puzzles.
+    """Print stored puzzles: all that match, or the first 20 on a terminal.
 
-    Example: sudoku-press query --level hard --clues 22-26 --limit 5 --format jsonl
+    Example: sudoku-press query --level hard --needs x-wing --unused --limit 5 --format jsonl
     """
-    where = Filter(
-        id=ids or (),
-        level=levels or (),
-        kind=kind,
-        rating=rating,
-        minutes=minutes,
-        clues=clues,
-        symmetry=symmetry,
-        needs=needs or (),
-        job=job,
-    )
     with options.open_press(db) as press:
-        if limit is not None or not sys.stdout.isatty():
-            print_records(VIEW, form, press.query(where, limit=limit))
-            return
-        found = list(press.query(where, limit=_SCREENFUL + 1))
-    print_records(VIEW, form, found[:_SCREENFUL])
-    if len(found) > _SCREENFUL:
-        say(f"These are the first {_SCREENFUL}. Use --limit or a pipe for more.")
+        if count:
+            print(press.count(where))
+        elif {"limit", "sample"} & set(how) or not sys.stdout.isatty():
+            print_records(VIEW, form, press.query(where, **how))
+        else:
+            found = list(press.query(where, limit=_SCREENFUL + 1, **how))
+            print_records(VIEW, form, found[:_SCREENFUL])
+            if len(found) > _SCREENFUL:
+                say(f"There are more: add --after {found[_SCREENFUL - 1].id}, or --limit N.")

@@ -1,17 +1,50 @@
+from collections import Counter
+from dataclasses import asdict
+from types import SimpleNamespace
+from typing import TYPE_CHECKING
+
 from pipeline.cli import options
-from pipeline.cli.output import print_records
-from pipeline.formats.tabular import View, fields_of
+from pipeline.cli.output import chosen, print_records
+from pipeline.filters import Filter
+from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.records import Stock
 
-VIEW: View[Stock] = View(
-    fields_of(Stock), {"kind": 6, "level": 10, "total": 9, "used": 9, "unused": 0}
-)
+if TYPE_CHECKING:
+    from pipeline.api.press import Press
+
+_COUNTS = {"kind": 6, "level": 10, "total": 9, "used": 9, "unused": 9}
+_PLAIN: View[Stock] = View(fields_of(Stock), _COUNTS)
+_DRAWN: View[SimpleNamespace] = View([], _COUNTS | {"rating": 19, "minutes": 0})
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_BINS = 10
+_SAMPLE = 500  # puzzles a level: plenty for ten bars, however large the stock
 
 
 def stats(db: options.Db = None, form: options.OutputFormat = None) -> None:
-    """Count the stock by level, used and unused.
+    """Count the stock by level, used and unused. The table adds small histograms.
 
     Example: sudoku-press stats --db puzzles.db
     """
     with options.open_press(db) as press:
-        print_records(VIEW, form, press.stats())
+        if chosen(form) is Format.TABLE:
+            print_records(_DRAWN, form, [_with_histograms(press, row) for row in press.stats()])
+        else:
+            print_records(_PLAIN, form, press.stats())
+
+
+def _with_histograms(press: "Press", row: Stock) -> SimpleNamespace:
+    some = list(
+        press.query(Filter(kind=row.kind, level=row.level), limit=_SAMPLE)
+    )  # ids are random
+    rating, minutes = _histogram([p.rating for p in some]), _histogram([p.minutes for p in some])
+    return SimpleNamespace(**asdict(row), rating=rating, minutes=minutes)
+
+
+def _histogram(values: list[float]) -> str:
+    if not values:
+        return ""
+    low, high = min(values), max(values)
+    bins = Counter(round((value - low) / (high - low or 1) * (_BINS - 1)) for value in values)
+    heights = (-(-8 * bins[index] // max(bins.values())) for index in range(_BINS))
+    return f"{low:.1f} {''.join(_BARS[height] for height in heights)} {high:.1f}"

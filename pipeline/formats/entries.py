@@ -12,6 +12,7 @@ class Run(NamedTuple):
 
     grids: Grids
     lines: Sequence[int]
+    solution: str = ""  # if one was supplied with a lone puzzle
 
 
 class Unreadable(NamedTuple):
@@ -28,7 +29,13 @@ class Remark(NamedTuple):
     text: str
 
 
-Finding = Run | Unreadable | Remark
+class Part(NamedTuple):
+    """What follows comes from this part of the file, such as a sheet."""
+
+    source: str
+
+
+Finding = Run | Unreadable | Remark | Part
 
 
 @dataclass
@@ -39,6 +46,7 @@ class Chunk:
     grids: Grids
     lines: list[int] = field(default_factory=list)  # of every record
     causes: dict[int, str] = field(default_factory=dict)  # by position among the records
+    solutions: dict[int, str] = field(default_factory=dict)  # those supplied, likewise
     remarks: list[Remark] = field(default_factory=list)
 
     def __len__(self) -> int:

@@ -6,10 +6,11 @@ from itertools import chain
 from pipeline.engine.geometry import Geometry, geometry_of
 from pipeline.engine.grid import Grids
 from pipeline.errors import PressError
-from pipeline.formats.entries import Chunk, Finding, Remark, Run, Unreadable
-from pipeline.formats.json_rows import read_json, read_rows
-from pipeline.formats.lines import read_lines
-from pipeline.formats.sources import blocks_of, open_text, require_readable, source_name
+from pipeline.formats.entries import Chunk, Finding, Part, Remark, Run, Unreadable
+from pipeline.formats.json_grids import is_json, read_json, read_value
+from pipeline.formats.opensudoku import read_xml
+from pipeline.formats.sources import as_text, blocks_of, open_bytes, require_readable, source_name
+from pipeline.formats.text import TextReader
 
 
 def read_chunks(
@@ -33,9 +34,10 @@ def chunk_of(puzzles: Sequence[object], geometry: Geometry) -> Chunk:
 
 
 def _read_value(puzzle: object, geometry: Geometry) -> Run | Unreadable:
-    if not isinstance(puzzle, str):
-        return read_rows(puzzle, 1, geometry)
-    findings = read_text(iter([puzzle.strip() + "\n"]), geometry)
+    if isinstance(puzzle, str):
+        findings = read_text(iter([puzzle.removesuffix("\n") + "\n"]), geometry)
+    else:
+        findings = read_value(puzzle, 1, geometry)
     match [finding for finding in findings if not isinstance(finding, Remark)]:
         case [Run(lines=[_]) | Unreadable() as only]:
             return only
@@ -44,21 +46,28 @@ def _read_value(puzzle: object, geometry: Geometry) -> Run | Unreadable:
 
 
 def read_text(blocks: Iterator[str], geometry: Geometry) -> Iterator[Finding]:
+    """The format is told from the content, never from the name."""
     first = next(blocks, "\n")
-    if first.lstrip().startswith("["):
-        yield read_json(first + next(blocks, ""), geometry)
-    else:
-        yield from read_lines(chain([first], blocks), geometry)
+    blocks = chain([first], blocks)
+    if first.lstrip().startswith("<"):
+        return read_xml(blocks, geometry)
+    return read_json(blocks, geometry) if is_json(first) else TextReader(geometry).read(blocks)
 
 
 def _read_input(name: str, source: str, geometry: Geometry, size: int) -> Iterator[Chunk]:
     records = 0
-    with open_text(name) as text:
-        for chunk in _chunked(source, read_text(blocks_of(text, source), geometry), geometry, size):
+    with open_bytes(name) as stream:
+        if stream.peek(4).startswith(b"PK\x03\x04"):
+            from pipeline.formats.workbook import read_workbook
+
+            findings = read_workbook(stream, source, geometry)
+        else:
+            findings = read_text(blocks_of(as_text(stream), source), geometry)
+        for chunk in _chunked(source, findings, geometry, size):
             records += len(chunk)
             yield chunk
     if not records:
-        raise PressError(f"{source}: holds no puzzles.")
+        raise PressError(f"{source}: holds no puzzles in a format that is known.")
 
 
 def _chunked(
@@ -75,12 +84,16 @@ def _chunked(
 
     for finding in findings:
         match finding:
+            case Part(source):
+                yield close()
             case Remark():
                 chunk.remarks.append(finding)
             case Unreadable(line, cause):
                 chunk.causes[len(chunk)] = cause
                 chunk.lines.append(line)
-            case Run(grids, lines):
+            case Run(grids, lines, solution):
+                if solution:
+                    chunk.solutions[len(chunk)] = solution
                 start, width = 0, geometry.cell_count
                 while start < len(lines):
                     end = start + size - len(chunk)

@@ -1,13 +1,15 @@
-"""Turns an INPUT (a file, `-` or a puzzle itself) into text."""
+"""Turns an INPUT (a file, `-` or a puzzle itself) into bytes, and bytes into lines."""
 
+import gzip
 import io
 import os.path
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import charset_normalizer
 
@@ -16,12 +18,16 @@ from pipeline.errors import PressError
 BLOCK = 1 << 18
 LONGEST_LINE = 1 << 20
 
-_LITERAL = re.compile(r"\s*\[.*|(?:[^.0-9_*x-]{0,3}[.0-9_*x-]){16}[^/]*", re.DOTALL)
+_SAMPLE = 1 << 16
+_LITERAL = re.compile(
+    r"\s*(?:\w+\s*=\s*)?[\[{].*|3x3:.*|.*bd=.*|(?:[^.0-9_*x/-]{0,3}[.0-9_*x-]){16}[^/]*", re.DOTALL
+)
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def is_literal(name: str) -> bool:
     """Whether an INPUT is a puzzle itself. A file of that name comes first."""
-    looks_like_file = re.search(r"\.[a-z]{2,10}$", name, re.IGNORECASE)
+    looks_like_file = re.search(r"\.[a-wyz][a-z]{1,9}$", name, re.IGNORECASE)
     return not os.path.lexists(name) and not looks_like_file and bool(_LITERAL.fullmatch(name))
 
 
@@ -37,22 +43,34 @@ def whereabouts(name: str) -> str:
 def require_readable(name: str) -> None:
     if name == "-" or is_literal(name):
         return
-    if os.path.isdir(name) or not os.access(name, os.R_OK):  # noqa: PTH112
+    if not os.access(name, os.R_OK) or Path(name).is_dir():
         cause = "not a readable file" if os.path.lexists(name) else "no such file"
-        raise PressError(f"{name}: {cause}.")
+        raise PressError(f"{name[:200]}: {cause}.")
 
 
 @contextmanager
-def open_text(name: str) -> Iterator[TextIO]:
+def open_bytes(name: str) -> "Iterator[io.BufferedReader[Any]]":
+    """Unpacked, if it is gzip."""
+    raw: io.BytesIO | io.FileIO
     if is_literal(name):
-        yield io.StringIO(name, newline=None)
-        return
-    path = sys.stdin.fileno() if name == "-" else Path(name)
-    with io.BufferedReader(io.FileIO(path, closefd=name != "-"), 1 << 16) as binary:
-        guess = charset_normalizer.from_bytes(binary.peek(1 << 16)).best()
-        encoding = guess.encoding if guess else "utf_8"
-        encoding = "utf_8_sig" if encoding in ("ascii", "utf_8") else encoding
-        yield io.TextIOWrapper(binary, encoding, errors="replace")
+        raw = io.BytesIO(name.encode(errors="replace"))
+    else:
+        raw = io.FileIO(sys.stdin.fileno() if name == "-" else name, closefd=name != "-")
+    with io.BufferedReader(raw, _SAMPLE) as stream:
+        try:
+            is_packed = stream.peek(2).startswith(b"\x1f\x8b")
+            yield io.BufferedReader(gzip.GzipFile(fileobj=stream), _SAMPLE) if is_packed else stream
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise PressError(f"{source_name(name)}: damaged gzip: {error}.") from None
+
+
+def as_text(stream: "io.BufferedReader[Any]") -> TextIO:
+    guess = charset_normalizer.from_bytes(
+        stream.peek(_SAMPLE), threshold=1, cp_isolation=_ENCODINGS
+    ).best()
+    return io.TextIOWrapper(
+        stream, guess.encoding if guess and guess.encoding != "ascii" else "utf_8", errors="replace"
+    )
 
 
 def blocks_of(text: TextIO, source: str) -> Iterator[str]:
@@ -61,7 +79,7 @@ def blocks_of(text: TextIO, source: str) -> Iterator[str]:
     while block := text.read(BLOCK):
         line += block.count("\n")
         rest = text.readline(LONGEST_LINE)
-        if len(rest) == LONGEST_LINE:
+        if len(rest) + len(block) - block.rfind("\n") > LONGEST_LINE:
             raise PressError(f"{source}:{line}: a line may have {LONGEST_LINE:,} characters.")
         line += 1
-        yield (block + rest).removesuffix("\n") + "\n"
+        yield (block + rest).removeprefix("\ufeff").removesuffix("\n") + "\n"

@@ -55,10 +55,10 @@ class View(Generic[Record]):
 
 
 def _cells(record: object, names: Iterable[str]) -> list[str]:
-    return [_cell(getattr(record, name)) for name in names]
+    return [as_cell(getattr(record, name)) for name in names]
 
 
-def _cell(value: Any) -> str:
+def as_cell(value: Any) -> str:
     if isinstance(value, tuple):
         return "; ".join(map(str, value))
     if isinstance(value, dict):
@@ -71,6 +71,11 @@ def _cell(value: Any) -> str:
 def _inert(cell: str) -> str:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe leads."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def printable(text: str) -> str:
+    """Control characters from a file or a name are shown, not obeyed by the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def fields_of(sort: Any) -> list[str]:

@@ -4,6 +4,7 @@ import unicodedata
 
 from sqlalchemy import ColumnElement, exists, select
 
+from pipeline.engine.geometry import KINDS
 from pipeline.engine.ranges import ANY, parse_range
 from pipeline.filters import Filter, normalised
 from pipeline.store.models import entries, publications, puzzles
@@ -20,6 +21,8 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
     for name in ("id", "level"):
         if names := getattr(where, name):
             found.append(column[name].in_(names))
+    if where.level and not where.kind:
+        found.append(column.kind.in_(KINDS))  # which the level's index begins with
     for name in ("kind", "symmetry", "tag"):
         if value := getattr(where, name):
             found.append(column[name] == value)

@@ -1,18 +1,21 @@
 """The publication ledger. A puzzle's id is the key of its entry, so it is never in two books."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, text, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, text, update
 
 from pipeline.errors import PressError
-from pipeline.records import Book, Puzzle
+from pipeline.records import Book, Provenance, Puzzle
 from pipeline.store.conditions import key_of
-from pipeline.store.connection import now
+from pipeline.store.connection import Database, now
 from pipeline.store.models import entries, publications, puzzles
-from pipeline.store.queries import RECORD_COLUMNS, as_record
+from pipeline.store.queries import RECORD_COLUMNS, Page, as_record
 
 _LOCK = 0x5D0C_0002
+_PAGE = 5000
+_OUTSIDE = "outside"  # the contents of an export or a back catalogue
 
 
 class Publication(NamedTuple):
@@ -71,6 +74,56 @@ def enter(connection: Connection, book_id: int, ids: Sequence[str]) -> None:
         connection.execute(insert(entries), rows)
 
 
+def next_issue(connection: Connection, title: str) -> int:
+    """Locks the ledger and adds a volume to a title that is not one of our own books."""
+    lock(connection)
+    earlier = volumes_of(connection, title)
+    if not title.strip() or any(book.contents != _OUTSIDE for book in earlier):
+        raise PressError(f"{title!r} is empty or the title of a book made here. Choose another.")
+    return create(
+        connection, title.strip(), earlier[-1].volume + 1 if earlier else 1, _OUTSIDE, numbered=True
+    )
+
+
+def enter_all(connection: Connection, book_id: int, query: Select[Any]) -> int:
+    """Enters the puzzles of a query in its order, and returns how many."""
+    ids = connection.scalars(query.with_only_columns(puzzles.c.id)).all()
+    for start in range(0, len(ids), _PAGE):
+        enter(connection, book_id, ids[start : start + _PAGE])
+    return len(ids)
+
+
+def enter_unused(connection: Connection, book_id: int, ids: Sequence[str]) -> dict[str | None, str]:
+    """Enters those that are in no publication. Returns the titles of those in another."""
+    lock(connection)
+    query = select(entries.c.puzzle_id, publications.c.id, publications.c.title).join(publications)
+    taken = {
+        key: (book, title)
+        for key, book, title in connection.execute(query.where(entries.c.puzzle_id.in_(ids)))
+    }
+    enter(connection, book_id, [key for key in dict.fromkeys(ids) if key not in taken])
+    return {key: title for key, (book, title) in taken.items() if book != book_id}
+
+
+def provenance(connection: Connection, puzzle_id: str) -> Provenance | None:
+    facts = {
+        "job": puzzles.c.job_id,
+        "source": puzzles.c.source,
+        "tag": puzzles.c.tag,
+        "book": publications.c.title,
+        "volume": publications.c.volume,
+        "number": entries.c.number,
+        "page": entries.c.page,
+        "answer_page": entries.c.answer_page,
+    }
+    joined = puzzles.outerjoin(entries, entries.c.puzzle_id == puzzles.c.id).outerjoin(publications)
+    query = select(*facts.values(), *RECORD_COLUMNS).select_from(joined)
+    row = connection.execute(query.where(puzzles.c.id == puzzle_id)).first()
+    if row is None:
+        return None
+    return Provenance(record=as_record(row[len(facts) :]), **dict(zip(facts, row, strict=False)))
+
+
 def record_pages(connection: Connection, pages: Mapping[str, tuple[int, int]]) -> None:
     lock(connection)
     rows = [
@@ -80,9 +133,23 @@ def record_pages(connection: Connection, pages: Mapping[str, tuple[int, int]]) -
 
 
 def puzzles_of(connection: Connection, book_id: int) -> list[Puzzle]:
+    return list(map(as_record, connection.execute(_contents(book_id))))
+
+
+def pages_of(database: Database, book_id: int) -> Iterator[Page]:
+    for done in count(0, _PAGE):
+        with database.read() as connection:
+            rows = connection.execute(
+                _contents(book_id).where(entries.c.number > done).limit(_PAGE)
+            ).all()
+        if not rows:
+            return
+        yield rows
+
+
+def _contents(book_id: int) -> Select[Any]:
     query = select(*RECORD_COLUMNS).join_from(entries, puzzles, entries.c.puzzle_id == puzzles.c.id)
-    query = query.where(entries.c.publication_id == book_id).order_by(entries.c.number)
-    return list(map(as_record, connection.execute(query)))
+    return query.where(entries.c.publication_id == book_id).order_by(entries.c.number)
 
 
 def publish(connection: Connection, book_id: int) -> None:
@@ -100,8 +167,8 @@ def listing(connection: Connection) -> list[Book]:
     )
     query = select(publications.c.title, publications.c.volume, publications.c.published, size)
     return [
-        Book(title=title, volume=volume, published=published, puzzles=count)
-        for title, volume, published, count in connection.execute(
+        Book(title=title, volume=volume, published=published, puzzles=held)
+        for title, volume, published, held in connection.execute(
             query.order_by("title_key", "volume")
         )
     ]

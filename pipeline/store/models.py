@@ -48,6 +48,8 @@ puzzles = Table(
     Column("tag", Text),
     Index("puzzles_by_id", "id", unique=True),
     Index("puzzles_by_level", "kind", "level", "id"),
+    Index("puzzles_by_rating", "rating", "number"),
+    Index("puzzles_by_minutes", "minutes", "number"),
 )
 
 publications = Table(

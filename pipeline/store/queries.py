@@ -1,42 +1,89 @@
 """Finds stored puzzles."""
 
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Select, func, literal, select, text, tuple_, union_all
 
+from pipeline.engine.geometry import KINDS
 from pipeline.engine.identity import as_id
 from pipeline.engine.levels import Level
-from pipeline.filters import Filter
+from pipeline.errors import PressError
+from pipeline.filters import Filter, normalised
 from pipeline.records import Puzzle, Stock
 from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
-from pipeline.store.models import entries, puzzles
+from pipeline.store.models import puzzles
 
-_PAGE = 5000
+Page = Sequence[Sequence[Any]]
+
+SORTS = ("id", "rating", "minutes", "clues", "added")
 RECORD_COLUMNS = [puzzles.c[field.name] for field in fields(Puzzle)]
+_PAGE = 5000
 
 
-def as_record(row: Row[Any]) -> Puzzle:
-    values = row._asdict()
-    values.update(level=Level(row.level), techniques=tuple(row.techniques.split()))
+@dataclass(frozen=True)
+class Selection:
+    """Which puzzles, in what order. `docs/library.md` has the rules."""
+
+    where: Filter
+    sort: str | None = None
+    after: str | None = None
+    limit: int | None = None
+    sample: int | None = None
+    seed: int = 0
+
+
+def as_record(row: Sequence[Any]) -> Puzzle:
+    values = dict(zip(Puzzle.__dataclass_fields__, row, strict=True))
+    values.update(level=Level(values["level"]), techniques=tuple(values["techniques"].split()))
     return Puzzle(**values)
 
 
-def find(database: Database, where: Filter, limit: int | None) -> Iterator[Puzzle]:
-    """Matching puzzles by id. Each page is a short query, so a slow reader holds nothing open."""
-    query = select(*RECORD_COLUMNS).where(*conditions(where)).order_by(puzzles.c.id)
-    last, left = "", limit if limit is not None else float("inf")
-    while left > 0:
-        with database.read() as connection:
-            page = query.where(puzzles.c.id > last).limit(int(min(left, _PAGE)))
-            rows = connection.execute(page).all()
-        yield from map(as_record, rows)
-        if len(rows) < _PAGE:
-            return
-        last, left = rows[-1].id, left - len(rows)
+def statement(connection: Connection, selection: Selection) -> Select[Any]:
+    where = normalised(selection.where)
+    if any(not 0 <= number < 2**62 for number in (selection.limit or 0, selection.sample or 0)):
+        raise PressError("A limit or a sample cannot be negative, or so large.")
+    # A range is read in the order of its own index, which makes its first page as quick as any.
+    sort = (
+        selection.sort or ("rating" if where.rating else "minutes" if where.minutes else "id")
+    ).lower()
+    name, descending = sort.removeprefix("-"), sort.startswith("-")
+    if name not in SORTS:
+        raise PressError(f"Unknown sort {sort!r}. Choose from: {', '.join(SORTS)}, or - and one.")
+    key = [
+        puzzles.c[column]
+        for column in {"id": ["id"], "added": ["number"]}.get(name, [name, "number"])
+    ]
+
+    query = select(*RECORD_COLUMNS).where(*conditions(where))
+    if selection.sample is not None:
+        picked = _sampled(where, selection.sample, selection.seed)
+        query = select(*RECORD_COLUMNS).where(puzzles.c.id.in_(picked))
+    if selection.after:
+        (last_id,) = normalised(Filter(id=selection.after)).id[:1]
+        last = connection.execute(select(*key).where(puzzles.c.id == last_id)).first()
+        if last is None:
+            raise PressError(f"No stored puzzle has the id {selection.after!r}.")
+        here, there = tuple_(*key), tuple_(*map(literal, last))
+        query = query.where(here < there if descending else here > there)
+    return query.order_by(*(column.desc() if descending else column for column in key)).limit(
+        selection.limit
+    )
+
+
+def pages(database: Database, selection: Selection) -> Iterator[Page]:
+    """Rows from one snapshot, in flat memory."""
+    with database.read() as connection:
+        query = statement(connection, selection)
+        if not database.is_sqlite and (selection.limit is None or selection.limit > _PAGE):
+            # The reader may be slow, and this holds no locks that a writer wants.
+            connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+            query = query.execution_options(yield_per=_PAGE)
+        with connection.execute(query) as result:
+            yield from result.partitions(_PAGE)
 
 
 def count(connection: Connection, where: Filter) -> int:
@@ -45,26 +92,36 @@ def count(connection: Connection, where: Filter) -> int:
 
 
 def sample(connection: Connection, where: Filter, size: int, seed: int) -> list[Puzzle]:
+    return list(
+        map(
+            as_record,
+            connection.execute(statement(connection, Selection(where, sample=size, seed=seed))),
+        )
+    )
+
+
+def _sampled(where: Filter, size: int, seed: int) -> Select[Any]:
     """Ids are hashes, so those that follow a random point in the index are a random sample."""
     start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
-    query = select(*RECORD_COLUMNS).where(*conditions(where)).order_by(puzzles.c.id)
-    rows = list(connection.execute(query.where(puzzles.c.id >= start).limit(size)))
-    if len(rows) < size:
-        rows += connection.execute(query.where(puzzles.c.id < start).limit(size - len(rows)))
-    return list(map(as_record, rows))
+    ids = select(puzzles.c.id).where(*conditions(where)).order_by(puzzles.c.id).limit(size)
+    halves = (
+        ids.where(side).subquery().select()
+        for side in (puzzles.c.id >= start, puzzles.c.id < start)
+    )
+    both = union_all(*halves).subquery()
+    return select(both.c.id).order_by(both.c.id < start, both.c.id).limit(size)
 
 
 def stock(connection: Connection) -> list[Stock]:
-    """Every level of each kind in stock."""
+    """Every level of each kind. Counting one index range for each is quicker than grouping."""
     key = puzzles.c.kind, puzzles.c.level
-    tally = select(*key, func.count()).group_by(*key)
-    totals, used = (
-        {(kind, level): number for kind, level, number in connection.execute(query)}
-        for query in (tally, tally.join(entries, entries.c.puzzle_id == puzzles.c.id))
-    )
+    in_books = select(*key, func.count()).where(*conditions(Filter(used=True))).group_by(*key)
+    used = {(kind, level): number for kind, level, number in connection.execute(in_books)}
     return [
         Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)
-        for kind in sorted({kind for kind, _ in totals} or {"9x9"})
+        for kind in KINDS
         for level in Level
-        for total, taken in [(totals.get((kind, level), 0), used.get((kind, level), 0))]
+        for total, taken in [
+            (count(connection, Filter(kind=kind, level=level)), used.get((kind, level), 0))
+        ]
     ]

@@ -51,6 +51,10 @@ DigPlan plan_with_orbits(const Geometry& geometry, const DigOrder& order) {
 std::string dig_puzzles(const Geometry& geometry, const TunedBuild& build, const DigOrder& order,
                         uint64_t stream, uint64_t first, size_t count) {
   if (!geometry.is_classic()) throw std::invalid_argument("the digger is for classic 9x9 grids");
+  if (order.lowest_stop < 0 || order.highest_stop < order.lowest_stop ||
+      order.highest_stop > geometry.cell_count) {
+    throw std::invalid_argument("not a range of clue counts");
+  }
   std::vector<DigPlan> plans(count, plan_with_orbits(geometry, order));
   for (DigPlan& plan : plans) {
     Random random(stream, first++);

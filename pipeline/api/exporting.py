@@ -1,0 +1,53 @@
+"""Writes stored puzzles to files, and enters them in the ledger if they are being published."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from pipeline.filters import for_print
+from pipeline.formats import writing
+from pipeline.store import ledger, queries
+from pipeline.store.connection import Database
+from pipeline.store.queries import Page, Selection
+
+
+def export(database: Database, path: Path, selection: Selection, solved: bool) -> int:
+    return _write(path, queries.pages(database, selection), solved)
+
+
+def publish(database: Database, path: Path, selection: Selection, solved: bool, name: str) -> int:
+    """Each export is the next issue of its name. Puzzles are reserved before they are written."""
+    where = replace(for_print(selection.where), used=False)
+    with database.write() as connection:
+        issue = ledger.next_issue(connection, name)
+        size = ledger.enter_all(
+            connection, issue, queries.statement(connection, replace(selection, where=where))
+        )
+    try:
+        if size:
+            _write(path, ledger.pages_of(database, issue), solved)
+    except BaseException:
+        size = 0
+        raise
+    finally:
+        with database.write() as connection:
+            (ledger.publish if size else ledger.release)(connection, issue)
+    return size
+
+
+def _write(path: Path, pages: Iterable[Page], solved: bool) -> int:
+    total = 0
+
+    def counted() -> Iterator[Page]:
+        nonlocal total
+        for page in pages:
+            total += len(page)
+            yield page
+
+    if writing.format_of(path) in writing.ONE_A_FILE:
+        rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
+        writing.write_each(path, list(map(queries.as_record, rows)), solved)
+    else:
+        writing.write_pages(path, counted())
+    return total

@@ -1,0 +1,48 @@
+from types import SimpleNamespace
+from typing import Annotated
+
+import typer
+
+from pipeline.cli import options
+from pipeline.cli.output import chosen, print_records, say
+from pipeline.engine.geometry import geometry_of
+from pipeline.formats.grid_rows import as_rows
+from pipeline.formats.tabular import Format, View, fields_of, printable
+from pipeline.records import Provenance, Puzzle
+
+
+def show(
+    key: Annotated[str, typer.Argument(metavar="ID", help="An id, or a puzzle in any disguise.")],
+    db: options.Db = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Draw a stored puzzle, with its rating, its origin and where it was printed.
+
+    Example: sudoku-press show 7K3M9QX2BVT4HZ0C
+    """
+    with options.open_press(db) as press:
+        found = press.find(key)
+    if found is None:
+        say("That puzzle is not in the store.")
+        raise typer.Exit(1)
+    puzzle = found.record
+    if chosen(form) in (Format.CSV, Format.JSONL):
+        values = {name: getattr(puzzle, name) for name in fields_of(Puzzle)}
+        values |= {name: getattr(found, name) for name in fields_of(Provenance) if name != "record"}
+        print_records(View(list(values), {}), form, [SimpleNamespace(**values)])
+        return
+    origin = f"imported from {found.source}" if found.source else "generated"
+    pages = f", page {found.page} (answer on {found.answer_page})" if found.page else ""
+    facts = {
+        "id": puzzle.id,
+        "level": f"{puzzle.level}, about {puzzle.minutes:g} minutes",
+        "rating": f"{puzzle.rating}{'+' * puzzle.lower_bound} ({puzzle.technique})",
+        "techniques": ", ".join(puzzle.techniques),
+        "clues": f"{puzzle.clues}, symmetry {puzzle.symmetry}",
+        "origin": f"{origin} by job {found.job}" + (f", tagged {found.tag}" if found.tag else ""),
+        "printed": found.book
+        and f"{found.book}, volume {found.volume}, number {found.number}{pages}",
+    }
+    print(as_rows(geometry_of(puzzle.kind), puzzle.puzzle))
+    for name, value in facts.items():
+        print(printable(f"{name:11} {value or 'nowhere'}"))

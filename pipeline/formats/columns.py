@@ -1,0 +1,66 @@
+"""CSV and its kin: a header that names the puzzle's column, then a puzzle a row."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pipeline.engine.geometry import Geometry
+from pipeline.formats.cells import read_puzzle
+from pipeline.formats.entries import Finding, Unreadable
+
+_PUZZLE = ("puzzle", "puzzles", "quizzes", "quiz", "question")
+_SOLUTION = ("solution", "solutions", "answer")
+
+
+class Header(NamedTuple):
+    separator: str
+    puzzle: int
+    solution: int | None
+
+
+def read_header(line: str) -> Header | None:
+    """A single column needs no header to be read, and its name is taken for a title."""
+    for separator in "\t;,|":
+        names = [name.strip(" \"'\n").lower() for name in line.split(separator)]
+        puzzle, solution = (
+            [names.index(n) for n in known if n in names] for known in (_PUZZLE, _SOLUTION)
+        )
+        if puzzle and len(names) > 1:
+            return Header(separator, puzzle[0], solution[0] if solution else None)
+    return None
+
+
+def read_columns(
+    lines: Iterable[str], header: Header, first: int, geometry: Geometry
+) -> Iterator[Finding]:
+    """Reads the lines after the header, of which the first has the number `first`."""
+    rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    while True:
+        line = first + rows.line_num
+        try:
+            row = next(rows, None)
+        except csv.Error as error:
+            yield Unreadable(line, f"not a row of a table: {error}")
+            continue
+        if row is None:
+            return
+        cells = dict(enumerate(row))
+        puzzle = cells.get(header.puzzle, "").strip()
+        is_comment = not puzzle and "".join(row).lstrip().startswith("#")
+        if (
+            not "".join(row).strip()
+            or is_comment
+            or row[0].startswith("# ")
+            or puzzle.lower() in _PUZZLE
+        ):
+            continue
+        if any(map(_swallowed_a_puzzle, row)):
+            yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
+            continue
+        solution = "" if header.solution is None else cells.get(header.solution, "")
+        yield from read_puzzle(puzzle, line, geometry, solution, from_sheet=True)
+
+
+def _swallowed_a_puzzle(cell: str) -> bool:
+    return "\n" in cell and bool(re.search(r"[0-9.]{60}", cell.partition("\n")[2]))

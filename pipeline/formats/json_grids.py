@@ -1,0 +1,144 @@
+"""JSON: arrays of rows, ipuz, records with a `puzzle`, lists of any of those, and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate, chain
+from typing import Any
+
+from pipeline.engine.geometry import Geometry, geometry_of
+from pipeline.engine.grid import BLANK
+from pipeline.formats.cells import PENCIL_MARKS, read_puzzle
+from pipeline.formats.entries import Finding, Unreadable
+from pipeline.records import Puzzle
+
+LARGEST_DOCUMENT = 32 << 20
+DEEPEST = 20
+
+_PREFIX = r"\s*(?:\w+\s*=\s*|ipuz\()?"
+_START = re.compile(_PREFIX + r"""\s*(?:\{|\[\s*[\[{"'])""")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_IPUZ_EXTRAS = ("cages", "zones")
+
+
+def is_json(start: str) -> bool:
+    return bool(_START.match(start))
+
+
+def read_json(blocks: Iterator[str], geometry: Geometry) -> Iterator[Finding]:
+    first = next(blocks)
+    opening = first.lstrip().partition("\n")[0]
+    if _depths(opening)[-1] == 0:  # a whole value on the first line: one a line
+        lines = (line for block in chain([first], blocks) for line in block[:-1].split("\n"))
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield from _read_document(line, number, geometry)
+        return
+    parts, length = [], 0
+    for block in chain([first], blocks):
+        parts.append(block)
+        if (length := length + len(block)) > LARGEST_DOCUMENT:
+            yield Unreadable(1, f"JSON may have {LARGEST_DOCUMENT:,} characters: use JSON Lines")
+            return
+    yield from _read_document("".join(parts), 1, geometry)
+
+
+def read_value(value: Any, line: int, geometry: Geometry, solution: str = "") -> Iterator[Finding]:
+    """Exactly one record, from text, a sequence of rows or a sequence of cells."""
+    if isinstance(value, str):
+        return read_puzzle(value, line, geometry, solution)
+    size = geometry.size
+    if not isinstance(value, list | tuple) or len(value) not in (size, size * size):
+        return iter([Unreadable(line, f"expected an array of {size} rows")])
+    for number, row in enumerate(value if len(value) == size else [], 1):
+        if not isinstance(row, list | tuple | str) or len(row) != size:
+            return iter([Unreadable(line, f"row {number} does not have {size} cells")])
+    cells = [
+        _symbol(cell) for cell in (chain.from_iterable(value) if len(value) == size else value)
+    ]
+    for cell, symbol in enumerate(cells):
+        if len(symbol) != 1:
+            where = f"{symbol[:20]!r} at {geometry.cell_name(cell)} is not a digit"
+            is_marks = re.fullmatch(r"[1-9]{3,}|\[[1-9, ]+\]", symbol)
+            return iter([Unreadable(line, PENCIL_MARKS if is_marks else where)])
+    return read_puzzle("".join(cells).replace("0", BLANK), line, geometry, solution)
+
+
+def as_ipuz(puzzle: Puzzle) -> bytes:
+    geometry = geometry_of(puzzle.kind)
+
+    def rows(grid: str) -> list[list[int]]:
+        digits = [geometry.symbols.find(symbol) + 1 for symbol in grid]
+        return [digits[at : at + geometry.size] for at in range(0, len(digits), geometry.size)]
+
+    document = {
+        "version": "http://ipuz.org/v2",
+        "kind": ["http://ipuz.org/sudoku#1"],
+        "uniqueid": puzzle.id,
+        "difficulty": puzzle.level.capitalize(),
+        "puzzle": rows(puzzle.puzzle),
+        "solution": rows(puzzle.solution),
+    }
+    return f"{json.dumps(document)}\n".encode()
+
+
+def _read_document(text: str, line: int, geometry: Geometry) -> Iterator[Finding]:
+    prefix = re.match(_PREFIX, text)
+    assert prefix  # it may be empty
+    line, text = line + prefix[0].count("\n"), text[prefix.end() :].rstrip().rstrip(");")
+    if '"' not in text:
+        text = text.replace("'", '"')  # as Python prints it
+    try:
+        if text.count("[") + text.count("{") > DEEPEST and max(_depths(text)) > DEEPEST:
+            raise ValueError(f"nested more than {DEEPEST} deep")
+        document = json.loads(text)
+    except ValueError as error:
+        at, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
+        yield Unreadable(line + at - 1, f"not valid JSON: {cause}")
+        return
+    if not _is_list_of_puzzles(document, geometry):
+        yield from _read_item(document, line, geometry)
+        return
+    for number, item in enumerate(document, 1):
+        for found in _read_item(item, line, geometry):
+            yield (
+                found._replace(cause=f"item {number}: {found.cause}")
+                if isinstance(found, Unreadable)
+                else found
+            )
+
+
+def _is_list_of_puzzles(document: Any, geometry: Geometry) -> bool:
+    match document:
+        case [dict(), *_] | [[list(), *_], *_]:
+            return True
+        case [str() | list() as first, *_]:
+            return len(first) > 2 * geometry.size
+    return False
+
+
+def _read_item(item: Any, line: int, geometry: Geometry) -> Iterator[Finding]:
+    if not isinstance(item, dict):
+        return read_value(item, line, geometry)
+    keys = {key.lower(): value for key, value in item.items()}
+    if extras := [name for name in _IPUZ_EXTRAS if keys.get(name)]:
+        return iter([Unreadable(line, f"ipuz {extras[0]} are not supported")])
+    if "ipuz.org" in str(keys.get("kind")) and "ipuz.org/sudoku" not in str(keys["kind"]):
+        return iter([Unreadable(line, "an ipuz puzzle that is not a Sudoku")])
+    solution = keys.get("solution") or ""
+    if isinstance(solution, list):
+        solution = "".join(
+            _symbol(cell) for row in solution for cell in (row if isinstance(row, list) else [row])
+        )
+    return read_value(keys.get("puzzle", keys.get("board")), line, geometry, str(solution))
+
+
+def _symbol(cell: Any) -> str:
+    if isinstance(cell, dict):
+        cell = cell.get("given", cell.get("value"))
+    return BLANK if cell is None else str(cell).strip() or BLANK
+
+
+def _depths(text: str) -> list[int]:
+    brackets = re.findall(r"[\[\]{}]", _STRING.sub("", text))
+    return list(accumulate((1 if bracket in "[{" else -1 for bracket in brackets), initial=0))

@@ -1,0 +1,102 @@
+"""Plain text, in which each line shows what it is: a puzzle, a grid's row, a header or words."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from pipeline.engine.geometry import Geometry
+from pipeline.formats.columns import read_columns, read_header
+from pipeline.formats.entries import Finding, Remark, Run, Unreadable
+from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
+from pipeline.formats.lines import holds_puzzle, read_line, read_plain
+
+_SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
+_COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")
+_MOST_HELD = 10_000  # lines, while what they are is still open
+
+
+class TextReader:
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
+        self._rows: list[Row] = []
+        self._words: list[tuple[int, str]] = []
+        self._skipping = False  # a section of an .sdk file other than [Puzzle]
+        self._started = self._one_a_line = False
+
+    def read(self, blocks: Iterator[str]) -> Iterator[Finding]:
+        """Reads blocks of whole lines."""
+        number = 1
+        for block in blocks:
+            if not self._skipping and (grids := read_plain(block, self._geometry)):
+                yield from self._before_a_line()
+                yield Run(grids, range(number, number + len(grids)))
+                number += len(grids)
+                continue
+            lines = _lines(block)
+            for line in lines:
+                number += 1
+                if not self._started and (header := read_header(line)):
+                    yield from (Remark(at, "skipped as a title") for at, _ in self._words)
+                    rest = chain(lines, chain.from_iterable(map(_lines, blocks)))
+                    yield from read_columns(rest, header, number, self._geometry)
+                    return
+                yield from self._take(line, number - 1)
+        yield from chain(self._close_rows(), self._close_words())
+
+    def _take(self, line: str, number: int) -> Iterator[Finding]:
+        geometry = self._geometry
+        if section := _SECTION.fullmatch(line):
+            self._skipping = section[1].lower() != "puzzle"
+        if section or self._skipping or _COMMENT.match(line) or is_rule(line, geometry):
+            return
+        line = re.sub(r"\s#.*", "", line)
+        if (row := read_row(line, number, geometry)) and (
+            row.is_gap or not self._one_a_line or len(row.cells) == geometry.size
+        ):
+            yield from self._take_row(row)
+        elif holds_puzzle(line, geometry):
+            yield from self._before_a_line()
+            yield from read_line(line, number, geometry)
+        else:
+            yield from self._close_rows()
+            self._words.append((number, line))
+            if len(self._words) > _MOST_HELD:
+                yield from self._close_words()
+
+    def _take_row(self, row: Row) -> Iterator[Finding]:
+        self._rows.append(row)
+        typed = len(self._rows) > _MOST_HELD and sum(not row.is_gap for row in self._rows)
+        if len(self._rows) > _MOST_HELD + 20 or (typed and typed % self._geometry.size == 0):
+            yield from self._close_rows()
+
+    def _before_a_line(self) -> Iterator[Finding]:
+        yield from chain(self._close_rows(), self._close_words())
+        self._started = self._one_a_line = True
+
+    def _close_rows(self) -> Iterator[Finding]:
+        rows, self._rows = self._rows, []
+        if all(row.is_gap for row in rows):
+            return
+        if sum(not row.is_gap for row in rows) >= self._geometry.box_height:
+            self._one_a_line = False
+            if self._words and self._words[-1][1].strip()[:1].isalpha():
+                self._words.pop()  # the grid's own heading
+        yield from self._close_words()
+        self._started = True
+        yield from read_grids(rows, self._geometry)
+
+    def _close_words(self) -> Iterator[Finding]:
+        """Among one-line puzzles, any other line is a bad record and keeps its place."""
+        words, self._words = self._words, []
+        for number, line in words:
+            if self._one_a_line or not any(map(str.isalpha, line)):
+                cells = len(line.strip())
+                yield Unreadable(
+                    number, f"expected {self._geometry.cell_count} cells, found {cells}"
+                )
+            else:
+                yield Remark(number, "skipped as a title")
+
+
+def _lines(block: str) -> Iterator[str]:
+    return (f"{line}\n" for line in block.removesuffix("\n").split("\n"))

@@ -1,0 +1,90 @@
+"""Excel workbooks. Each sheet is read as the tab-separated text that it would be saved as."""
+
+import shutil
+import tempfile
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
+
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+from pipeline.engine.geometry import Geometry
+from pipeline.errors import PressError
+from pipeline.formats.entries import Finding, Part
+from pipeline.formats.text import TextReader
+
+LARGEST_UNPACKED = 1 << 30
+LARGEST_STRINGS = 200 << 20  # the part that must be held in memory
+MOST_ROWS = 1_048_576  # Excel's own limit
+MOST_COLUMNS = 200
+
+
+def read_workbook(stream: IO[bytes], source: str, geometry: Geometry) -> Iterator[Finding]:
+    with tempfile.TemporaryFile() as copy, warnings.catch_warnings(action="ignore"):
+        if not stream.seekable():
+            shutil.copyfileobj(stream, copy)
+            stream = copy
+        try:
+            _require_modest(stream, source)
+            sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
+            for sheet in sheets:
+                if len(sheets) > 1:
+                    yield Part(f"{source}[{sheet.title}]")
+                yield from TextReader(geometry).read(_lines(sheet, source, geometry))
+        except PressError:
+            raise
+        except Exception as error:  # openpyxl raises whatever its parsing runs into
+            raise PressError(f"{source}: not a readable workbook ({error}).") from None
+
+
+def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Text goes in text cells, so no solution becomes a number and nothing becomes a formula."""
+    book = Workbook(write_only=True)
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        text.data_type, text.number_format = "s", "@"
+        return text
+
+    def new_sheet() -> Any:
+        added = book.create_sheet(f"Puzzles {len(book.sheetnames) + 1}")
+        added.append(list(names))
+        return added
+
+    sheet = new_sheet()
+    for index, row in enumerate(rows):
+        if index and index % (MOST_ROWS - 1) == 0:
+            sheet = new_sheet()
+        sheet.append([cell(value) for value in row])
+    book.save(file)
+
+
+def _require_modest(stream: IO[bytes], source: str) -> None:
+    parts = zipfile.ZipFile(stream).infolist()
+    held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
+    if sum(part.file_size for part in parts) > LARGEST_UNPACKED or held > LARGEST_STRINGS:
+        raise PressError(
+            f"{source}: a workbook may unpack to {LARGEST_UNPACKED >> 20} MB, of which "
+            f"{LARGEST_STRINGS >> 20} MB outside its sheets. Save it as CSV."
+        )
+
+
+def _lines(sheet: Any, source: str, geometry: Geometry) -> Iterator[str]:
+    sheet.reset_dimensions()  # what a file says of its own size is often wrong
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > MOST_ROWS:
+            raise PressError(f"{source}: a sheet may have {MOST_ROWS:,} rows.")
+        cells = [_text(value) for value in row[:MOST_COLUMNS]]
+        line = "\t".join(cells).rstrip("\t")
+        yield line + "\t" * (geometry.size - 1 - line.count("\t")) + "\n"
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return "" if value is None else " ".join(str(value).replace('"', "").split())
