@@ -7,10 +7,11 @@ NATIVE := $(shell find pipeline/engine/native -name '*.cpp' -o -name '*.h')
 
 book: setup
 	$(BIN)/sudoku-press book --title "Sudoku Sampler" \
-		--level beginner:12 --level easy:12 --level medium:12 --level hard:12 --out book
+		--level easy:24 --level medium:24 --level hard:24 --level expert:12 \
+		--printer kdp --trim 6x9 --out book
 
 test: setup
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 3
 
 lint: setup
 	$(BIN)/ruff check .

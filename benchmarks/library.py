@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, literal, select
 
 from benchmarks.timing import PROGRAM, measure
 from pipeline import Filter, Press
@@ -60,7 +60,7 @@ def fill(database: Database, total: int) -> None:
         for index in table.indexes:
             index.create(connection)
         book = ledger.next_issue(connection, "Used")
-        used = select(table.c.id, book, table.c.number).where(table.c.number % 100 == 0)
+        used = select(table.c.id, literal(book), table.c.number).where(table.c.number % 100 == 0)
         connection.execute(
             insert(models.entries).from_select(["puzzle_id", "publication_id", "number"], used)
         )

@@ -1,6 +1,7 @@
 """A whole puzzle in one piece of text, perhaps after a spreadsheet has been at it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from pipeline.engine import kernel
@@ -23,7 +24,7 @@ def read_puzzle(
     text: str, line: int, geometry: Geometry, solution: str = "", *, from_sheet: bool = False
 ) -> Iterator[Finding]:
     """Exactly one record, and remarks on any repair."""
-    size, mended = geometry.cell_count, _WRAPPING.sub("", text).replace("…", "...")
+    size, mended = geometry.cell_count, _plain(text)
     # Outside a table, a full-length grid that ends in zeros is more likely just sparse.
     if _EXPONENT.fullmatch(mended) or (
         _ROUNDED.fullmatch(mended) and (from_sheet or len(mended) < size)
@@ -41,7 +42,7 @@ def read_puzzle(
     if cause := fault_in(grid, geometry):
         yield Unreadable(line, cause)
         return
-    solution = _WRAPPING.sub("", solution)
+    solution = _plain(solution)
     if solution and (fault_in(solution, geometry) or BLANK in solution):
         yield Remark(
             line, "the supplied solution is damaged or not a full grid, and was not checked"
@@ -51,6 +52,8 @@ def read_puzzle(
 
 
 def fault_in(grid: str, geometry: Geometry) -> str | None:
+    if not grid:
+        return "the puzzle is missing"
     if len(grid) == geometry.cell_count * geometry.size:
         return PENCIL_MARKS
     if len(grid) != geometry.cell_count:
@@ -59,6 +62,11 @@ def fault_in(grid: str, geometry: Geometry) -> str | None:
         cell = min(map(grid.index, strays))
         return f"{grid[cell]!r} at {geometry.cell_name(cell)} is not a digit"
     return None
+
+
+def _plain(text: str) -> str:
+    """Without quotes and spaces. Normalising spells out an ellipsis and narrows wide digits."""
+    return _WRAPPING.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _lost_its_zeros(text: str, geometry: Geometry) -> bool:

@@ -1,5 +1,6 @@
 """Reads INPUTs as a stream of chunks, in constant memory."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -11,6 +12,8 @@ from pipeline.formats.json_grids import is_json, read_json, read_value
 from pipeline.formats.opensudoku import read_xml
 from pipeline.formats.sources import as_text, blocks_of, open_bytes, require_readable, source_name
 from pipeline.formats.text import TextReader
+
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text pasted from a chat or a README
 
 
 def read_chunks(
@@ -47,6 +50,7 @@ def _read_value(puzzle: object, geometry: Geometry) -> Run | Unreadable:
 
 def read_text(blocks: Iterator[str], geometry: Geometry) -> Iterator[Finding]:
     """The format is told from the content, never from the name."""
+    blocks = (_FENCE.sub("", block) if "`" in block else block for block in blocks)
     first = next(blocks, "\n")
     blocks = chain([first], blocks)
     if first.lstrip().startswith("<"):

@@ -99,6 +99,7 @@ FORMATS = {
         tail="</folder></opensudoku>",
     ),
     "json": "board = " + json.dumps([[list(row) for row in rows(p)] for p in PUZZLES], indent=1),
+    "fenced": f"```json\n{json.dumps(PUZZLES, indent=1)}\n```",
     "json lines": each(lambda p: json.dumps({"puzzle": p})),
     "ipuz": each(
         lambda p: json.dumps({"kind": ["http://ipuz.org/sudoku#1"], "puzzle": as_numbers(p)})
