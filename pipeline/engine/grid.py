@@ -35,6 +35,10 @@ class Grids:
     def __len__(self) -> int:
         return len(self.data) // self.geometry.cell_count
 
+    def __getitem__(self, position: int) -> str:
+        width = self.geometry.cell_count
+        return self.data[position * width : (position + 1) * width].decode("ascii")
+
     def __iter__(self) -> Iterator[str]:
         text, width = self.data.decode("ascii"), self.geometry.cell_count
         return (text[start : start + width] for start in range(0, len(text), width))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pipeline.engine import _native
 from pipeline.engine.geometry import Geometry
 from pipeline.engine.grid import Grids
+from pipeline.engine.ranges import Range
 from pipeline.engine.steps import Candidate, Link, Step, Technique
 from pipeline.engine.symmetry import Symmetry, orbits
 from pipeline.errors import PressError
@@ -76,6 +77,13 @@ def grade(puzzles: Grids, ceiling: float = math.inf, *, effort: bool = True) -> 
         Grade(value / 10, not finished, _technique(hardest), _unpack(used), scarcity, stalls)
         for value, finished, hardest, used, scarcity, stalls in rows
     ]
+
+
+def rated_within(puzzles: Grids, ratings: Range, ceiling: float) -> list[int]:
+    """The positions of the puzzles whose rating, or its lower bound at the ceiling, is in range."""
+    rows = _native.grades(_shape(puzzles.geometry), puzzles.data, round(ceiling * 10), False)
+    low, high = ratings
+    return [position for position, row in enumerate(rows) if low <= row[0] / 10 <= high]
 
 
 def solution_path(geometry: Geometry, puzzle: str) -> list[Step]:

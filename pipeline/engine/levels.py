@@ -1,6 +1,7 @@
 """The seven levels. A level follows from the rating, so anyone can confirm it."""
 
 import math
+from bisect import bisect_left
 from enum import StrEnum
 
 from pipeline.engine.ranges import Range
@@ -29,6 +30,7 @@ RATINGS = {
     Level.EXTREME: Range(7.5, math.inf),
 }
 
+_LEVELS, _CEILINGS = list(RATINGS), [ratings.high for ratings in RATINGS.values()]
 _NAMES = {level.value: level for level in Level} | {
     "moderate": Level.MEDIUM,
     "difficult": Level.HARD,
@@ -36,7 +38,7 @@ _NAMES = {level.value: level for level in Level} | {
 
 
 def level_of(rating: float, clues: int) -> Level:
-    level = next(level for level, ratings in RATINGS.items() if rating <= ratings.high)
+    level = _LEVELS[bisect_left(_CEILINGS, rating)]
     return Level.EASY if level is Level.BEGINNER and clues < BEGINNER_CLUES else level
 
 

@@ -33,8 +33,8 @@ _LARGEST_BATCH = {
     Level.MEDIUM: 2000,
     Level.HARD: 500,
     Level.EXPERT: 400,
-    Level.DIABOLICAL: 200,
-    Level.EXTREME: 10,
+    Level.DIABOLICAL: 500,
+    Level.EXTREME: 30,
 }
 
 
@@ -86,7 +86,7 @@ def run_generate(database: Database, batch: Batch) -> Commit:
     draw, last_draw = share.next_draw, share.next_draw + order.budget
     deadline = time.monotonic() + ROUND_SECONDS
     while len(finds) < sought and draw < last_draw and time.monotonic() < deadline:
-        draws = range(draw, min(draw + (256 if sought > 100 else 64), last_draw))
+        draws = range(draw, min(draw + (256 if sought - len(finds) > 20 else 64), last_draw))
         finds += generate(recipe, stream, draws)
         draw = draws.stop
     share = replace(share, next_draw=draw)
@@ -123,7 +123,9 @@ def run_rate(database: Database, batch: Batch) -> Commit:
     order, share = Order(**batch.settings), Share(**batch.notes)
     recipe = order.recipe(share.level)
     checked = [Proper(*proper) for proper in json.loads(batch.payload)]
-    difficulties = rate(Grids.of(recipe.geometry, (proper.puzzle for proper in checked)))
+    difficulties = rate(
+        Grids.of(recipe.geometry, (proper.puzzle for proper in checked)), recipe.ratings.high
+    )
     rows = [
         puzzles.NewPuzzle.of(proper, difficulty, order.kind, order.symmetry, batch.job_id)
         for proper, difficulty in zip(checked, difficulties, strict=True)

@@ -4,9 +4,16 @@ from typing import NamedTuple
 
 from pipeline.engine import kernel
 from pipeline.engine.grid import Grids, clue_count
+from pipeline.engine.levels import RATINGS, Level
 from pipeline.engine.ranges import ANY
 from pipeline.stages.rate import rate
 from pipeline.stages.recipe import Recipe
+
+# For these, it is enough to see that a puzzle is beyond the level below.
+_SCREENING = {
+    Level.DIABOLICAL: RATINGS[Level.EXPERT].high,
+    Level.EXTREME: RATINGS[Level.DIABOLICAL].high,
+}
 
 
 class Find(NamedTuple):
@@ -15,8 +22,15 @@ class Find(NamedTuple):
 
 
 def generate(recipe: Recipe, stream: int, draws: range) -> list[Find]:
-    """The fitting puzzles among some draws of a stream. A draw gives the same puzzle anywhere."""
+    """The likely puzzles among some draws of a stream. A draw gives the same puzzle anywhere.
+
+    The rate stage has the last word, so chains are left to it where the level alone is asked for.
+    """
     dug = kernel.dig(recipe.geometry, recipe.symmetry, recipe.stop, stream, draws)
+    if not recipe.is_narrowed and recipe.level is not Level.BEGINNER:
+        ceiling = _SCREENING.get(recipe.level, recipe.ratings.high)
+        passed = kernel.rated_within(dug, recipe.ratings, ceiling)
+        return [Find(draws[position], dug[position]) for position in passed]
     finds = [
         Find(draw, puzzle)
         for draw, puzzle in zip(draws, dug, strict=True)

@@ -18,6 +18,7 @@ class Board {
   const CellSet& cells_for(int digit) const { return cells_for_[digit]; }
   // Positions within a unit.
   Mask places(int unit, int digit) const { return places_[unit][digit]; }
+  const std::array<Mask, kMaxSize>& places(int unit) const { return places_[unit]; }
   Mask open_positions(int unit) const { return open_positions_[unit]; }
   // The digits with exactly one place in a unit.
   Mask lone_digits(int unit) const { return lone_digits_[unit]; }

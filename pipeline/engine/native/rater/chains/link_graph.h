@@ -31,6 +31,10 @@ class Numbering {
 // For each candidate, a list of others.
 class Neighbours {
  public:
+  Neighbours() {
+    all_.reserve(1024);
+    ends_.reserve(256);
+  }
   void add(int neighbour) { all_.push_back(neighbour); }
   void close_list() { ends_.push_back(all_.size()); }
   std::span<const uint16_t> operator[](int number) const {

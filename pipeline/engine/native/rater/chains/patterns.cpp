@@ -45,7 +45,7 @@ class PatternSearch {
     for (int index = 0; index < geometry_.unit_count; ++index) {
       if (count(board_.open_positions(index)) <= 4) continue;
       const Unit& unit = geometry_.units[index];
-      each_pair(positions_by_digit(board_, index), [&](Mask digits, Mask positions) {
+      each_pair(board_.places(index), [&](Mask digits, Mask positions) {
         const CellSet pair = unit.cells_at(positions);
         add(Technique::kHiddenPair, index, {unit.cell_set - pair, digits}, {pair, Mask(~digits)});
       });

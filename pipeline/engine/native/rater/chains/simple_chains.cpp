@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "chains.h"
-#include "link_graph.h"
+#include "refutations.h"
 
 namespace press {
 namespace {
@@ -46,12 +46,7 @@ class ChainSearch {
       pass_ = &pass;
       set_limits();
       if (longest_cycle_ < kShortest) continue;
-      const LinkGraph graph(board_, numbering_, pass.rules);
-      for (int start = 0; start < numbering_.size(); ++start) {
-        const bool has_strong_link = !graph.strong[start].empty();
-        if (has_strong_link || pass.chain) search_from_on(graph, start);
-        if (has_strong_link && pass.chain) search_from_off(graph, start);
-      }
+      search_all(LinkGraph(board_, numbering_, pass.rules));
     }
     return best_;
   }
@@ -63,6 +58,30 @@ class ChainSearch {
     int16_t parent;
     int16_t nodes;  // in the chain so far
   };
+
+  // A cycle that removes something, or a chain that places something, refutes some candidate in
+  // two more nodes at most. So the shortest refutation bounds everything in the pass.
+  void search_all(const LinkGraph& graph) {
+    const std::vector<int> lengths =
+        refutation_lengths(graph, numbering_.size(), longest_cycle_ + 2);
+    const int shortest = std::ranges::min(lengths);
+    if (shortest == kNever) return;
+    if (pass_->chain && shortest <= longest_chain_) {
+      best_cost_ = {pass_->chain->base + length_surcharge(shortest), shortest + 1};
+      set_limits();
+    }
+    for (int start = 0; start < numbering_.size(); ++start) {
+      const auto partners = graph.strong[start];
+      if (lengths[start] <= longest_chain_ ||
+          (!partners.empty() && shortest <= longest_cycle_ + 2)) {
+        search_from_on(graph, start);
+      }
+      if (std::ranges::any_of(partners,
+                              [&](int other) { return lengths[other] <= longest_chain_ + 2; })) {
+        search_from_off(graph, start);
+      }
+    }
+  }
 
   void search_from_on(const LinkGraph& graph, int start) {
     const int mark = ++mark_;
@@ -185,7 +204,7 @@ class ChainSearch {
   // The most nodes with which a find of each form would still beat the best.
   void set_limits() {
     const auto longest = [&](Form form) {
-      int nodes = best_ ? 2 : kLongest;
+      int nodes = best_cost_.second == kNever ? kLongest : 2;
       while (nodes < kLongest &&
              std::pair(form.base + length_surcharge(nodes + 2), nodes + 2) < best_cost_) {
         nodes += 2;
@@ -202,7 +221,7 @@ class ChainSearch {
   const Pass* pass_ = nullptr;
 
   Finding best_;
-  std::pair<double, int> best_cost_;  // value, then nodes
+  std::pair<double, int> best_cost_{0, kNever};  // value, then nodes
   int longest_cycle_ = 0, longest_chain_ = 0;
 
   int mark_ = 0;  // an entry equal to this was set in the current search

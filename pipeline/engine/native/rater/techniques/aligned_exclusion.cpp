@@ -10,10 +10,16 @@ class Exclusion {
  public:
   Exclusion(const Board& board, std::array<int, kSize> cells, const CellSet& witnesses)
       : board_(board), cells_(cells), witnesses_(witnesses) {
-    for (int cell : witnesses) witness_digits_[witness_count_++] = board.candidates(cell);
+    Mask offered = 0;
+    for (int cell : cells) offered |= board.candidates(cell);
+    for (int cell : witnesses) {  // only one whose digits could all be taken matters
+      witness_digits_[witness_count_] = board.candidates(cell);
+      witness_count_ += !(board.candidates(cell) & ~offered);
+    }
   }
 
   Finding find(Technique technique, int value) {
+    if (witness_count_ == 0) return {};
     fill(0, 0);
     Finding step;
     for (int i = 0; i < kSize; ++i) {
@@ -60,17 +66,25 @@ class Exclusion {
   std::array<Mask, kSize> chosen_{}, usable_{};
 };
 
+// The cells that see two or more of these.
+CellSet seeing_several(const Geometry& geometry, const CellSet& cells) {
+  CellSet once, twice;
+  for (int cell : cells) {
+    twice = twice | (once & geometry.peer_set[cell]);
+    once = once | geometry.peer_set[cell];
+  }
+  return twice;
+}
+
 // Calls `find(first, second, witnesses)` on each pair of open cells with two or more common peers
 // among the `small` cells, until it finds a step.
 template <class Find>
 Finding among_pairs(const Board& board, const CellSet& small, Find find) {
   for (int second : board.open_cells()) {
     const CellSet seen = small & board.geometry().peer_set[second];
-    if (!seen.has_several()) continue;
-    for (int first : board.open_cells()) {
-      if (first == second) break;
+    for (int first : seeing_several(board.geometry(), seen) & board.open_cells()) {
+      if (first >= second) break;
       const CellSet witnesses = seen & board.geometry().peer_set[first];
-      if (!witnesses.has_several()) continue;
       if (Finding step = find(first, second, witnesses)) return step;
     }
   }
@@ -90,7 +104,7 @@ Finding find_aligned_triple(const Board& board) {
   const Geometry& geometry = board.geometry();
   const CellSet small = board.cells_with_up_to(3);
   const auto find = [&](int first, int second, const CellSet& common) -> Finding {
-    CellSet untried = small;
+    CellSet untried = small & seeing_several(geometry, common);
     untried.remove(first);
     untried.remove(second);
     for (int base : {first, second}) {
@@ -98,7 +112,6 @@ Finding find_aligned_triple(const Board& board) {
         if (!untried.has(third)) continue;
         untried.remove(third);
         const CellSet witnesses = common & geometry.peer_set[third];
-        if (!witnesses.has_several()) continue;
         Exclusion<3> exclusion(board, {first, second, third}, witnesses);
         if (Finding step = exclusion.find(Technique::kAlignedTriple, 75)) return step;
       }

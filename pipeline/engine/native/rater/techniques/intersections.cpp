@@ -20,11 +20,11 @@ Step locking_step(const Board& board, const Crossing& crossing, int digit, Techn
 Finding single_after(const Board& board, const Crossing& crossing, int digit) {
   const Geometry& geometry = board.geometry();
   const CellSet survivors = board.cells_for(digit) - rest_of_target(geometry, crossing);
-  for (int unit = 0; unit < geometry.unit_count; ++unit) {
-    if (geometry.units[unit].kind != geometry.units[crossing.source].kind) continue;
+  const int first = crossing.source / geometry.size * geometry.size;  // units come a kind at a time
+  for (int unit = first; unit < std::min(first + geometry.size, geometry.unit_count); ++unit) {
     if (count(board.places(unit, digit)) < 2) continue;
     const CellSet left = survivors & geometry.units[unit].cell_set;
-    if (left.size() != 1) continue;
+    if (left.empty() || left.has_several()) continue;
     Step step = is_pointing(geometry, crossing)
                     ? locking_step(board, crossing, digit, Technique::kDirectPointing, 17)
                     : locking_step(board, crossing, digit, Technique::kDirectClaiming, 19);

@@ -63,12 +63,6 @@ inline Options digits_by_position(const Board& board, int unit) {
   return options;
 }
 
-inline Options positions_by_digit(const Board& board, int unit) {
-  Options options;
-  for (int digit = 0; digit < kMaxSize; ++digit) options[digit] = board.places(unit, digit);
-  return options;
-}
-
 // Lines are counted from unit `first`, the first column or the first row. A position in a line is
 // also the number of the line that crosses there.
 inline Options places_by_line(const Board& board, int first, int digit) {

@@ -41,7 +41,7 @@ Finding find_hidden_set(const Board& board, int size, Technique technique, int v
   Finding found;
   for (int unit = 0; unit < geometry.unit_count && !found; ++unit) {
     if (count(board.open_positions(unit)) <= 2 * size) continue;
-    const Options options = positions_by_digit(board, unit);
+    const Options options = board.places(unit);
     any_locked_set(options, geometry.size, size, [&](Mask digits, Mask positions) {
       if (!(union_of(options, geometry.all_digits & ~digits) & positions)) return false;
       found = set_step(board, unit, positions, digits, technique, value);
@@ -57,7 +57,7 @@ Finding find_direct_hidden_set(const Board& board, int size, Technique technique
   Finding found;
   for (int unit = 0; unit < geometry.unit_count && !found; ++unit) {
     if (count(board.open_positions(unit)) <= size) continue;
-    const Options options = positions_by_digit(board, unit);
+    const Options options = board.places(unit);
     any_locked_set(options, geometry.size, size, [&](Mask digits, Mask positions) {
       for (int digit : Members(geometry.all_digits & ~digits)) {
         const Mask left = options[digit] & ~positions;

@@ -15,15 +15,33 @@ class LoopSearch {
     for (int start : board_.cells_with_up_to(2)) {
       pair_ = board_.candidates(start);
       holders_ = board_.cells_for(lowest(pair_)) & board_.cells_for(lowest(without_lowest(pair_)));
+      viable_ = holders_;
+      while (viable_.has(start) && drop_loners()) {
+      }
       extend(start, std::nullopt, 2, 0);
     }
     return best_;
   }
 
  private:
+  // A ring's cell has a partner in each of its units. True if any cell without was dropped.
+  bool drop_loners() {
+    bool dropped = false;
+    for (int cell : CellSet(viable_)) {
+      for (Seat seat : geometry_.seats[cell]) {
+        if ((viable_ & geometry_.units[seat.unit].cell_set).has_several()) continue;
+        viable_.remove(cell);
+        dropped = true;
+        break;
+      }
+    }
+    return dropped;
+  }
+
   // Two cells may have any extras; more may only if the ring has one extra digit in all. As in
   // Sudoku Explainer, `extras` also keeps those of cells tried earlier at the same step.
   void extend(int cell, std::optional<UnitKind> came_by, int spare_cells, Mask extras) {
+    if (!viable_.has(cell)) return;
     std::array<bool, kMaxUnits>& taken = colour_taken_[ring_.size() % 2];
     for (Seat seat : geometry_.seats[cell]) {
       if (taken[seat.unit]) return;
@@ -93,7 +111,7 @@ class LoopSearch {
   // Type 3: the roof acts as one place for the pair.
   void try_hidden_sets(int index, int size) {
     const Unit& unit = geometry_.units[index];
-    const Options options = positions_by_digit(board_, index);
+    const Options options = board_.places(index);
     const Mask missing = union_of(digits_by_position(board_, index), geometry_.all_digits);
     const Mask roof = unit.positions_of(roof_);
     any_subset(missing & ~pair_ & ~extras_, size - 2, [&](Mask digits) {
@@ -144,6 +162,7 @@ class LoopSearch {
 
   Mask pair_ = 0;
   CellSet holders_;  // cells with both digits of the pair
+  CellSet viable_;   // those that could be in a ring
   std::vector<int> ring_;
   CellSet in_ring_;
   std::array<std::array<bool, kMaxUnits>, 2> colour_taken_{};  // by the ring's even and odd cells

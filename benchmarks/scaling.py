@@ -1,0 +1,64 @@
+"""Two threads beside one, start-up time, and storing into a large SQLite file.
+
+python -m benchmarks.scaling
+"""
+
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from sqlalchemy import select
+
+from benchmarks.library import MIX, fill
+from benchmarks.timing import PROGRAM, measure
+from pipeline import Press
+from pipeline.engine.identity import as_id
+from pipeline.store import models, puzzles
+from pipeline.store.schema import open_database
+from tests.support.puzzles import PUZZLE, dug
+
+BATCH, BATCHES = 4000, 10
+
+
+def threads(folder: Path) -> None:
+    (folder / "in.txt").write_text("".join(f"{puzzle}\n" for puzzle in dug(50_000)) * 200)
+    for work in (["solve", "in.txt"], ["generate", "--level=hard:16000"]):
+        one, two = (measure([PROGRAM, *work, f"--threads={n}"], folder=folder) for n in (1, 2))
+        print(
+            f"{' '.join(work)}: two threads {one.wall / two.wall:.2f}x, in {two.megabytes:.0f} MB"
+        )
+    start = min(measure([PROGRAM, "solve", PUZZLE]).wall for _ in range(5))
+    print(f"solve starts in {start:.2f} s", flush=True)
+
+
+def storing(location: str, total: int) -> None:
+    with Press(location, broker="") as press:
+        press.generate(MIX, seed=1)
+    with closing(open_database(location, create=False)) as database:
+        fill(database, total)
+        with database.read() as connection:
+            query = select(*(models.puzzles.c[name] for name in puzzles.NewPuzzle._fields))
+            rows = [puzzles.NewPuzzle(*row) for row in connection.execute(query.limit(BATCH))]
+        random, spent = Random(2), 0.0
+        for _ in range(BATCHES):
+            fresh = [row._replace(id=as_id(random.randbytes(10))) for row in rows]
+            start = time.process_time()
+            with database.write() as connection:
+                puzzles.add(connection, fresh)
+            spent += time.process_time() - start
+    print(
+        f"storing after {total:,}: {1e6 * spent / BATCH / BATCHES:.0f} CPU µs a puzzle", flush=True
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        threads(Path(name))
+        for total in (1_000_000, 10_000_000):
+            storing(f"{name}/{total}.db", total)
+
+
+if __name__ == "__main__":
+    main()
