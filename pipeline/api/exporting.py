@@ -11,8 +11,15 @@ from pipeline.store import ledger, queries
 from pipeline.store.connection import Database
 from pipeline.store.queries import Page, Selection
 
+# Beyond this, reading the table straight through is much quicker than following an index.
+_MOST_BY_INDEX = 100_000
+
 
 def export(database: Database, path: Path, selection: Selection, solved: bool) -> int:
+    if selection == Selection(selection.where, seed=selection.seed):
+        with database.read() as connection:
+            if queries.exceeds(connection, selection.where, _MOST_BY_INDEX):
+                selection = replace(selection, sort="added")
     return _write(path, queries.pages(database, selection), solved)
 
 

@@ -59,7 +59,10 @@ def _json_tail(*values: Any) -> str:
 
 def _revived(values: Sequence[Any]) -> dict[str, Any]:
     named = dict(zip(FIELDS[3:], values, strict=True))
-    return named | {"techniques": tuple(named["techniques"].split())}
+    return named | {
+        "lower_bound": bool(named["lower_bound"]),
+        "techniques": tuple(named["techniques"].split()),
+    }
 
 
 # By extension: what comes first, each page, and what comes last.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -39,6 +40,7 @@ class Selection:
 def as_record(row: Sequence[Any]) -> Puzzle:
     values = dict(zip(Puzzle.__dataclass_fields__, row, strict=True))
     values.update(level=Level(values["level"]), techniques=tuple(values["techniques"].split()))
+    values.update(lower_bound=bool(values["lower_bound"]))  # a number, from SQLite
     return Puzzle(**values)
 
 
@@ -75,15 +77,28 @@ def statement(connection: Connection, selection: Selection) -> Select[Any]:
 
 
 def pages(database: Database, selection: Selection) -> Iterator[Page]:
-    """Rows from one snapshot, in flat memory."""
+    """Rows from one snapshot, in flat memory.
+
+    They come straight from the driver, since wrapping each would double the time of an export.
+    """
     with database.read() as connection:
         query = statement(connection, selection)
-        if not database.is_sqlite and (selection.limit is None or selection.limit > _PAGE):
-            # The reader may be slow, and this holds no locks that a writer wants.
-            connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-            query = query.execution_options(yield_per=_PAGE)
-        with connection.execute(query) as result:
-            yield from result.partitions(_PAGE)
+        if database.is_sqlite or (selection.limit is not None and selection.limit <= _PAGE):
+            with connection.execute(query) as result:
+                yield from iter(partial(result.cursor.fetchmany, _PAGE), [])
+            return
+        # The reader may be slow, and this holds no locks that a writer wants.
+        connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+        sql = query.compile(connection, compile_kwargs={"render_postcompile": True})
+        connection.exec_driver_sql(f"DECLARE found NO SCROLL CURSOR FOR {sql}", sql.params)
+        while page := connection.exec_driver_sql(f"FETCH {_PAGE} FROM found").cursor.fetchall():
+            yield page
+
+
+def exceeds(connection: Connection, where: Filter, number: int) -> bool:
+    """Whether more than so many match, without counting them all."""
+    beyond = select(literal(1)).select_from(puzzles).where(*conditions(where)).offset(number)
+    return connection.scalar(beyond.limit(1)) is not None
 
 
 def count(connection: Connection, where: Filter) -> int:

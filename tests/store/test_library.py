@@ -7,8 +7,10 @@ from openpyxl import load_workbook
 from PIL import Image
 
 from pipeline import Filter, Press, PressError
+from pipeline.api import exporting
 from pipeline.formats import writing
 from pipeline.formats.reading import read_chunks
+from pipeline.store import queries
 from tests.support.puzzles import AMBIGUOUS, CASES, CLASHING, PUZZLE, SOLUTION, disguise, dug
 
 
@@ -164,3 +166,13 @@ def test_a_back_catalogue_enters_the_ledger(stocked):
     assert {p.puzzle for p in stocked.query(Filter(book="old book"))} == {PUZZLE, ours.puzzle}
     with pytest.raises(PressError, match="published"):
         stocked.release("Old Book")
+
+
+def test_a_large_export_goes_in_the_order_stored(stocked, monkeypatch):
+    monkeypatch.setattr(exporting, "_MOST_BY_INDEX", 99)
+    monkeypatch.setattr(queries, "_PAGE", 7)
+    stocked.export("a.txt")
+    assert read_back("a.txt") == [
+        puzzle.puzzle for puzzle in stocked.query(sort="added", limit=100)
+    ]
+    assert len(read_back("a.txt")) == 100
