@@ -60,9 +60,13 @@ def fill(database: Database, total: int) -> None:
         for index in table.indexes:
             index.create(connection)
         book = ledger.next_issue(connection, "Used")
-        used = select(table.c.id, literal(book), table.c.number).where(table.c.number % 100 == 0)
+        used = select(table.c.id, literal(book), table.c.number, table.c.kind, table.c.level).where(
+            table.c.number % 100 == 0
+        )
         connection.execute(
-            insert(models.entries).from_select(["puzzle_id", "publication_id", "number"], used)
+            insert(models.entries).from_select(
+                ["puzzle_id", "publication_id", "number", "kind", "level"], used
+            )
         )
     if not database.is_sqlite:  # as autovacuum would have done along the way
         with database.engine.connect().execution_options(

@@ -98,6 +98,8 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("page", sa.Integer()),
         sa.Column("answer_page", sa.Integer()),
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("level", KEY, nullable=False),
         sa.ForeignKeyConstraint(["publication_id"], ["publications.id"]),
         sa.PrimaryKeyConstraint("puzzle_id"),
     )

@@ -30,7 +30,7 @@ def export(
     """
     with options.open_press(db) as press:
         written = press.export(file, where, publish=publish, solved=solved, **how)
-    say(f"Exported {written:,} puzzles.")
+    say(f"Puzzles exported: {written:,}.")
     if publish and written < (wanted := how.get("limit") or how.get("sample") or 1):
         say(f"That is {wanted - written:,} short: no more unused puzzles match.")
         raise typer.Exit(1)

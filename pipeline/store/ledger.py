@@ -69,9 +69,13 @@ def create(
 def enter(connection: Connection, book_id: int, ids: Sequence[str]) -> None:
     """Adds puzzles after those that the publication has."""
     last = connection.scalar(select(func.max(entries.c.number)).filter_by(publication_id=book_id))
-    numbered = enumerate(ids, (last or 0) + 1)
-    if rows := [{"puzzle_id": key, "publication_id": book_id, "number": n} for n, key in numbered]:
-        connection.execute(insert(entries), rows)
+    copies = {
+        name: select(puzzles.c[name]).where(puzzles.c.id == bindparam("key")).scalar_subquery()
+        for name in ("kind", "level")
+    }
+    change = insert(entries).values(puzzle_id=bindparam("key"), publication_id=book_id, **copies)
+    if rows := [{"key": key, "number": n} for n, key in enumerate(ids, (last or 0) + 1)]:
+        connection.execute(change, rows)
 
 
 def next_issue(connection: Connection, title: str) -> int:

@@ -74,6 +74,9 @@ entries = Table(
     Column("number", Integer, nullable=False),
     Column("page", Integer),
     Column("answer_page", Integer),
+    # Copies, so that counting the used stock needs no join.
+    Column("kind", Key, nullable=False),
+    Column("level", Key, nullable=False),
     Index("entries_by_publication", "publication_id", "number", unique=True),
 )
 

@@ -16,7 +16,7 @@ from pipeline.filters import Filter, normalised
 from pipeline.records import Puzzle, Stock
 from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
-from pipeline.store.models import puzzles
+from pipeline.store.models import entries, puzzles
 
 Page = Sequence[Sequence[Any]]
 
@@ -129,8 +129,8 @@ def _sampled(where: Filter, size: int, seed: int) -> Select[Any]:
 
 def stock(connection: Connection) -> list[Stock]:
     """Every level of each kind. Counting one index range for each is quicker than grouping."""
-    key = puzzles.c.kind, puzzles.c.level
-    in_books = select(*key, func.count()).where(*conditions(Filter(used=True))).group_by(*key)
+    key = entries.c.kind, entries.c.level
+    in_books = select(*key, func.count()).group_by(*key)
     used = {(kind, level): number for kind, level, number in connection.execute(in_books)}
     return [
         Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select, update
 
 from pipeline.stages.rate import RATER_VERSION, Difficulty
-from pipeline.store.models import puzzles
+from pipeline.store import ledger
+from pipeline.store.models import entries, puzzles
 
 _STALE = puzzles.c.rater_version < RATER_VERSION
 
@@ -47,3 +48,9 @@ def replace(connection: Connection, by_number: Mapping[int, Difficulty]) -> None
     ]
     if rows:
         connection.execute(update(puzzles).where(puzzles.c.number == bindparam("key")), rows)
+        changed = select(puzzles.c.id).where(puzzles.c.number.in_(by_number))
+        level = select(puzzles.c.level).where(puzzles.c.id == entries.c.puzzle_id).scalar_subquery()
+        ledger.lock(connection)
+        connection.execute(
+            update(entries).where(entries.c.puzzle_id.in_(changed)).values(level=level)
+        )

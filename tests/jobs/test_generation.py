@@ -112,7 +112,9 @@ def test_rerating_mends_only_what_an_older_rater_graded(press, db):
     aged = "UPDATE puzzles SET rater_version = 0, level = 'hard', minutes = 1 WHERE number > 100"
     with closing(open_database(db, create=False)) as database, database.write() as connection:
         connection.exec_driver_sql(aged)
+    used = press.export("feed.txt", Filter(level="hard"), limit=30, publish="Feed")
     job = press.rerate()
+    assert {row.level: row.used for row in press.stats() if row.used} == {"easy": used}
     assert (job.state, job.done, job.total) == ("done", 2400, 2400)
     assert list(press.query()) == expected
     assert press.rerate().done == 0
