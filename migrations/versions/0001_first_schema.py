@@ -68,6 +68,12 @@ def upgrade() -> None:
     op.create_index("puzzles_by_minutes", "puzzles", ["minutes", "number"])
     op.create_index("puzzles_by_rating", "puzzles", ["rating", "number"])
     op.create_table(
+        "stock_changes",
+        sa.Column("kind", KEY, nullable=False),
+        sa.Column("level", KEY, nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
         "workers",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("queues", sa.Text(), nullable=False),
@@ -120,3 +126,34 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "postgresql":
         # A payload lives for seconds, so compressing it would only cost time.
         op.execute("ALTER TABLE batches ALTER COLUMN payload SET STORAGE EXTERNAL")
+        _count_stock_changes()
+
+
+def _count_stock_changes() -> None:
+    op.execute(
+        """
+        CREATE FUNCTION count_stock_changes() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN
+            IF TG_OP IN ('INSERT', 'UPDATE') THEN
+                INSERT INTO stock_changes SELECT kind, level, count(*) FROM added GROUP BY 1, 2;
+            END IF;
+            IF TG_OP IN ('DELETE', 'UPDATE') THEN
+                INSERT INTO stock_changes SELECT kind, level, -count(*) FROM gone GROUP BY 1, 2;
+            END IF;
+            IF TG_OP = 'TRUNCATE' THEN
+                DELETE FROM stock_changes;
+            END IF;
+            RETURN NULL;
+        END $$
+        """
+    )
+    for event, tables in {
+        "insert": "REFERENCING NEW TABLE AS added",
+        "update": "REFERENCING NEW TABLE AS added OLD TABLE AS gone",
+        "delete": "REFERENCING OLD TABLE AS gone",
+        "truncate": "",
+    }.items():
+        op.execute(
+            f"CREATE TRIGGER count_on_{event} AFTER {event} ON puzzles {tables} "
+            "FOR EACH STATEMENT EXECUTE FUNCTION count_stock_changes()"
+        )

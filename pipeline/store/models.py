@@ -52,6 +52,15 @@ puzzles = Table(
     Index("puzzles_by_minutes", "minutes", "number"),
 )
 
+# PostgreSQL counts rows slowly, so there triggers add a row here for each change to the stock.
+stock_changes = Table(
+    "stock_changes",
+    metadata,
+    Column("kind", Key, nullable=False),
+    Column("level", Key, nullable=False),
+    Column("change", BigInteger, nullable=False),
+)
+
 publications = Table(
     "publications",
     metadata,

@@ -16,7 +16,7 @@ from pipeline.filters import Filter, normalised
 from pipeline.records import Puzzle, Stock
 from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
-from pipeline.store.models import entries, puzzles
+from pipeline.store.models import entries, puzzles, stock_changes
 
 Page = Sequence[Sequence[Any]]
 
@@ -128,15 +128,20 @@ def _sampled(where: Filter, size: int, seed: int) -> Select[Any]:
 
 
 def stock(connection: Connection) -> list[Stock]:
-    """Every level of each kind. Counting one index range for each is quicker than grouping."""
+    """Every level of each kind."""
     key = entries.c.kind, entries.c.level
-    in_books = select(*key, func.count()).group_by(*key)
-    used = {(kind, level): number for kind, level, number in connection.execute(in_books)}
+    in_books = connection.execute(select(*key, func.count()).group_by(*key))
+    used = {(kind, level): number for kind, level, number in in_books}
     return [
         Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)
         for kind in KINDS
         for level in Level
-        for total, taken in [
-            (count(connection, Filter(kind=kind, level=level)), used.get((kind, level), 0))
-        ]
+        for total, taken in [(_total(connection, kind, level), used.get((kind, level), 0))]
     ]
+
+
+def _total(connection: Connection, kind: str, level: Level) -> int:
+    if connection.dialect.name == "sqlite":
+        return count(connection, Filter(kind=kind, level=level))
+    changes = select(func.sum(stock_changes.c.change)).filter_by(kind=kind, level=str(level))
+    return int(connection.scalar(changes) or 0)

@@ -62,3 +62,11 @@ def test_solutions_stay_text_in_sqlite():
         press.generate({"easy": 1})
     with closing(sqlite3.connect("a.db")) as connection:
         assert connection.execute("SELECT typeof(solution) FROM puzzles").fetchone() == ("text",)
+
+
+def test_stats_follow_changes_made_with_plain_sql(press, db):
+    press.generate({"easy": 10})
+    with closing(open_database(db, create=False)) as database, database.write() as connection:
+        connection.execute(text("UPDATE puzzles SET level = 'hard' WHERE number <= 4"))
+        connection.execute(text("DELETE FROM puzzles WHERE number = 1"))
+    assert {row.level: row.total for row in press.stats() if row.total} == {"easy": 6, "hard": 3}
