@@ -14,7 +14,7 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
     for (int peer : geometry.peers[pivot]) {
       const Mask pair = board.candidates(peer);
       pincers[pincer_count] = peer;
-      pincer_count += is_pair(pair) & (count(pair | digits) == 3) & (pair != digits);
+      pincer_count += is_pair(pair) && count(pair | digits) == 3 && pair != digits;
     }
     for (int i = 0; i < pincer_count; ++i) {
       for (int j = i + 1; j < pincer_count; ++j) {
