@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 Orbits = Sequence[Sequence[int]]
 
-class Geometry:
+class Layout:
     def __init__(
         self,
         box_height: int,

@@ -141,16 +141,16 @@ def _tenths(rating: float) -> int:
     return round(min(rating, 100) * 10)
 
 
-def _native_for(geometry: Geometry) -> _native.Geometry:
+def _native_for(geometry: Geometry) -> _native.Layout:
     return _built(geometry, chosen_build() == "avx2" and geometry == CLASSIC)
 
 
 @cache
-def _built(geometry: Geometry, avx2: bool) -> _native.Geometry:
+def _built(geometry: Geometry, avx2: bool) -> _native.Layout:
     module = import_module("pipeline.engine._native_avx2") if avx2 else _native
     units = [(int(unit.kind), unit.cells) for unit in geometry.units]
     orders = balanced_orders(geometry.size, geometry.box_height) if geometry.diagonals else []
-    native: _native.Geometry = module.Geometry(
+    native: _native.Layout = module.Layout(
         geometry.box_height, geometry.box_width, units, orders
     )
     return native

@@ -19,16 +19,16 @@ namespace nb = nanobind;
 namespace press {
 namespace {
 
-std::string_view checked_grids(const Geometry& geometry, const nb::bytes& bytes) {
+std::string_view checked_grids(const Layout& layout, const nb::bytes& bytes) {
   const std::string_view text(bytes.c_str(), bytes.size());
-  const uint8_t numerals = std::min(geometry.size, 9), letters = geometry.size - numerals;
+  const uint8_t numerals = std::min(layout.size, 9), letters = layout.size - numerals;
   uint8_t stray = 0;
   for (char symbol : text) {
     stray |= (symbol != kBlank) & (uint8_t(symbol - '1') >= numerals) &
              (uint8_t(symbol - 'A') >= letters);
   }
-  if (stray || text.size() % geometry.cell_count) {
-    throw std::invalid_argument("not a whole number of grids in the geometry's symbols");
+  if (stray || text.size() % layout.cell_count) {
+    throw std::invalid_argument("not a whole number of grids in the layout's symbols");
   }
   return text;
 }
@@ -52,43 +52,43 @@ bool runs_avx2_build() {
 #endif
 }
 
-nb::bytes solve(const Geometry& geometry, const nb::bytes& grids, bool tuned) {
-  const std::string_view puzzles = checked_grids(geometry, grids);
-  return bytes_from([&] { return as_lines(geometry, solve_all(geometry, tuned, puzzles)); });
+nb::bytes solve(const Layout& layout, const nb::bytes& grids, bool tuned) {
+  const std::string_view puzzles = checked_grids(layout, grids);
+  return bytes_from([&] { return as_lines(layout, solve_all(layout, tuned, puzzles)); });
 }
 
 using Orbits = std::vector<std::vector<int>>;
 
-nb::bytes dig_draws(const Geometry& geometry, const Orbits& orbits, std::pair<int, int> stop,
+nb::bytes dig_draws(const Layout& layout, const Orbits& orbits, std::pair<int, int> stop,
                     uint64_t stream, uint64_t first, size_t count) {
   return bytes_from([&] {
-    return dig_puzzles(geometry, {orbits, stop.first, stop.second}, {stream, first, count});
+    return dig_puzzles(layout, {orbits, stop.first, stop.second}, {stream, first, count});
   });
 }
 
-auto steer_draws(const Geometry& geometry, const Orbits& orbits, std::pair<int, int> stop,
+auto steer_draws(const Layout& layout, const Orbits& orbits, std::pair<int, int> stop,
                  std::tuple<int, int, int, int, int> aim, uint64_t stream, uint64_t first,
                  size_t count) {
   const auto [lowest, highest, ceiling, most_tries, most_clues] = aim;
   nb::gil_scoped_release released;
-  return steer(geometry, {orbits, stop.first, stop.second},
+  return steer(layout, {orbits, stop.first, stop.second},
                {lowest, highest, ceiling, most_tries, most_clues}, {stream, first, count});
 }
 
-nb::bytes canonical_forms(const Geometry& geometry, const nb::bytes& grids) {
-  const std::string_view puzzles = checked_grids(geometry, grids);
+nb::bytes canonical_forms(const Layout& layout, const nb::bytes& grids) {
+  const std::string_view puzzles = checked_grids(layout, grids);
   return bytes_from([&] {
     std::string forms;
-    for (size_t at = 0; at < puzzles.size(); at += geometry.cell_count) {
-      forms += canonical_form(geometry, puzzles.substr(at, geometry.cell_count)).grid();
+    for (size_t at = 0; at < puzzles.size(); at += layout.cell_count) {
+      forms += canonical_form(layout, puzzles.substr(at, layout.cell_count)).grid();
     }
     return forms;
   });
 }
 
 // The techniques assume one solution, so nothing else may reach them.
-void require_proper(const Geometry& geometry, std::string_view puzzles) {
-  for (Status status : solve_all(geometry, true, puzzles).statuses) {
+void require_proper(const Layout& layout, std::string_view puzzles) {
+  for (Status status : solve_all(layout, true, puzzles).statuses) {
     if (status != Status::kUnique) throw std::invalid_argument("only proper puzzles are rated");
   }
 }
@@ -97,26 +97,25 @@ std::optional<int> number_of(std::optional<Technique> technique) {
   return technique ? std::optional(static_cast<int>(*technique)) : std::nullopt;
 }
 
-auto grades(const Geometry& geometry, const nb::bytes& grids, int ceiling, bool with_effort) {
-  const std::string_view puzzles = checked_grids(geometry, grids);
+auto grades(const Layout& layout, const nb::bytes& grids, int ceiling, bool with_effort) {
+  const std::string_view puzzles = checked_grids(layout, grids);
   nb::gil_scoped_release released;
-  require_proper(geometry, puzzles);
+  require_proper(layout, puzzles);
   std::vector<std::tuple<int, bool, std::optional<int>, uint64_t, double, double>> rows;
-  for (size_t at = 0; at < puzzles.size(); at += geometry.cell_count) {
-    const Grade found =
-        grade(geometry, puzzles.substr(at, geometry.cell_count), ceiling, with_effort);
+  for (size_t at = 0; at < puzzles.size(); at += layout.cell_count) {
+    const Grade found = grade(layout, puzzles.substr(at, layout.cell_count), ceiling, with_effort);
     rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques,
                       found.effort.scarcity, found.effort.stalls);
   }
   return rows;
 }
 
-std::vector<Step> steps(const Geometry& geometry, const nb::bytes& grid) {
-  const Grid puzzle = checked_grids(geometry, grid);
-  if (std::ssize(puzzle) != geometry.cell_count) throw std::invalid_argument("not one grid");
+std::vector<Step> steps(const Layout& layout, const nb::bytes& grid) {
+  const Grid puzzle = checked_grids(layout, grid);
+  if (std::ssize(puzzle) != layout.cell_count) throw std::invalid_argument("not one grid");
   nb::gil_scoped_release released;
-  require_proper(geometry, puzzle);
-  return solution_path(geometry, puzzle);
+  require_proper(layout, puzzle);
+  return solution_path(layout, puzzle);
 }
 
 }  // namespace
@@ -126,8 +125,8 @@ std::vector<Step> steps(const Geometry& geometry, const nb::bytes& grid) {
 
 DEFINE_MODULE(PRESS_MODULE, module) {
   using namespace press;
-  nb::class_<Geometry>(module, "Geometry")
-      .def(nb::init<int, int, const std::vector<Geometry::UnitSpec>&,
+  nb::class_<Layout>(module, "Layout")
+      .def(nb::init<int, int, const std::vector<Layout::UnitSpec>&,
                     const std::vector<std::vector<int>>&>())
       .def("solve", solve)
       .def("dig", dig_draws)

@@ -70,9 +70,9 @@ void keep_if_least(Grid puzzle, int size, CanonicalForm& best, Source source_of)
 }
 
 // Rows and columns move alike, or mirrored, and may then change places.
-void try_diagonal_disguises(const Geometry& geometry, Grid puzzle, CanonicalForm& best) {
-  const int size = geometry.size;
-  for (const std::vector<int>& order : geometry.line_orders) {
+void try_diagonal_disguises(const Layout& layout, Grid puzzle, CanonicalForm& best) {
+  const int size = layout.size;
+  for (const std::vector<int>& order : layout.line_orders) {
     for (bool mirrored : {false, true}) {
       for (bool transposed : {false, true}) {
         keep_if_least(puzzle, size, best, [&](int row, int column) {
@@ -86,10 +86,10 @@ void try_diagonal_disguises(const Geometry& geometry, Grid puzzle, CanonicalForm
 
 class Labeller {
  public:
-  Labeller(const Geometry& geometry, Grid puzzle, bool transposed, CanonicalForm& best)
+  Labeller(const Layout& layout, Grid puzzle, bool transposed, CanonicalForm& best)
       : puzzle_(puzzle),
-        size_(geometry.size),
-        group_size_{geometry.box_height, geometry.box_width},
+        size_(layout.size),
+        group_size_{layout.box_height, layout.box_width},
         stride_{transposed ? 1 : size_, transposed ? size_ : 1},
         best_(best) {
     for (uint8_t row = 0; row < size_; ++row) {
@@ -204,14 +204,14 @@ class Labeller {
 
 }  // namespace
 
-CanonicalForm canonical_form(const Geometry& geometry, Grid puzzle) {
+CanonicalForm canonical_form(const Layout& layout, Grid puzzle) {
   CanonicalForm best{};
-  if (geometry.has_diagonals()) {
-    try_diagonal_disguises(geometry, puzzle, best);
+  if (layout.has_diagonals()) {
+    try_diagonal_disguises(layout, puzzle, best);
     return best;
   }
-  Labeller(geometry, puzzle, false, best).search({});
-  if (geometry.box_height == geometry.box_width) Labeller(geometry, puzzle, true, best).search({});
+  Labeller(layout, puzzle, false, best).search({});
+  if (layout.box_height == layout.box_width) Labeller(layout, puzzle, true, best).search({});
   return best;
 }
 

@@ -17,6 +17,6 @@ struct CanonicalForm {
 };
 
 // Stored ids are hashes of this form, so its output must never change.
-CanonicalForm canonical_form(const Geometry& geometry, Grid puzzle);
+CanonicalForm canonical_form(const Layout& layout, Grid puzzle);
 
 }  // namespace press

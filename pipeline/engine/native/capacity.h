@@ -1,6 +1,6 @@
 // How large a grid this build of the kernel holds.
 //
-// The same sources are compiled twice. The portable build takes any geometry. The AVX2 build takes
+// The same sources are compiled twice. The portable build takes any layout. The AVX2 build takes
 // the classic grid alone, so that its sizes are constants, its sets small and its loops unrolled.
 #pragma once
 

@@ -29,13 +29,13 @@ struct Choices {
 
 class Search {
  public:
-  Search(const Geometry& geometry, char* solution)
-      : geometry_(geometry),
+  Search(const Layout& layout, char* solution)
+      : layout_(layout),
         solution_(solution),
-        branches_left_(geometry.size > 9 ? kLargeGridBranches : INT64_MAX) {}
+        branches_left_(layout.size > 9 ? kLargeGridBranches : INT64_MAX) {}
 
   int run(Grid puzzle) {
-    if (has_clash(geometry_, puzzle)) return 0;
+    if (has_clash(layout_, puzzle)) return 0;
     puzzle.copy(filled_.data(), puzzle.size());
     Position start = starting_position(puzzle);
     explore(start);
@@ -45,20 +45,20 @@ class Search {
  private:
   Position starting_position(Grid puzzle) const {
     Position position;
-    position.missing.fill(geometry_.all_digits);
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+    position.missing.fill(layout_.all_digits);
+    for (int cell = 0; cell < layout_.cell_count; ++cell) {
       if (puzzle[cell] == kBlank) position.open.add(cell);
     }
     position.cells_for.fill(position.open);
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+    for (int cell = 0; cell < layout_.cell_count; ++cell) {
       if (puzzle[cell] == kBlank) continue;
       const int digit = digit_of(puzzle[cell]);
-      position.cells_for[digit] = position.cells_for[digit] - geometry_.peer_set[cell];
-      for (Seat seat : geometry_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
+      position.cells_for[digit] = position.cells_for[digit] - layout_.peer_set[cell];
+      for (Seat seat : layout_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
     }
     for (int cell : position.open) {
-      Mask candidates = geometry_.all_digits;
-      for (Seat seat : geometry_.seats[cell]) candidates &= position.missing[seat.unit];
+      Mask candidates = layout_.all_digits;
+      for (Seat seat : layout_.seats[cell]) candidates &= position.missing[seat.unit];
       position.candidates[cell] = candidates;
     }
     return position;
@@ -69,8 +69,8 @@ class Search {
     for (int other : Members(position.candidates[cell])) position.cells_for[other].remove(cell);
     position.candidates[cell] = 0;
     position.open.remove(cell);
-    for (Seat seat : geometry_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
-    const CellSet losers = position.cells_for[digit] & geometry_.peer_set[cell];
+    for (Seat seat : layout_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);
+    const CellSet losers = position.cells_for[digit] & layout_.peer_set[cell];
     for (int peer : losers) position.candidates[peer] &= ~bit(digit);
     position.cells_for[digit] = position.cells_for[digit] - losers;
   }
@@ -88,7 +88,7 @@ class Search {
       const Mask candidates = position.candidates[cell];
       if (without_lowest(candidates)) continue;
       if (!candidates) {
-        for (Seat seat : geometry_.seats[cell]) dead_end_in(seat.unit);
+        for (Seat seat : layout_.seats[cell]) dead_end_in(seat.unit);
         return Progress::kContradiction;
       }
       place(position, cell, lowest(candidates));
@@ -99,11 +99,11 @@ class Search {
 
   Progress place_hidden_singles(Position& position) {
     Progress progress = Progress::kNone;
-    for (int index = 0; index < geometry_.unit_count; ++index) {
+    for (int index = 0; index < layout_.unit_count; ++index) {
       if (!position.missing[index]) continue;
-      const Unit& unit = geometry_.units[index];
+      const Unit& unit = layout_.units[index];
       Mask once = 0, twice = 0;
-      for (int i = 0; i < geometry_.size; ++i) {
+      for (int i = 0; i < layout_.size; ++i) {
         twice |= once & position.candidates[unit.cells[i]];
         once |= position.candidates[unit.cells[i]];
       }
@@ -133,7 +133,7 @@ class Search {
     int64_t most_weight = 0;
     for (int cell : position.open) {
       int64_t weight = 1;
-      for (Seat seat : geometry_.seats[cell]) weight += dead_ends_[seat.unit];
+      for (Seat seat : layout_.seats[cell]) weight += dead_ends_[seat.unit];
       const int options = count(position.candidates[cell]);
       if (weight * fewest * fewest > most_weight * options * options) {
         std::tie(urgent, fewest, most_weight) = std::tuple(cell, options, weight);
@@ -142,9 +142,9 @@ class Search {
     for (int digit : Members(position.candidates[urgent]))
       best.items[best.size++] = {urgent, digit};
     if (fewest <= 3) return best;
-    for (int unit = 0; unit < geometry_.unit_count; ++unit) {
+    for (int unit = 0; unit < layout_.unit_count; ++unit) {
       for (int digit : Members(position.missing[unit])) {
-        const CellSet homes = position.cells_for[digit] & geometry_.units[unit].cell_set;
+        const CellSet homes = position.cells_for[digit] & layout_.units[unit].cell_set;
         if (homes.size() >= fewest) continue;
         best.size = 0;
         for (int cell : homes) best.items[best.size++] = {cell, digit};
@@ -157,7 +157,7 @@ class Search {
   void explore(Position& position) {
     if (!settle(position)) return;
     if (position.open.empty()) {
-      if (++found_ == 1) std::copy_n(filled_.data(), geometry_.cell_count, solution_);
+      if (++found_ == 1) std::copy_n(filled_.data(), layout_.cell_count, solution_);
       return;
     }
     const Choices choices = fewest_choices(position);
@@ -168,7 +168,7 @@ class Search {
     }
   }
 
-  const Geometry& geometry_;
+  const Layout& layout_;
   char* solution_;
   std::array<char, kMaxCells> filled_;
   int64_t branches_left_;
@@ -178,8 +178,8 @@ class Search {
 
 }  // namespace
 
-int count_solutions(const Geometry& geometry, Grid puzzle, char* solution) {
-  return Search(geometry, solution).run(puzzle);
+int count_solutions(const Layout& layout, Grid puzzle, char* solution) {
+  return Search(layout, solution).run(puzzle);
 }
 
 }  // namespace press

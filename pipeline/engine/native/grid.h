@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "geometry.h"
+#include "layout.h"
 
 namespace press {
 
@@ -20,12 +20,12 @@ constexpr const char* word_for(Status status) {
                     "gave-up"}[static_cast<int>(status)];
 }
 
-inline bool has_clash(const Geometry& geometry, Grid grid) {
+inline bool has_clash(const Layout& layout, Grid grid) {
   std::array<Mask, kMaxUnits> seen{};
-  for (int cell = 0; cell < geometry.cell_count; ++cell) {
+  for (int cell = 0; cell < layout.cell_count; ++cell) {
     if (grid[cell] == kBlank) continue;
     const Mask digit = bit(digit_of(grid[cell]));
-    for (Seat seat : geometry.seats[cell]) {
+    for (Seat seat : layout.seats[cell]) {
       if (seen[seat.unit] & digit) return true;
       seen[seat.unit] |= digit;
     }
@@ -35,10 +35,10 @@ inline bool has_clash(const Geometry& geometry, Grid grid) {
 
 constexpr int kUncounted = 3;  // in place of a count of solutions, when the search gave up
 
-inline Status status_of(const Geometry& geometry, Grid grid, int solution_count) {
+inline Status status_of(const Layout& layout, Grid grid, int solution_count) {
   if (solution_count == kUncounted) return Status::kGaveUp;
   if (solution_count > 0) return solution_count == 1 ? Status::kUnique : Status::kMultiple;
-  return has_clash(geometry, grid) ? Status::kInvalid : Status::kUnsolvable;
+  return has_clash(layout, grid) ? Status::kInvalid : Status::kUnsolvable;
 }
 
 }  // namespace press

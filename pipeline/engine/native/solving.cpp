@@ -4,27 +4,27 @@
 
 namespace press {
 
-Solved solve_all(const Geometry& geometry, bool tuned, std::string_view puzzles) {
-  const size_t cells = geometry.cell_count, count = puzzles.size() / cells;
+Solved solve_all(const Layout& layout, bool tuned, std::string_view puzzles) {
+  const size_t cells = layout.cell_count, count = puzzles.size() / cells;
   Solved solved{{}, std::string(puzzles.size(), kBlank)};
   std::vector<uint8_t> solution_counts(count);
-  if (tuned && geometry.is_classic()) {
+  if (tuned && layout.is_classic()) {
     tuned::solve(puzzles.data(), count, solved.solutions.data(), solution_counts.data());
   } else {
     for (size_t i = 0; i < count; ++i) {
       solution_counts[i] =
-          count_solutions(geometry, puzzles.substr(i * cells, cells), &solved.solutions[i * cells]);
+          count_solutions(layout, puzzles.substr(i * cells, cells), &solved.solutions[i * cells]);
     }
   }
   for (size_t i = 0; i < count; ++i) {
     solved.statuses.push_back(
-        status_of(geometry, puzzles.substr(i * cells, cells), solution_counts[i]));
+        status_of(layout, puzzles.substr(i * cells, cells), solution_counts[i]));
   }
   return solved;
 }
 
-std::string as_lines(const Geometry& geometry, const Solved& solved) {
-  const size_t cells = geometry.cell_count;
+std::string as_lines(const Layout& layout, const Solved& solved) {
+  const size_t cells = layout.cell_count;
   std::string lines;
   lines.reserve(solved.statuses.size() * (cells + 1));
   for (size_t i = 0; i < solved.statuses.size(); ++i) {

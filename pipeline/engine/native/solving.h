@@ -14,9 +14,9 @@ struct Solved {
 };
 
 // Uses the tuned solver if asked to and the grid is classic, and else the general solver.
-Solved solve_all(const Geometry& geometry, bool tuned, std::string_view puzzles);
+Solved solve_all(const Layout& layout, bool tuned, std::string_view puzzles);
 
 // A line for each puzzle: its solution, or else its status word.
-std::string as_lines(const Geometry& geometry, const Solved& solved);
+std::string as_lines(const Layout& layout, const Solved& solved);
 
 }  // namespace press

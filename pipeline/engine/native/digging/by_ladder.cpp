@@ -22,7 +22,7 @@ bool settle(Board& board) {
     if (!board.candidates(cell)) return false;
     board.place(cell, lowest(board.candidates(cell)));
   }
-  for (int unit = 0; unit < board.geometry().unit_count; ++unit) {
+  for (int unit = 0; unit < board.layout().unit_count; ++unit) {
     int placeable = 0;
     for (Mask places : board.places(unit)) placeable += places != 0;
     if (placeable < count(board.open_positions(unit))) return false;
@@ -47,8 +47,8 @@ bool may_have_solution(Board board, int& branches_left) {
 }
 
 // The puzzle was proper with the orbit, so any other solution differs there.
-bool is_proper_without(const Geometry& geometry, const DigPlan& plan, const Orbit& orbit) {
-  Board board(geometry, plan.grid(geometry));
+bool is_proper_without(const Layout& layout, const DigPlan& plan, const Orbit& orbit) {
+  Board board(layout, plan.grid(layout));
   int branches_left = kMostBranches;
   for (int cell : orbit) {
     const int digit = digit_of(plan.solution[cell]);
@@ -62,17 +62,16 @@ bool is_proper_without(const Geometry& geometry, const DigPlan& plan, const Orbi
 
 }  // namespace
 
-int dig_by_ladder(const Geometry& geometry, DigPlan& plan, const Aim& aim) {
+int dig_by_ladder(const Layout& layout, DigPlan& plan, const Aim& aim) {
   int rating = 0;
   for (const Orbit& orbit : std::span(plan.orbits).first(plan.orbit_count)) {
     if (rating >= aim.lowest && plan.clue_count <= aim.most_clues) break;
     if (!plan.holds(orbit) || !plan.can_spare(orbit)) continue;
     plan.remove(orbit);
     const bool ratable =
-        aim.highest <= kHighestThatProves || is_proper_without(geometry, plan, orbit);
-    const int next = ratable
-                         ? rough_rating(geometry, plan.grid(geometry), aim.lowest - 1, aim.ceiling)
-                         : kNoCeiling + 1;
+        aim.highest <= kHighestThatProves || is_proper_without(layout, plan, orbit);
+    const int next = ratable ? rough_rating(layout, plan.grid(layout), aim.lowest - 1, aim.ceiling)
+                             : kNoCeiling + 1;
     if (next <= aim.highest) {
       rating = next;
     } else {

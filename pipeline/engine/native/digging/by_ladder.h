@@ -1,4 +1,4 @@
-// Digging on, for any geometry, into puzzles that singles do not finish.
+// Digging on, for any layout, into puzzles that singles do not finish.
 #pragma once
 
 #include "plan.h"
@@ -8,6 +8,6 @@ namespace press {
 
 // Removes each orbit whose loss leaves a proper puzzle no harder than the aim, until the puzzle is
 // hard and sparse enough. Returns its rough rating, or 0 if it lost none.
-int dig_by_ladder(const Geometry& geometry, DigPlan& plan, const Aim& aim);
+int dig_by_ladder(const Layout& layout, DigPlan& plan, const Aim& aim);
 
 }  // namespace press

@@ -13,14 +13,14 @@ void in_lanes(std::span<Item> items, Work work) {
   }
 }
 
-void dig_side_by_side(const Geometry& geometry, std::span<DigPlan* const> plans, Singles singles) {
-  SinglesBatch batch(geometry);
+void dig_side_by_side(const Layout& layout, std::span<DigPlan* const> plans, Singles singles) {
+  SinglesBatch batch(layout);
   const auto toggle = [&](int lane, const Orbit& orbit) {
     for (int cell : orbit) batch.toggle(lane, cell, digit_of(plans[lane]->solution[cell]));
   };
   int turns = 0;
   for (int lane = 0; lane < std::ssize(plans); ++lane) {
-    batch.load(lane, plans[lane]->grid(geometry));
+    batch.load(lane, plans[lane]->grid(layout));
     turns = std::max(turns, plans[lane]->orbit_count);
   }
   for (int turn = 0; turn < turns; ++turn) {
@@ -40,21 +40,20 @@ void dig_side_by_side(const Geometry& geometry, std::span<DigPlan* const> plans,
 
 }  // namespace
 
-std::vector<bool> finished_by(const Geometry& geometry, std::span<DigPlan* const> plans,
+std::vector<bool> finished_by(const Layout& layout, std::span<DigPlan* const> plans,
                               Singles singles) {
   std::vector<bool> finished;
   in_lanes(plans, [&](auto some) {
-    SinglesBatch batch(geometry);
-    for (int lane = 0; lane < std::ssize(some); ++lane)
-      batch.load(lane, some[lane]->grid(geometry));
+    SinglesBatch batch(layout);
+    for (int lane = 0; lane < std::ssize(some); ++lane) batch.load(lane, some[lane]->grid(layout));
     const SinglesBatch::Lanes lanes = batch.finished_by(singles);
     for (int lane = 0; lane < std::ssize(some); ++lane) finished.push_back(lanes.has(lane));
   });
   return finished;
 }
 
-void dig_by_singles(const Geometry& geometry, std::span<DigPlan* const> plans, Singles singles) {
-  in_lanes(plans, [&](auto some) { dig_side_by_side(geometry, some, singles); });
+void dig_by_singles(const Layout& layout, std::span<DigPlan* const> plans, Singles singles) {
+  in_lanes(plans, [&](auto some) { dig_side_by_side(layout, some, singles); });
 }
 
 }  // namespace press

@@ -9,13 +9,13 @@
 namespace press {
 namespace {
 
-DigPlan plan_with_orbits(const Geometry& geometry, const DigOrder& order) {
+DigPlan plan_with_orbits(const Layout& layout, const DigOrder& order) {
   DigPlan plan{};
   CellSet seen;
   for (const std::vector<int>& cells : order.orbits) {
     if (cells.empty() || cells.size() > 4) throw std::invalid_argument("an orbit has 1 to 4 cells");
     for (int cell : cells) {
-      if (cell < 0 || cell >= geometry.cell_count || seen.has(cell)) {
+      if (cell < 0 || cell >= layout.cell_count || seen.has(cell)) {
         throw std::invalid_argument("orbits must not overlap or leave the grid");
       }
       seen.add(cell);
@@ -29,17 +29,17 @@ DigPlan plan_with_orbits(const Geometry& geometry, const DigOrder& order) {
 
 }  // namespace
 
-std::vector<DigPlan> plan_digs(const Geometry& geometry, const DigOrder& order, Draws draws) {
+std::vector<DigPlan> plan_digs(const Layout& layout, const DigOrder& order, Draws draws) {
   if (order.lowest_stop < 0 || order.highest_stop < order.lowest_stop ||
-      order.highest_stop > geometry.cell_count) {
+      order.highest_stop > layout.cell_count) {
     throw std::invalid_argument("not a range of clue counts");
   }
-  std::vector<DigPlan> plans(draws.count, plan_with_orbits(geometry, order));
+  std::vector<DigPlan> plans(draws.count, plan_with_orbits(layout, order));
   for (DigPlan& plan : plans) {
     Random random(draws.stream, draws.first++);
-    fill_randomly(geometry, random, plan.solution.data());
+    fill_randomly(layout, random, plan.solution.data());
     plan.puzzle = plan.solution;
-    plan.clue_count = geometry.cell_count;
+    plan.clue_count = layout.cell_count;
     random.shuffle(plan.orbits.data(), plan.orbit_count);
     plan.fewest_clues =
         order.lowest_stop + random.below(order.highest_stop - order.lowest_stop + 1);
@@ -47,14 +47,14 @@ std::vector<DigPlan> plan_digs(const Geometry& geometry, const DigOrder& order, 
   return plans;
 }
 
-std::string dig_puzzles(const Geometry& geometry, const DigOrder& order, Draws draws) {
-  if (!geometry.is_classic()) throw std::invalid_argument("this digger is for classic 9x9 grids");
-  std::vector<DigPlan> plans = plan_digs(geometry, order, draws);
+std::string dig_puzzles(const Layout& layout, const DigOrder& order, Draws draws) {
+  if (!layout.is_classic()) throw std::invalid_argument("this digger is for classic 9x9 grids");
+  std::vector<DigPlan> plans = plan_digs(layout, order, draws);
   std::vector<DigPlan*> all;
   for (DigPlan& plan : plans) all.push_back(&plan);
   tuned::dig(all);
   std::string puzzles;
-  for (const DigPlan& plan : plans) puzzles += plan.grid(geometry);
+  for (const DigPlan& plan : plans) puzzles += plan.grid(layout);
   return puzzles;
 }
 

@@ -22,9 +22,9 @@ struct Draws {
 };
 
 // Fills a solution grid for each draw, and decides the order in which to dig it.
-std::vector<DigPlan> plan_digs(const Geometry& geometry, const DigOrder& order, Draws draws);
+std::vector<DigPlan> plan_digs(const Layout& layout, const DigOrder& order, Draws draws);
 
 // A classic puzzle for each draw, dug as far as it stays proper. They lie back to back.
-std::string dig_puzzles(const Geometry& geometry, const DigOrder& order, Draws draws);
+std::string dig_puzzles(const Layout& layout, const DigOrder& order, Draws draws);
 
 }  // namespace press

@@ -4,15 +4,15 @@ namespace press {
 namespace {
 
 // Fills cells in reading order with random digits that fit, backing up at a dead end.
-void fill_in_reading_order(const Geometry& geometry, Random& random, char* grid) {
+void fill_in_reading_order(const Layout& layout, Random& random, char* grid) {
   std::array<Mask, kMaxUnits> used{};
   std::array<Mask, kMaxCells> untried;
   const auto toggle = [&](int cell) {
-    for (Seat seat : geometry.seats[cell]) used[seat.unit] ^= bit(digit_of(grid[cell]));
+    for (Seat seat : layout.seats[cell]) used[seat.unit] ^= bit(digit_of(grid[cell]));
   };
-  for (int cell = 0; cell < geometry.cell_count; ++cell) {
-    untried[cell] = geometry.all_digits;
-    for (Seat seat : geometry.seats[cell]) untried[cell] &= ~used[seat.unit];
+  for (int cell = 0; cell < layout.cell_count; ++cell) {
+    untried[cell] = layout.all_digits;
+    for (Seat seat : layout.seats[cell]) untried[cell] &= ~used[seat.unit];
     while (!untried[cell]) toggle(--cell);
     const int digit = member_at(untried[cell], random.below(count(untried[cell])));
     grid[cell] = symbol_of(digit);
@@ -26,14 +26,14 @@ void fill_in_reading_order(const Geometry& geometry, Random& random, char* grid)
 // anew.
 class ScarcestFirst {
  public:
-  ScarcestFirst(const Geometry& geometry, Random& random, char* grid)
-      : geometry_(geometry), random_(random), grid_(grid) {}
+  ScarcestFirst(const Layout& layout, Random& random, char* grid)
+      : layout_(layout), random_(random), grid_(grid) {}
 
   bool fill() {
     Marks marks;
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) marks.open.add(cell);
+    for (int cell = 0; cell < layout_.cell_count; ++cell) marks.open.add(cell);
     marks.cells_for.fill(marks.open);
-    dead_ends_left_ = geometry_.size;
+    dead_ends_left_ = layout_.size;
     return extend(marks);
   }
 
@@ -46,7 +46,7 @@ class ScarcestFirst {
   // Counts every cell's digits at once, in binary, and keeps the least from the top bit down.
   int scarcest_cell(const Marks& marks) const {
     std::array<CellSet, 5> counts{};
-    for (int digit = 0; digit < geometry_.size; ++digit) {
+    for (int digit = 0; digit < layout_.size; ++digit) {
       CellSet carry = marks.cells_for[digit];
       for (CellSet& place : counts) {
         const CellSet both = place & carry;
@@ -65,7 +65,7 @@ class ScarcestFirst {
     if (marks.open.empty()) return true;
     const int cell = scarcest_cell(marks);
     Mask untried = 0;
-    for (int digit = 0; digit < geometry_.size; ++digit) {
+    for (int digit = 0; digit < layout_.size; ++digit) {
       untried |= marks.cells_for[digit].has(cell) << digit;
     }
     dead_ends_left_ -= !untried;
@@ -74,7 +74,7 @@ class ScarcestFirst {
       const int digit = member_at(untried, random_.below(count(untried)));
       untried &= ~bit(digit);
       const CellSet before = marks.cells_for[digit];
-      marks.cells_for[digit] = before - geometry_.peer_set[cell];
+      marks.cells_for[digit] = before - layout_.peer_set[cell];
       grid_[cell] = symbol_of(digit);
       if (extend(marks)) return true;
       marks.cells_for[digit] = before;
@@ -83,7 +83,7 @@ class ScarcestFirst {
     return false;
   }
 
-  const Geometry& geometry_;
+  const Layout& layout_;
   Random& random_;
   char* grid_;
   int dead_ends_left_ = 0;
@@ -91,10 +91,10 @@ class ScarcestFirst {
 
 }  // namespace
 
-void fill_randomly(const Geometry& geometry, Random& random, char* grid) {
-  if (geometry.size <= 9 && !geometry.has_diagonals())
-    return fill_in_reading_order(geometry, random, grid);
-  while (!ScarcestFirst(geometry, random, grid).fill()) {
+void fill_randomly(const Layout& layout, Random& random, char* grid) {
+  if (layout.size <= 9 && !layout.has_diagonals())
+    return fill_in_reading_order(layout, random, grid);
+  while (!ScarcestFirst(layout, random, grid).fill()) {
   }
 }
 

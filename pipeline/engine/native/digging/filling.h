@@ -6,6 +6,6 @@
 
 namespace press {
 
-void fill_randomly(const Geometry& geometry, Random& random, char* grid);
+void fill_randomly(const Layout& layout, Random& random, char* grid);
 
 }  // namespace press

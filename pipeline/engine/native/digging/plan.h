@@ -52,7 +52,7 @@ struct DigPlan {
   int clue_count, fewest_clues;
   Unavoidables unavoidables;
 
-  Grid grid(const Geometry& geometry) const { return Grid(puzzle.data(), geometry.cell_count); }
+  Grid grid(const Layout& layout) const { return Grid(puzzle.data(), layout.cell_count); }
   bool can_spare(const Orbit& orbit) const { return clue_count - orbit.size >= fewest_clues; }
   bool holds(const Orbit& orbit) const { return puzzle[orbit.cells[0]] != kBlank; }
 

@@ -8,21 +8,21 @@ SinglesBatch::Lanes SinglesBatch::finished_by(Singles singles) const {
   while (sweep(position, singles, naked)) {
   }
   Word finished = ~Word{};
-  for (int cell = 0; cell < geometry_.cell_count; ++cell) finished &= position.filled[cell];
+  for (int cell = 0; cell < layout_.cell_count; ++cell) finished &= position.filled[cell];
   return std::bit_cast<Lanes>(finished);
 }
 
 // Places the singles of each digit in turn. `naked` holds the cells that the sweep before found to
 // have one candidate. False once a further sweep would change nothing.
 bool SinglesBatch::sweep(Position& position, Singles singles, ByCell& naked) const {
-  const int units = singles == Singles::kInBoxes ? geometry_.size : geometry_.unit_count;
+  const int units = singles == Singles::kInBoxes ? layout_.size : layout_.unit_count;
   ByCell candidate, any_digit{}, several_digits{};
   Word progress{};
-  for (int digit = 0; digit < geometry_.size; ++digit) {
+  for (int digit = 0; digit < layout_.size; ++digit) {
     ByUnit& holds = position.holds[digit];
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+    for (int cell = 0; cell < layout_.cell_count; ++cell) {
       Word barred = position.filled[cell];
-      for (Seat seat : geometry_.seats[cell]) barred |= holds[seat.unit];
+      for (Seat seat : layout_.seats[cell]) barred |= holds[seat.unit];
       candidate[cell] = ~barred;
       several_digits[cell] |= any_digit[cell] & ~barred;
       any_digit[cell] |= ~barred;
@@ -30,22 +30,22 @@ bool SinglesBatch::sweep(Position& position, Singles singles, ByCell& naked) con
     ByUnit lone{};
     for (int unit = 0; unit < units; ++unit) {
       Word once{}, twice{};
-      for (int i = 0; i < geometry_.size; ++i) {
-        twice |= once & candidate[geometry_.units[unit].cells[i]];
-        once |= candidate[geometry_.units[unit].cells[i]];
+      for (int i = 0; i < layout_.size; ++i) {
+        twice |= once & candidate[layout_.units[unit].cells[i]];
+        once |= candidate[layout_.units[unit].cells[i]];
       }
       lone[unit] = once & ~twice;
     }
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+    for (int cell = 0; cell < layout_.cell_count; ++cell) {
       Word placed = naked[cell];
-      for (Seat seat : geometry_.seats[cell]) placed |= lone[seat.unit];
+      for (Seat seat : layout_.seats[cell]) placed |= lone[seat.unit];
       placed &= candidate[cell];
       position.filled[cell] |= placed;
-      for (Seat seat : geometry_.seats[cell]) holds[seat.unit] |= placed;
+      for (Seat seat : layout_.seats[cell]) holds[seat.unit] |= placed;
       progress |= placed;
     }
   }
-  for (int cell = 0; cell < geometry_.cell_count && singles == Singles::kAll; ++cell) {
+  for (int cell = 0; cell < layout_.cell_count && singles == Singles::kAll; ++cell) {
     naked[cell] = any_digit[cell] & ~several_digits[cell] & ~position.filled[cell];
     progress |= naked[cell];
   }

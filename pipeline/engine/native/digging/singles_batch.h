@@ -18,7 +18,7 @@ class SinglesBatch {
   using Lanes = BitSet<kLanes>;
 
   // Every cell of every lane starts blank.
-  explicit SinglesBatch(const Geometry& geometry) : geometry_(geometry) {
+  explicit SinglesBatch(const Layout& layout) : layout_(layout) {
     for (int lane = 0; lane < kLanes; ++lane) marks_[lane][lane / 64] = uint64_t{1} << (lane % 64);
   }
 
@@ -26,12 +26,12 @@ class SinglesBatch {
   void toggle(int lane, int cell, int digit) {
     const Word mark = marks_[lane];
     clues_.filled[cell] ^= mark;
-    for (Seat seat : geometry_.seats[cell]) clues_.holds[digit][seat.unit] ^= mark;
+    for (Seat seat : layout_.seats[cell]) clues_.holds[digit][seat.unit] ^= mark;
   }
 
   // Into a blank lane.
   void load(int lane, Grid puzzle) {
-    for (int cell = 0; cell < geometry_.cell_count; ++cell) {
+    for (int cell = 0; cell < layout_.cell_count; ++cell) {
       if (puzzle[cell] != kBlank) toggle(lane, cell, digit_of(puzzle[cell]));
     }
   }
@@ -50,7 +50,7 @@ class SinglesBatch {
 
   bool sweep(Position& position, Singles singles, ByCell& naked) const;
 
-  const Geometry& geometry_;
+  const Layout& layout_;
   Position clues_;
   std::array<Word, kLanes> marks_{};  // the bit of each lane
 };

@@ -59,21 +59,21 @@ class Walk {
 };
 
 // Singles finish most puzzles, and those are told apart in bulk.
-void rate_roughly(const Geometry& geometry, Aim aim, std::vector<Walk>& walks) {
+void rate_roughly(const Layout& layout, Aim aim, std::vector<Walk>& walks) {
   std::vector<DigPlan*> plans;
   for (const Walk& walk : walks) plans.push_back(walk.plan);
   const Singles singles = aim.lowest > int(Singles::kAll) ? Singles::kAll : Singles::kHidden;
-  const std::vector<bool> finished = finished_by(geometry, plans, singles);
+  const std::vector<bool> finished = finished_by(layout, plans, singles);
   for (size_t i = 0; i < walks.size(); ++i) {
     walks[i].rating =
         finished[i] ? int(singles)
-                    : rough_rating(geometry, plans[i]->grid(geometry), aim.lowest - 1, aim.ceiling);
+                    : rough_rating(layout, plans[i]->grid(layout), aim.lowest - 1, aim.ceiling);
   }
 }
 
 // Each of these returns the plans that met the aim.
 
-std::vector<DigPlan*> walk_to(const Geometry& geometry, Aim aim, std::span<DigPlan* const> plans,
+std::vector<DigPlan*> walk_to(const Layout& layout, Aim aim, std::span<DigPlan* const> plans,
                               Draws draws) {
   std::vector<Walk> walks;
   for (DigPlan* plan : plans) {
@@ -86,7 +86,7 @@ std::vector<DigPlan*> walk_to(const Geometry& geometry, Aim aim, std::span<DigPl
       if (walk.needs_digging()) pending.push_back(walk.plan);
     }
     tuned::dig(pending);
-    rate_roughly(geometry, aim, walks);
+    rate_roughly(layout, aim, walks);
     std::erase_if(walks, [&](const Walk& walk) {
       if (walk.rating < aim.lowest || walk.rating > aim.highest) return tries >= aim.most_tries;
       met.push_back(walk.plan);
@@ -98,16 +98,16 @@ std::vector<DigPlan*> walk_to(const Geometry& geometry, Aim aim, std::span<DigPl
   return met;
 }
 
-std::vector<DigPlan*> dig_to(const Geometry& geometry, Aim aim, std::vector<DigPlan*> plans) {
+std::vector<DigPlan*> dig_to(const Layout& layout, Aim aim, std::vector<DigPlan*> plans) {
   const Singles singles = aim.highest >= int(Singles::kAll)      ? Singles::kAll
                           : aim.highest >= int(Singles::kHidden) ? Singles::kHidden
                                                                  : Singles::kInBoxes;
-  dig_by_singles(geometry, plans, singles);
+  dig_by_singles(layout, plans, singles);
   if (aim.lowest > int(Singles::kAll)) {
     std::erase_if(plans,
-                  [&](DigPlan* plan) { return dig_by_ladder(geometry, *plan, aim) < aim.lowest; });
+                  [&](DigPlan* plan) { return dig_by_ladder(layout, *plan, aim) < aim.lowest; });
   } else if (aim.lowest > int(Singles::kHidden)) {
-    const std::vector<bool> too_easy = finished_by(geometry, plans, Singles::kHidden);
+    const std::vector<bool> too_easy = finished_by(layout, plans, Singles::kHidden);
     std::vector<DigPlan*> kept;
     for (size_t i = 0; i < plans.size(); ++i) {
       if (!too_easy[i]) kept.push_back(plans[i]);
@@ -119,15 +119,15 @@ std::vector<DigPlan*> dig_to(const Geometry& geometry, Aim aim, std::vector<DigP
 
 }  // namespace
 
-std::vector<std::pair<uint64_t, std::string>> steer(const Geometry& geometry, const DigOrder& order,
+std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const DigOrder& order,
                                                     Aim aim, Draws draws) {
-  std::vector<DigPlan> plans = plan_digs(geometry, order, draws);
+  std::vector<DigPlan> plans = plan_digs(layout, order, draws);
   std::vector<DigPlan*> all;
   for (DigPlan& plan : plans) all.push_back(&plan);
-  const bool walks = geometry.is_classic() && aim.highest > int(Singles::kHidden);
+  const bool walks = layout.is_classic() && aim.highest > int(Singles::kHidden);
   std::vector<std::pair<uint64_t, std::string>> finds;
-  for (DigPlan* plan : walks ? walk_to(geometry, aim, all, draws) : dig_to(geometry, aim, all)) {
-    finds.emplace_back(draws.first + (plan - plans.data()), plan->grid(geometry));
+  for (DigPlan* plan : walks ? walk_to(layout, aim, all, draws) : dig_to(layout, aim, all)) {
+    finds.emplace_back(draws.first + (plan - plans.data()), plan->grid(layout));
   }
   return finds;
 }

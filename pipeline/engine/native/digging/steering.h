@@ -13,7 +13,7 @@ struct Aim {
 };
 
 // The draws that gave a puzzle likely to be in range, and those puzzles.
-std::vector<std::pair<uint64_t, std::string>> steer(const Geometry& geometry, const DigOrder& order,
+std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const DigOrder& order,
                                                     Aim aim, Draws draws);
 
 }  // namespace press

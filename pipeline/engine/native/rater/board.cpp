@@ -2,36 +2,36 @@
 
 namespace press {
 
-Board::Board(const Geometry& geometry, Grid puzzle) : geometry_(&geometry) {
+Board::Board(const Layout& layout, Grid puzzle) : layout_(&layout) {
   std::array<Mask, kMaxUnits> given{};
-  for (int cell = 0; cell < geometry.cell_count; ++cell) {
+  for (int cell = 0; cell < layout.cell_count; ++cell) {
     if (puzzle[cell] == kBlank) open_cells_.add(cell);
     const Mask clue = puzzle[cell] == kBlank ? 0 : bit(digit_of(puzzle[cell]));
-    for (Seat seat : geometry.seats[cell]) given[seat.unit] |= clue;
+    for (Seat seat : layout.seats[cell]) given[seat.unit] |= clue;
   }
   std::array<Mask, kMaxUnits> once{}, twice{};
   for (int cell : open_cells_) {
-    Mask candidates = geometry.all_digits;
-    for (Seat seat : geometry.seats[cell]) candidates &= ~given[seat.unit];
+    Mask candidates = layout.all_digits;
+    for (Seat seat : layout.seats[cell]) candidates &= ~given[seat.unit];
     candidates_[cell] = candidates;
     for (int digit : Members(candidates)) cells_for_[digit].add(cell);
-    for (Seat seat : geometry.seats[cell]) {
+    for (Seat seat : layout.seats[cell]) {
       open_positions_[seat.unit] |= seat.position;
       twice[seat.unit] |= once[seat.unit] & candidates;
       once[seat.unit] |= candidates;
       for (int digit : Members(candidates)) places_[seat.unit][digit] |= seat.position;
     }
   }
-  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+  for (int unit = 0; unit < layout.unit_count; ++unit) {
     lone_digits_[unit] = once[unit] & ~twice[unit];
   }
 }
 
 void Board::place(int cell, int digit) {
   for (int candidate : Members(candidates_[cell])) remove(cell, candidate);
-  for (int peer : cells_for_[digit] & geometry_->peer_set[cell]) remove(peer, digit);
+  for (int peer : cells_for_[digit] & layout_->peer_set[cell]) remove(peer, digit);
   open_cells_.remove(cell);
-  for (Seat seat : geometry_->seats[cell]) open_positions_[seat.unit] ^= seat.position;
+  for (Seat seat : layout_->seats[cell]) open_positions_[seat.unit] ^= seat.position;
 }
 
 }  // namespace press

@@ -12,9 +12,9 @@ using Options = std::array<Mask, 16>;
 class Board {
  public:
   // The puzzle must have no clash.
-  Board(const Geometry& geometry, Grid puzzle);
+  Board(const Layout& layout, Grid puzzle);
 
-  const Geometry& geometry() const { return *geometry_; }
+  const Layout& layout() const { return *layout_; }
   const CellSet& open_cells() const { return open_cells_; }
   bool is_solved() const { return open_cells_.empty(); }
 
@@ -27,13 +27,13 @@ class Board {
   const LoneDigits& lone_digits() const { return lone_digits_; }
   // The cell of a lone digit.
   int only_place(int unit, int digit) const {
-    return geometry_->units[unit].cells[lowest(places_[unit][digit])];
+    return layout_->units[unit].cells[lowest(places_[unit][digit])];
   }
 
   // The open cells with so many candidates at most, which is three or fewer.
   CellSet cells_with_up_to(int most) const {
     std::array<CellSet, 4> beyond{};  // the cells with more than 0, 1, 2 and 3 candidates
-    for (int digit = 0; digit < geometry_->size; ++digit) {
+    for (int digit = 0; digit < layout_->size; ++digit) {
       for (int n = most; n > 0; --n) beyond[n] = beyond[n] | (beyond[n - 1] & cells_for_[digit]);
       beyond[0] = beyond[0] | cells_for_[digit];
     }
@@ -48,14 +48,14 @@ class Board {
   void remove(int cell, int digit) {
     candidates_[cell] ^= bit(digit);
     cells_for_[digit].remove(cell);
-    for (Seat seat : geometry_->seats[cell]) {
+    for (Seat seat : layout_->seats[cell]) {
       const Mask left = places_[seat.unit][digit] ^= seat.position;
       lone_digits_[seat.unit] = (lone_digits_[seat.unit] & ~bit(digit)) | is_single(left) << digit;
     }
   }
 
  private:
-  const Geometry* geometry_;
+  const Layout* layout_;
   CellSet open_cells_;
   std::array<Mask, kMaxCells> candidates_{};
   std::array<CellSet, kMaxSize> cells_for_{};

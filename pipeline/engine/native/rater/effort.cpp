@@ -14,8 +14,8 @@ constexpr int kScale = 1 << 12;
 class Offer {
  public:
   explicit Offer(const Board& board) : board_(board), naked_(board.naked_singles()) {
-    in_boxes_ = board.lone_digits().count_in_first(board.geometry().size);
-    in_lines_ = board.lone_digits().count_in_first(board.geometry().unit_count) - in_boxes_;
+    in_boxes_ = board.lone_digits().count_in_first(board.layout().size);
+    in_lines_ = board.lone_digits().count_in_first(board.layout().unit_count) - in_boxes_;
     in_cells_ = naked_.size();
   }
 
@@ -32,7 +32,7 @@ class Offer {
       const int cell = naked_.at(index - in_boxes_ - in_lines_);
       return {cell, lowest(board_.candidates(cell))};
     }
-    const auto [unit, digit] = board_.lone_digits().at(index, board_.geometry().unit_count);
+    const auto [unit, digit] = board_.lone_digits().at(index, board_.layout().unit_count);
     return {board_.only_place(unit, digit), digit};
   }
 

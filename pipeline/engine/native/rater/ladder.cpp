@@ -79,8 +79,8 @@ bool is_direct(const Rung& rung) {
 class StepFinder {
  public:
   explicit StepFinder(const Board& board) : board_(board) {
-    const Geometry& geometry = board.geometry();
-    scopes_.fill({(uint64_t{1} << geometry.unit_count) - 1, geometry.all_digits});
+    const Layout& layout = board.layout();
+    scopes_.fill({(uint64_t{1} << layout.unit_count) - 1, layout.all_digits});
   }
 
   // The next step or, failing that, the least that it could be worth.
@@ -102,7 +102,7 @@ class StepFinder {
 
   void note_changes() {
     Scope changed{};
-    for (int unit = 0; unit < board_.geometry().unit_count; ++unit) {
+    for (int unit = 0; unit < board_.layout().unit_count; ++unit) {
       const Mask digits = lanes_where(board_.places(unit), seen_[unit], std::not_equal_to());
       seen_[unit] = board_.places(unit);
       changed.units |= uint64_t{digits != 0} << unit;
@@ -157,8 +157,8 @@ Grade climb(Board board, Grade grade, int ceiling, Care care, Watch watch) {
 
 }  // namespace
 
-Grade grade(const Geometry& geometry, Grid puzzle, int ceiling, bool with_effort) {
-  const Board start(geometry, canonical_form(geometry, puzzle).grid());
+Grade grade(const Layout& layout, Grid puzzle, int ceiling, bool with_effort) {
+  const Board start(layout, canonical_form(layout, puzzle).grid());
   std::vector<Step> advanced;
   Grade grade = climb(start, {}, ceiling, Care::kGrade, [&](const Step& step) {
     if (with_effort && step.value > 15 && step.technique != kNakedSingle) advanced.push_back(step);
@@ -167,8 +167,8 @@ Grade grade(const Geometry& geometry, Grid puzzle, int ceiling, bool with_effort
   return grade;
 }
 
-int rough_rating(const Geometry& geometry, Grid puzzle, int floor, int ceiling) {
-  Board board(geometry, puzzle);
+int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
+  Board board(layout, puzzle);
   place_hidden_singles(board);
   while (const Finding single = find_naked_single(board)) {
     single->apply_to(board);
@@ -179,11 +179,11 @@ int rough_rating(const Geometry& geometry, Grid puzzle, int floor, int ceiling) 
   return climb(board, so_far, ceiling, Care::kLevel, [](const Step&) {}).rating;
 }
 
-std::vector<Step> solution_path(const Geometry& geometry, Grid puzzle) {
-  const CanonicalForm form = canonical_form(geometry, puzzle);
+std::vector<Step> solution_path(const Layout& layout, Grid puzzle) {
+  const CanonicalForm form = canonical_form(layout, puzzle);
   std::vector<Step> path;
-  climb(Board(geometry, form.grid()), {}, kNoCeiling, Care::kEveryStep,
-        [&](const Step& step) { path.push_back(undisguised(geometry, form, step)); });
+  climb(Board(layout, form.grid()), {}, kNoCeiling, Care::kEveryStep,
+        [&](const Step& step) { path.push_back(undisguised(layout, form, step)); });
   return path;
 }
 

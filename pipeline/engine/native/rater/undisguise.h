@@ -6,27 +6,27 @@
 
 namespace press {
 
-inline int original_unit(const Geometry& geometry, const CanonicalForm& form, int unit) {
+inline int original_unit(const Layout& layout, const CanonicalForm& form, int unit) {
   CellSet cells;
-  for (int cell : geometry.units[unit].cell_set) cells.add(form.original_cell[cell]);
+  for (int cell : layout.units[unit].cell_set) cells.add(form.original_cell[cell]);
   int original = 0;
-  while (!(cells - geometry.units.at(original).cell_set).empty()) ++original;
+  while (!(cells - layout.units.at(original).cell_set).empty()) ++original;
   return original;
 }
 
-inline Step undisguised(const Geometry& geometry, const CanonicalForm& form, Step step) {
+inline Step undisguised(const Layout& layout, const CanonicalForm& form, Step step) {
   const auto restore = [&](Candidate& candidate) {
     candidate = {form.original_cell[candidate.cell], form.original_digit[candidate.digit]};
   };
   if (step.placement) restore(*step.placement);
   for (Candidate& removal : step.removals) restore(removal);
   for (int& cell : step.cells) cell = form.original_cell[cell];
-  for (int& unit : step.units) unit = original_unit(geometry, form, unit);
+  for (int& unit : step.units) unit = original_unit(layout, form, unit);
   for (int& cell : step.helpers) cell = form.original_cell[cell];
   for (Chain& chain : step.chains) {
     for (Link& link : chain) {
       restore(link.candidate);
-      if (link.unit) link.unit = original_unit(geometry, form, *link.unit);
+      if (link.unit) link.unit = original_unit(layout, form, *link.unit);
     }
   }
   Mask digits = 0;

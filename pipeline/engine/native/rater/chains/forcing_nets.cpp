@@ -69,12 +69,12 @@ class NetSearch {
 
   // A unit is examined from its first place for the digit.
   void argue_by_place(int cell, int digit) {
-    for (Seat seat : board_.geometry().seats[cell]) {
+    for (Seat seat : board_.layout().seats[cell]) {
       const Mask places = board_.places(seat.unit, digit);
       if (bit(lowest(places)) != seat.position) continue;
       cases_.clear();
       for (int position : Members(places)) {
-        cases_.push_back(&if_on(board_.geometry().units[seat.unit].cells[position], digit));
+        cases_.push_back(&if_on(board_.layout().units[seat.unit].cells[position], digit));
       }
       agree(kEveryPlace, seat.unit);
     }

@@ -76,7 +76,7 @@ struct LinkGraph {
   LinkGraph(const Board& board, const Numbering& numbering, LinkRules rules, const CellSet& cells)
       : strong(numbering.size(), numbering.size() * (1 + kMaxSeats)),
         weak(numbering.size(), numbering.size() * (1 + kMaxSeats) * kMaxSize) {
-    const Geometry& geometry = board.geometry();
+    const Layout& layout = board.layout();
     std::array<Mask, kMaxCells> linked_digits{};
     std::array<CellSet, kMaxSize> linked_cells{};
     linked.reserve(numbering.size());
@@ -86,11 +86,10 @@ struct LinkGraph {
       if (rules.within_cells && is_pair(board.candidates(cell))) {
         strong.add(number, numbering.number(cell, lowest(board.candidates(cell) ^ bit(digit))));
       }
-      for (Seat seat : geometry.seats[cell]) {
+      for (Seat seat : layout.seats[cell]) {
         const Mask others = board.places(seat.unit, digit) ^ seat.position;
         if (!rules.strong_within_units || !is_single(others)) continue;
-        strong.add(number,
-                   numbering.number(geometry.units[seat.unit].cells[lowest(others)], digit));
+        strong.add(number, numbering.number(layout.units[seat.unit].cells[lowest(others)], digit));
       }
       strong.close_list(number);
       if (strong[number].empty()) continue;
@@ -103,9 +102,9 @@ struct LinkGraph {
       for (int other : Members(rules.within_cells ? linked_digits[cell] & ~bit(digit) : 0)) {
         weak.add(number, numbering.number(cell, other));
       }
-      CellSet peers = linked_cells[digit] & geometry.peer_set[cell];
-      for (Seat seat : geometry.seats[cell]) {
-        const CellSet& unit = geometry.units[seat.unit].cell_set;
+      CellSet peers = linked_cells[digit] & layout.peer_set[cell];
+      for (Seat seat : layout.seats[cell]) {
+        const CellSet& unit = layout.units[seat.unit].cell_set;
         for (int peer : peers& unit) weak.add(number, numbering.number(peer, digit));
         peers = peers - unit;
       }

@@ -15,36 +15,36 @@ struct Region {
 class PatternSearch {
  public:
   PatternSearch(const Board& original, const Board& board)
-      : original_(original), board_(board), geometry_(board.geometry()) {}
+      : original_(original), board_(board), layout_(board.layout()) {}
 
   std::vector<Pattern> first_sort() {
     intersections();
     if (found_.empty()) hidden_pairs();
     if (found_.empty()) naked_pairs();
     if (found_.empty()) {
-      x_wings(geometry_.size, 2 * geometry_.size);
-      x_wings(2 * geometry_.size, geometry_.size);
+      x_wings(layout_.size, 2 * layout_.size);
+      x_wings(2 * layout_.size, layout_.size);
     }
     return std::move(found_);
   }
 
  private:
   void intersections() {
-    for (const Crossing& crossing : geometry_.crossings) {
+    for (const Crossing& crossing : layout_.crossings) {
       for (int digit : Members(locked_digits(board_, crossing))) {
         const CellSet vacated =
-            geometry_.units[crossing.source].cell_set - geometry_.units[crossing.target].cell_set;
-        add(is_pointing(geometry_, crossing) ? Technique::kPointing : Technique::kClaiming,
+            layout_.units[crossing.source].cell_set - layout_.units[crossing.target].cell_set;
+        add(is_pointing(layout_, crossing) ? Technique::kPointing : Technique::kClaiming,
             crossing.source, {vacated, bit(digit)},
-            {rest_of_target(geometry_, crossing), bit(digit)});
+            {rest_of_target(layout_, crossing), bit(digit)});
       }
     }
   }
 
   void hidden_pairs() {
-    for (int index = 0; index < geometry_.unit_count; ++index) {
+    for (int index = 0; index < layout_.unit_count; ++index) {
       if (count(board_.open_positions(index)) <= 4) continue;
-      const Unit& unit = geometry_.units[index];
+      const Unit& unit = layout_.units[index];
       each_pair(board_.places(index), [&](Mask digits, Mask positions) {
         const CellSet pair = unit.cells_at(positions);
         add(Technique::kHiddenPair, index, {unit.cell_set - pair, digits}, {pair, Mask(~digits)});
@@ -53,9 +53,9 @@ class PatternSearch {
   }
 
   void naked_pairs() {
-    for (int index = 0; index < geometry_.unit_count; ++index) {
+    for (int index = 0; index < layout_.unit_count; ++index) {
       if (count(board_.open_positions(index)) < 4) continue;
-      const Unit& unit = geometry_.units[index];
+      const Unit& unit = layout_.units[index];
       each_pair(digits_by_position(board_, index), [&](Mask positions, Mask digits) {
         const CellSet pair = unit.cells_at(positions);
         add(Technique::kNakedPair, index, {pair, Mask(~digits)}, {unit.cell_set - pair, digits});
@@ -64,10 +64,10 @@ class PatternSearch {
   }
 
   void x_wings(int bases, int covers) {
-    for (int digit = 0; digit < geometry_.size; ++digit) {
+    for (int digit = 0; digit < layout_.size; ++digit) {
       each_pair(places_by_line(board_, bases, digit), [&](Mask lines, Mask crossed) {
-        const CellSet base = cells_of_lines(geometry_, bases, lines);
-        const CellSet cover = cells_of_lines(geometry_, covers, crossed);
+        const CellSet base = cells_of_lines(layout_, bases, lines);
+        const CellSet cover = cells_of_lines(layout_, covers, crossed);
         add(Technique::kXWing, -1, {base - cover, bit(digit)}, {cover - base, bit(digit)});
       });
     }
@@ -101,7 +101,7 @@ class PatternSearch {
 
   const Board& original_;
   const Board& board_;
-  const Geometry& geometry_;
+  const Layout& layout_;
   std::vector<Pattern> found_;
 };
 

@@ -36,7 +36,7 @@ CellSet cells_on_rings(const Board& board) {
   while (cells != before) {
     before = cells;
     for (int cell : before) {
-      const CellSet peers = cells & board.geometry().peer_set[cell];
+      const CellSet peers = cells & board.layout().peer_set[cell];
       const Mask pair = board.candidates(cell);
       const CellSet low = peers & board.cells_for(lowest(pair));
       const CellSet high = peers & board.cells_for(lowest(without_lowest(pair)));
@@ -174,7 +174,7 @@ class ChainSearch {
     const auto note = [&](int number, std::array<CellSet, kMaxSize>& seeing) {
       const auto [cell, digit] = numbering_[number];
       cells.add(cell);
-      seeing[digit] = seeing[digit] | board_.geometry().peer_set[cell];
+      seeing[digit] = seeing[digit] | board_.layout().peer_set[cell];
     };
     for (int at = last; at > 0; at = queue_[at].parent) {
       if (queue_[at].off == last_off) return;
@@ -185,7 +185,7 @@ class ChainSearch {
     note(start, see_on);
     note(last_off, see_off);
     std::vector<Candidate> removals;
-    for (int digit = 0; digit < board_.geometry().size; ++digit) {
+    for (int digit = 0; digit < board_.layout().size; ++digit) {
       for (int cell : (see_on[digit] & see_off[digit] & board_.cells_for(digit)) - cells) {
         removals.push_back({cell, digit});
       }

@@ -12,7 +12,7 @@ class Spreader {
   Spreader(Spread& spread, const Board& board, const Numbering& numbering, SpreadRules rules)
       : spread_(spread),
         original_(board),
-        geometry_(board.geometry()),
+        layout_(board.layout()),
         numbering_(numbering),
         rules_(rules) {
     if (rules.dynamic) changed_ = board;
@@ -43,7 +43,7 @@ class Spreader {
   const Board& board() const { return changed_ ? *changed_ : original_; }
 
   int number_at(int unit, int position, int digit) const {
-    return numbering_.number(geometry_.units[unit].cells[position], digit);
+    return numbering_.number(layout_.units[unit].cells[position], digit);
   }
 
   void follow_on(uint16_t index) {
@@ -52,7 +52,7 @@ class Spreader {
     for (int other : Members(rules_.within_cells ? board().candidates(cell) & ~bit(digit) : 0)) {
       derive(numbering_.number(cell, other), false, -1, -1, cite);
     }
-    for (Seat seat : geometry_.seats[cell]) {
+    for (Seat seat : layout_.seats[cell]) {
       for (int position : Members(board().places(seat.unit, digit) & ~seat.position)) {
         derive(number_at(seat.unit, position, digit), false, seat.unit, -1, cite);
       }
@@ -70,7 +70,7 @@ class Spreader {
         }
       });
     }
-    for (Seat seat : geometry_.seats[off.cell]) {
+    for (Seat seat : layout_.seats[off.cell]) {
       const Mask places = board().places(seat.unit, off.digit) & ~seat.position;
       if (!is_single(places)) continue;
       derive(number_at(seat.unit, lowest(places), off.digit), true, seat.unit, -1, [&] {
@@ -124,7 +124,7 @@ class Spreader {
   Spread& spread_;
   const Board& original_;
   std::optional<Board> changed_;
-  const Geometry& geometry_;
+  const Layout& layout_;
   const Numbering& numbering_;
   SpreadRules rules_;
 };

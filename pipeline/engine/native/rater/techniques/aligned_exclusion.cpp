@@ -41,8 +41,7 @@ class Exclusion {
   bool fill(int index, Mask used) {
     Mask digits = board_.candidates(cells_[index]);
     for (int earlier = 0; earlier < index; ++earlier) {
-      if (board_.geometry().peer_set[cells_[index]].has(cells_[earlier]))
-        digits &= ~chosen_[earlier];
+      if (board_.layout().peer_set[cells_[index]].has(cells_[earlier])) digits &= ~chosen_[earlier];
     }
     for (int i = 0; i < witness_count_; ++i) {
       const Mask left = witness_digits_[i] & ~used;
@@ -67,11 +66,11 @@ class Exclusion {
 };
 
 // The cells that see two or more of these.
-CellSet seeing_several(const Geometry& geometry, const CellSet& cells) {
+CellSet seeing_several(const Layout& layout, const CellSet& cells) {
   CellSet once, twice;
   for (int cell : cells) {
-    twice = twice | (once & geometry.peer_set[cell]);
-    once = once | geometry.peer_set[cell];
+    twice = twice | (once & layout.peer_set[cell]);
+    once = once | layout.peer_set[cell];
   }
   return twice;
 }
@@ -81,10 +80,10 @@ CellSet seeing_several(const Geometry& geometry, const CellSet& cells) {
 template <class Find>
 Finding among_pairs(const Board& board, const CellSet& small, Find find) {
   for (int second : board.open_cells()) {
-    const CellSet seen = small & board.geometry().peer_set[second];
-    for (int first : seeing_several(board.geometry(), seen) & board.open_cells()) {
+    const CellSet seen = small & board.layout().peer_set[second];
+    for (int first : seeing_several(board.layout(), seen) & board.open_cells()) {
       if (first >= second) break;
-      const CellSet witnesses = seen & board.geometry().peer_set[first];
+      const CellSet witnesses = seen & board.layout().peer_set[first];
       if (Finding step = find(first, second, witnesses)) return step;
     }
   }
@@ -94,18 +93,18 @@ Finding among_pairs(const Board& board, const CellSet& small, Find find) {
 // Whether some candidate, with what it forces in the two-digit cells around it, empties a cell.
 // That is far quicker to see than which pair comes first.
 bool has_aligned_pair(const Board& board, const CellSet& pairs) {
-  const Geometry& geometry = board.geometry();
-  for (int digit = 0; digit < geometry.size; ++digit) {
+  const Layout& layout = board.layout();
+  for (int digit = 0; digit < layout.size; ++digit) {
     const CellSet witnesses = pairs & board.cells_for(digit);
-    for (int cell : seeing_several(geometry, witnesses) & board.cells_for(digit)) {
+    for (int cell : seeing_several(layout, witnesses) & board.cells_for(digit)) {
       std::array<CellSet, kMaxSize> barred{};
-      barred[digit] = geometry.peer_set[cell];
-      for (int witness : witnesses& geometry.peer_set[cell]) {
+      barred[digit] = layout.peer_set[cell];
+      for (int witness : witnesses& layout.peer_set[cell]) {
         const int forced = lowest(board.candidates(witness) ^ bit(digit));
-        barred[forced] = barred[forced] | geometry.peer_set[witness];
+        barred[forced] = barred[forced] | layout.peer_set[witness];
       }
       CellSet emptied = board.open_cells();
-      for (int other = 0; other < geometry.size; ++other) {
+      for (int other = 0; other < layout.size; ++other) {
         emptied = emptied - (board.cells_for(other) - barred[other]);
       }
       if (!emptied.empty()) return true;
@@ -126,21 +125,21 @@ Finding find_aligned_pair(const Board& board) {
 }
 
 Finding find_aligned_triple(const Board& board) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   const CellSet small = board.cells_with_up_to(3);
   const auto find = [&](int first, int second, const CellSet& common) -> Finding {
-    CellSet untried = small & seeing_several(geometry, common);
+    CellSet untried = small & seeing_several(layout, common);
     untried.remove(first);
     untried.remove(second);
     if (untried.empty()) return {};
     for (int base : {first, second}) {
-      for (Seat seat : geometry.seats[base]) {
-        for (int third : untried& geometry.units[seat.unit].cell_set) {
-          const CellSet witnesses = common & geometry.peer_set[third];
+      for (Seat seat : layout.seats[base]) {
+        for (int third : untried& layout.units[seat.unit].cell_set) {
+          const CellSet witnesses = common & layout.peer_set[third];
           Exclusion<3> exclusion(board, {first, second, third}, witnesses);
           if (Finding step = exclusion.find(Technique::kAlignedTriple, 75)) return step;
         }
-        untried = untried - geometry.units[seat.unit].cell_set;
+        untried = untried - layout.units[seat.unit].cell_set;
       }
     }
     return {};

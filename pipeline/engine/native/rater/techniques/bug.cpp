@@ -21,8 +21,8 @@ bool is_grave_without(const Board& board, const Extras& extras) {
   for (int cell : extras.cells) {
     for (int digit : Members(extras.in_cell[cell])) rest.remove(cell, digit);
   }
-  for (int unit = 0; unit < board.geometry().unit_count; ++unit) {
-    for (int digit = 0; digit < board.geometry().size; ++digit) {
+  for (int unit = 0; unit < board.layout().unit_count; ++unit) {
+    for (int digit = 0; digit < board.layout().size; ++digit) {
       if (rest.places(unit, digit) && !is_pair(rest.places(unit, digit))) return false;
     }
   }
@@ -32,13 +32,13 @@ bool is_grave_without(const Board& board, const Extras& extras) {
 // A candidate is an extra if its digit has too many places in a unit, and it is the only one of
 // them in a crowded cell.
 std::optional<Extras> find_extras(const Board& board) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   const CellSet crowded = board.open_cells() - board.cells_with_up_to(2);
   Extras extras;
-  for (int unit = 0; unit < geometry.unit_count; ++unit) {
-    for (int digit = 0; digit < geometry.size; ++digit) {
+  for (int unit = 0; unit < layout.unit_count; ++unit) {
+    for (int digit = 0; digit < layout.size; ++digit) {
       if (count(board.places(unit, digit)) <= 2) continue;
-      const CellSet suspects = crowded & board.cells_for(digit) & geometry.units[unit].cell_set;
+      const CellSet suspects = crowded & board.cells_for(digit) & layout.units[unit].cell_set;
       if (suspects.empty()) return {};
       if (suspects.size() > 1) continue;
       extras.in_cell[suspects.first()] |= bit(digit);
@@ -66,7 +66,7 @@ Finding with_removals(const Board& board, Step step, const CellSet& cells, Mask 
 // Type 4: two cells are the only places in their unit for a digit, which one takes while the other
 // takes its extra.
 Finding locked_digit(const Board& board, const Extras& extras, int unit) {
-  Mask common = board.geometry().all_digits & ~extras.digits;
+  Mask common = board.layout().all_digits & ~extras.digits;
   for (int cell : extras.cells) common &= board.candidates(cell);
   if (extras.cells.size() != 2 || !is_single(common)) return {};
   Step step = bug_step(extras, 4, 57);
@@ -80,7 +80,7 @@ Finding locked_digit(const Board& board, const Extras& extras, int unit) {
 
 // Type 3: the extras act as one cell of a naked set.
 Finding naked_set(const Board& board, const Extras& extras, int index) {
-  const Unit& unit = board.geometry().units[index];
+  const Unit& unit = board.layout().units[index];
   const Options options = digits_by_position(board, index);
   const Mask rest = board.open_positions(index) & ~unit.positions_of(extras.cells);
   Finding found;
@@ -100,8 +100,8 @@ Finding naked_set(const Board& board, const Extras& extras, int index) {
 
 Finding in_a_shared_unit(const Board& board, const Extras& extras,
                          Finding (*find)(const Board&, const Extras&, int)) {
-  for (Seat seat : board.geometry().seats[extras.cells.first()]) {
-    if (!(extras.cells - board.geometry().units[seat.unit].cell_set).empty()) continue;
+  for (Seat seat : board.layout().seats[extras.cells.first()]) {
+    if (!(extras.cells - board.layout().units[seat.unit].cell_set).empty()) continue;
     if (Finding step = find(board, extras, seat.unit)) return step;
   }
   return {};
@@ -116,7 +116,7 @@ Finding find_bug(const Board& board) {
     return with_removals(board, bug_step(*extras, 1, 56), extras->cells, ~extras->digits);
   }
   if (is_single(extras->digits)) {
-    const CellSet peers = board.geometry().common_peers(extras->cells);
+    const CellSet peers = board.layout().common_peers(extras->cells);
     const Finding step = with_removals(board, bug_step(*extras, 2, 57), peers, extras->digits);
     return step ? step : in_a_shared_unit(board, *extras, locked_digit);
   }

@@ -15,12 +15,12 @@ inline Mask locked_digits(const Board& board, const Crossing& crossing) {
                      });
 }
 
-inline bool is_pointing(const Geometry& geometry, const Crossing& crossing) {
-  return geometry.units[crossing.source].kind == UnitKind::kBox;
+inline bool is_pointing(const Layout& layout, const Crossing& crossing) {
+  return layout.units[crossing.source].kind == UnitKind::kBox;
 }
 
-inline CellSet rest_of_target(const Geometry& geometry, const Crossing& crossing) {
-  return geometry.units[crossing.target].cell_set - geometry.units[crossing.source].cell_set;
+inline CellSet rest_of_target(const Layout& layout, const Crossing& crossing) {
+  return layout.units[crossing.target].cell_set - layout.units[crossing.source].cell_set;
 }
 
 }  // namespace press

@@ -8,16 +8,16 @@ namespace {
 // `bases` and `covers` are the first units of the two directions.
 Finding find_fish_along(const Board& board, Mask digits, int bases, int covers, int size,
                         const Step& blank) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   Finding found;
   unsigned found_lines = ~0u;
   for (int digit : Members(digits)) {
     const Options options = places_by_line(board, bases, digit);
-    if (count(union_of(options, geometry.all_digits)) < 2 * size) continue;
+    if (count(union_of(options, layout.all_digits)) < 2 * size) continue;
     any_locked_set(options, size, [&](Mask lines, Mask crossed) {
       if (lines >= found_lines) return true;
-      const CellSet base = cells_of_lines(geometry, bases, lines);
-      const CellSet cover = cells_of_lines(geometry, covers, crossed);
+      const CellSet base = cells_of_lines(layout, bases, lines);
+      const CellSet cover = cells_of_lines(layout, covers, crossed);
       if (((cover - base) & board.cells_for(digit)).empty()) return false;
       found = blank;
       found->cells = listed(base & board.cells_for(digit));
@@ -35,7 +35,7 @@ Finding find_fish_along(const Board& board, Mask digits, int bases, int covers, 
 }  // namespace
 
 Finding find_fish(const Board& board, Scope scope, int size, Technique technique, int value) {
-  const int columns = board.geometry().size, rows = 2 * board.geometry().size;
+  const int columns = board.layout().size, rows = 2 * board.layout().size;
   const Step blank{.technique = technique, .value = value};
   if (Finding step = find_fish_along(board, scope.digits, columns, rows, size, blank)) return step;
   return find_fish_along(board, scope.digits, rows, columns, size, blank);

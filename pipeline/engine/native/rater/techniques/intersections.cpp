@@ -8,7 +8,7 @@ namespace {
 
 Step locking_step(const Board& board, const Crossing& crossing, int digit, Technique technique,
                   int value) {
-  const CellSet places = board.cells_for(digit) & board.geometry().units[crossing.source].cell_set;
+  const CellSet places = board.cells_for(digit) & board.layout().units[crossing.source].cell_set;
   return Step{.technique = technique,
               .value = value,
               .cells = listed(places),
@@ -18,14 +18,14 @@ Step locking_step(const Board& board, const Crossing& crossing, int digit, Techn
 
 // The hidden single that the lock leaves in another unit of the source's kind.
 Finding single_after(const Board& board, const Crossing& crossing, int digit) {
-  const Geometry& geometry = board.geometry();
-  const CellSet survivors = board.cells_for(digit) - rest_of_target(geometry, crossing);
-  const int first = crossing.source / geometry.size * geometry.size;  // units come a kind at a time
-  for (int unit = first; unit < std::min(first + geometry.size, geometry.unit_count); ++unit) {
+  const Layout& layout = board.layout();
+  const CellSet survivors = board.cells_for(digit) - rest_of_target(layout, crossing);
+  const int first = crossing.source / layout.size * layout.size;  // units come a kind at a time
+  for (int unit = first; unit < std::min(first + layout.size, layout.unit_count); ++unit) {
     if (count(board.places(unit, digit)) < 2) continue;
-    const CellSet left = survivors & geometry.units[unit].cell_set;
+    const CellSet left = survivors & layout.units[unit].cell_set;
     if (left.empty() || left.has_several()) continue;
-    Step step = is_pointing(geometry, crossing)
+    Step step = is_pointing(layout, crossing)
                     ? locking_step(board, crossing, digit, Technique::kDirectPointing, 17)
                     : locking_step(board, crossing, digit, Technique::kDirectClaiming, 19);
     step.placement = {left.first(), digit};
@@ -38,7 +38,7 @@ Finding single_after(const Board& board, const Crossing& crossing, int digit) {
 }  // namespace
 
 Finding find_direct_intersection(const Board& board) {
-  for (const Crossing& crossing : board.geometry().crossings) {
+  for (const Crossing& crossing : board.layout().crossings) {
     for (int digit : Members(locked_digits(board, crossing))) {
       if (Finding step = single_after(board, crossing, digit)) return step;
     }
@@ -47,14 +47,14 @@ Finding find_direct_intersection(const Board& board) {
 }
 
 Finding find_intersection(const Board& board) {
-  const Geometry& geometry = board.geometry();
-  for (const Crossing& crossing : geometry.crossings) {
+  const Layout& layout = board.layout();
+  for (const Crossing& crossing : layout.crossings) {
     const Mask digits = locked_digits(board, crossing);
     if (!digits) continue;
-    Step step = is_pointing(geometry, crossing)
+    Step step = is_pointing(layout, crossing)
                     ? locking_step(board, crossing, lowest(digits), Technique::kPointing, 26)
                     : locking_step(board, crossing, lowest(digits), Technique::kClaiming, 28);
-    step.remove(board, rest_of_target(geometry, crossing), step.digits);
+    step.remove(board, rest_of_target(layout, crossing), step.digits);
     return step;
   }
   return {};

@@ -61,8 +61,8 @@ inline Mask union_of(const Options& options, Mask members) {
 
 inline Options digits_by_position(const Board& board, int unit) {
   Options options{};
-  for (int position = 0; position < board.geometry().size; ++position) {
-    options[position] = board.candidates(board.geometry().units[unit].cells[position]);
+  for (int position = 0; position < board.layout().size; ++position) {
+    options[position] = board.candidates(board.layout().units[unit].cells[position]);
   }
   return options;
 }
@@ -71,15 +71,15 @@ inline Options digits_by_position(const Board& board, int unit) {
 // also the number of the line that crosses there.
 inline Options places_by_line(const Board& board, int first, int digit) {
   Options options{};
-  for (int line = 0; line < board.geometry().size; ++line) {
+  for (int line = 0; line < board.layout().size; ++line) {
     options[line] = board.places(first + line, digit);
   }
   return options;
 }
 
-inline CellSet cells_of_lines(const Geometry& geometry, int first, Mask lines) {
+inline CellSet cells_of_lines(const Layout& layout, int first, Mask lines) {
   CellSet cells;
-  for (int line : Members(lines)) cells = cells | geometry.units[first + line].cell_set;
+  for (int line : Members(lines)) cells = cells | layout.units[first + line].cell_set;
   return cells;
 }
 

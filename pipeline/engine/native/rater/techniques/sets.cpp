@@ -12,7 +12,7 @@ Step set_step(const Board& board, int unit, Mask positions, Mask digits, Techniq
               int value) {
   return Step{.technique = technique,
               .value = value,
-              .cells = listed(board.geometry().units[unit].cells_at(positions)),
+              .cells = listed(board.layout().units[unit].cells_at(positions)),
               .digits = digits,
               .units = {unit}};
 }
@@ -20,17 +20,17 @@ Step set_step(const Board& board, int unit, Mask positions, Mask digits, Techniq
 }  // namespace
 
 Finding find_naked_set(const Board& board, Scope scope, int size, Technique technique, int value) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   Finding found;
   for (int unit : Members(scope.units)) {
     if (found) break;
     if (count(board.open_positions(unit)) < 2 * size) continue;
     const Options options = digits_by_position(board, unit);
     any_locked_set(options, size, [&](Mask positions, Mask digits) {
-      if (!(union_of(options, geometry.all_digits & ~positions) & digits)) return false;
+      if (!(union_of(options, layout.all_digits & ~positions) & digits)) return false;
       found = set_step(board, unit, positions, digits, technique, value);
       const Mask others = board.open_positions(unit) & ~positions;
-      found->remove(board, geometry.units[unit].cells_at(others), digits);
+      found->remove(board, layout.units[unit].cells_at(others), digits);
       return true;
     });
   }
@@ -38,16 +38,16 @@ Finding find_naked_set(const Board& board, Scope scope, int size, Technique tech
 }
 
 Finding find_hidden_set(const Board& board, Scope scope, int size, Technique technique, int value) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   Finding found;
   for (int unit : Members(scope.units)) {
     if (found) break;
     if (count(board.open_positions(unit)) <= 2 * size) continue;
     const Options options = board.places(unit);
     any_locked_set(options, size, [&](Mask digits, Mask positions) {
-      if (!(union_of(options, geometry.all_digits & ~digits) & positions)) return false;
+      if (!(union_of(options, layout.all_digits & ~digits) & positions)) return false;
       found = set_step(board, unit, positions, digits, technique, value);
-      found->remove(board, geometry.units[unit].cells_at(positions), ~digits);
+      found->remove(board, layout.units[unit].cells_at(positions), ~digits);
       return true;
     });
   }
@@ -56,18 +56,18 @@ Finding find_hidden_set(const Board& board, Scope scope, int size, Technique tec
 
 Finding find_direct_hidden_set(const Board& board, Scope scope, int size, Technique technique,
                                int value) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   Finding found;
   for (int unit : Members(scope.units)) {
     if (found) break;
     if (count(board.open_positions(unit)) <= size) continue;
     const Options options = board.places(unit);
     any_locked_set(options, size, [&](Mask digits, Mask positions) {
-      for (int digit : Members(geometry.all_digits & ~digits)) {
+      for (int digit : Members(layout.all_digits & ~digits)) {
         const Mask left = options[digit] & ~positions;
         if (left == options[digit] || !is_single(left)) continue;
         found = set_step(board, unit, positions, digits, technique, value);
-        found->placement = {geometry.units[unit].cells[lowest(left)], digit};
+        found->placement = {layout.units[unit].cells[lowest(left)], digit};
         return true;
       }
       return false;

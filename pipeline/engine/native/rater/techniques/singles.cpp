@@ -6,10 +6,10 @@
 namespace press {
 
 Finding find_full_house(const Board& board) {
-  const Geometry& geometry = board.geometry();
-  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+  const Layout& layout = board.layout();
+  for (int unit = 0; unit < layout.unit_count; ++unit) {
     if (!is_single(board.open_positions(unit))) continue;
-    const int cell = geometry.units[unit].cells[lowest(board.open_positions(unit))];
+    const int cell = layout.units[unit].cells[lowest(board.open_positions(unit))];
     const Candidate last{cell, lowest(board.candidates(cell))};
     return Step{
         .technique = Technique::kFullHouse, .value = 10, .placement = last, .units = {unit}};
@@ -18,13 +18,13 @@ Finding find_full_house(const Board& board) {
 }
 
 Finding find_hidden_single(const Board& board) {
-  const Geometry& geometry = board.geometry();
-  for (int unit = 0; unit < geometry.unit_count; ++unit) {
+  const Layout& layout = board.layout();
+  for (int unit = 0; unit < layout.unit_count; ++unit) {
     if (!board.lone_digits()[unit]) continue;
     const int digit = lowest(board.lone_digits()[unit]);
     const int cell = board.only_place(unit, digit);
     return Step{.technique = Technique::kHiddenSingle,
-                .value = geometry.units[unit].kind == UnitKind::kBox ? 12 : 15,
+                .value = layout.units[unit].kind == UnitKind::kBox ? 12 : 15,
                 .placement = Candidate{cell, digit},
                 .units = {unit}};
   }
@@ -33,7 +33,7 @@ Finding find_hidden_single(const Board& board) {
 
 void place_hidden_singles(Board& board) {
   for (bool placed = true; std::exchange(placed, false);) {
-    for (int unit = 0; unit < board.geometry().unit_count; ++unit) {
+    for (int unit = 0; unit < board.layout().unit_count; ++unit) {
       while (const Mask digits = board.lone_digits()[unit]) {
         board.place(board.only_place(unit, lowest(digits)), lowest(digits));
         placed = true;

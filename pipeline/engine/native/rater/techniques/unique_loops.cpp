@@ -9,7 +9,7 @@ namespace {
 
 class LoopSearch {
  public:
-  explicit LoopSearch(const Board& board) : board_(board), geometry_(board.geometry()) {}
+  explicit LoopSearch(const Board& board) : board_(board), layout_(board.layout()) {}
 
   Finding cheapest() {
     for (int start : board_.cells_with_up_to(2)) {
@@ -28,8 +28,8 @@ class LoopSearch {
   // A ring's cell has a partner in each of its units. True if any cell without was dropped.
   bool drop_loners() {
     const CellSet before = viable_;
-    for (int unit = 0; unit < geometry_.unit_count; ++unit) {
-      const CellSet inside = viable_ & geometry_.units[unit].cell_set;
+    for (int unit = 0; unit < layout_.unit_count; ++unit) {
+      const CellSet inside = viable_ & layout_.units[unit].cell_set;
       viable_ = viable_ - (inside.has_several() ? CellSet() : inside);
     }
     return viable_ != before;
@@ -40,14 +40,14 @@ class LoopSearch {
   void extend(int cell, std::optional<UnitKind> came_by, int spare_cells, Mask extras) {
     if (!viable_.has(cell)) return;
     std::array<bool, kMaxUnits>& taken = colour_taken_[ring_.size() % 2];
-    for (Seat seat : geometry_.seats[cell]) {
+    for (Seat seat : layout_.seats[cell]) {
       if (taken[seat.unit]) return;
     }
-    for (Seat seat : geometry_.seats[cell]) taken[seat.unit] = true;
+    for (Seat seat : layout_.seats[cell]) taken[seat.unit] = true;
     ring_.push_back(cell);
     in_ring_.add(cell);
-    for (Seat seat : geometry_.seats[cell]) {
-      const Unit& unit = geometry_.units[seat.unit];
+    for (Seat seat : layout_.seats[cell]) {
+      const Unit& unit = layout_.units[seat.unit];
       if (unit.kind == came_by) continue;
       for (int next : holders_& unit.cell_set) {
         if (next == ring_.front() && ring_.size() >= 4 && colour_taken_[0] == colour_taken_[1]) {
@@ -63,7 +63,7 @@ class LoopSearch {
     }
     in_ring_.remove(cell);
     ring_.pop_back();
-    for (Seat seat : geometry_.seats[cell]) taken[seat.unit] = false;
+    for (Seat seat : layout_.seats[cell]) taken[seat.unit] = false;
   }
 
   void examine_ring() {
@@ -74,13 +74,13 @@ class LoopSearch {
       extras_ |= board_.candidates(cell) & ~pair_;
     }
     if (roof_.size() == 1) return offer(step_of(1), roof_, pair_);
-    if (is_single(extras_)) offer(step_of(2), geometry_.common_peers(roof_), extras_);
+    if (is_single(extras_)) offer(step_of(2), layout_.common_peers(roof_), extras_);
     if (roof_.size() != 2) return;
     std::vector<int> shared;
-    for (Seat seat : geometry_.seats[roof_.first()]) {
-      if ((roof_ - geometry_.units[seat.unit].cell_set).empty()) shared.push_back(seat.unit);
+    for (Seat seat : layout_.seats[roof_.first()]) {
+      if ((roof_ - layout_.units[seat.unit].cell_set).empty()) shared.push_back(seat.unit);
     }
-    for (int size = count(extras_); size > 1 && 2 * size <= geometry_.size; ++size) {
+    for (int size = count(extras_); size > 1 && 2 * size <= layout_.size; ++size) {
       for (int unit : shared) {
         if (2 * size <= count(board_.open_positions(unit))) try_naked_sets(unit, size);
         if (2 * size < count(board_.open_positions(unit))) try_hidden_sets(unit, size);
@@ -91,7 +91,7 @@ class LoopSearch {
 
   // Type 3: the roof acts as one cell that holds the extras.
   void try_naked_sets(int index, int size) {
-    const Unit& unit = geometry_.units[index];
+    const Unit& unit = layout_.units[index];
     const Options options = digits_by_position(board_, index);
     const Mask rest = board_.open_positions(index) & ~unit.positions_of(roof_);
     Mask in_both = extras_;
@@ -107,9 +107,9 @@ class LoopSearch {
 
   // Type 3: the roof acts as one place for the pair.
   void try_hidden_sets(int index, int size) {
-    const Unit& unit = geometry_.units[index];
+    const Unit& unit = layout_.units[index];
     const Options options = board_.places(index);
-    const Mask missing = union_of(digits_by_position(board_, index), geometry_.all_digits);
+    const Mask missing = union_of(digits_by_position(board_, index), layout_.all_digits);
     const Mask roof = unit.positions_of(roof_);
     any_subset(missing & ~pair_ & ~extras_, size - 2, [&](Mask digits) {
       const Mask others = union_of(options, digits | pair_) & ~roof;
@@ -138,7 +138,7 @@ class LoopSearch {
               .variant = variant};
     if (unit >= 0) {
       step.units = {unit};
-      step.helpers = listed(geometry_.units[unit].cells_at(helpers));
+      step.helpers = listed(layout_.units[unit].cells_at(helpers));
     }
     return step;
   }
@@ -154,7 +154,7 @@ class LoopSearch {
   }
 
   const Board& board_;
-  const Geometry& geometry_;
+  const Layout& layout_;
   Finding best_;
 
   Mask pair_ = 0;

@@ -5,7 +5,7 @@ namespace press {
 namespace {
 
 Finding find_wing(const Board& board, int pivot_size, Technique technique, int value) {
-  const Geometry& geometry = board.geometry();
+  const Layout& layout = board.layout();
   const CellSet pairs = board.cells_with_up_to(2);
   for (int pivot : pivot_size == 2 ? pairs : board.cells_with_up_to(3) - pairs) {
     const Mask digits = board.candidates(pivot);
@@ -15,13 +15,13 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
       share_one = share_one | board.cells_for(digit);
     }
     CellSet untaken =
-        pairs & geometry.peer_set[pivot] & (pivot_size == 2 ? share_one - share_two : share_two);
+        pairs & layout.peer_set[pivot] & (pivot_size == 2 ? share_one - share_two : share_two);
     if (!untaken.has_several()) continue;
     std::array<int, 4 * kMaxSize + 8> pincers;
     int pincer_count = 0;
-    for (Seat seat : geometry.seats[pivot]) {
-      for (int peer : untaken& geometry.units[seat.unit].cell_set) pincers[pincer_count++] = peer;
-      untaken = untaken - geometry.units[seat.unit].cell_set;
+    for (Seat seat : layout.seats[pivot]) {
+      for (int peer : untaken& layout.units[seat.unit].cell_set) pincers[pincer_count++] = peer;
+      untaken = untaken - layout.units[seat.unit].cell_set;
     }
     for (int i = 0; i < pincer_count; ++i) {
       for (int j = i + 1; j < pincer_count; ++j) {
@@ -31,8 +31,8 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
           continue;
         }
         CellSet victims =
-            board.cells_for(lowest(z)) & geometry.peer_set[left] & geometry.peer_set[right];
-        if (digits & z) victims = victims & geometry.peer_set[pivot];
+            board.cells_for(lowest(z)) & layout.peer_set[left] & layout.peer_set[right];
+        if (digits & z) victims = victims & layout.peer_set[pivot];
         if (victims.empty()) continue;
         Step step{
             .technique = technique, .value = value, .cells = {pivot, left, right}, .digits = z};

@@ -8,7 +8,7 @@
 
 namespace press {
 
-// In the order in which the rater scans them. Matches UnitKind in geometry.py.
+// In the order in which the rater scans them. Matches UnitKind in layout.py.
 enum class UnitKind { kBox, kColumn, kRow, kDiagonal };
 
 // Cells, in reading order, that must hold every digit once.
@@ -51,11 +51,11 @@ struct Crossing {
   Mask in_source, in_target;
 };
 
-class Geometry : public Dimensions {
+class Layout : public Dimensions {
  public:
   using UnitSpec = std::pair<int, std::vector<int>>;  // kind and cells
-  Geometry(int box_height, int box_width, const std::vector<UnitSpec>& unit_specs,
-           const std::vector<std::vector<int>>& line_orders);
+  Layout(int box_height, int box_width, const std::vector<UnitSpec>& unit_specs,
+         const std::vector<std::vector<int>>& line_orders);
 
   // The cells that see all of these.
   CellSet common_peers(const CellSet& cells) const {

@@ -1,4 +1,4 @@
-#include "geometry.h"
+#include "layout.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -7,13 +7,13 @@ namespace press {
 namespace {
 
 void require(bool condition) {
-  if (!condition) throw std::invalid_argument("not a geometry that the kernel can hold");
+  if (!condition) throw std::invalid_argument("not a layout that the kernel can hold");
 }
 
 }  // namespace
 
-Geometry::Geometry(int height, int width, const std::vector<UnitSpec>& unit_specs,
-                   const std::vector<std::vector<int>>& line_orders)
+Layout::Layout(int height, int width, const std::vector<UnitSpec>& unit_specs,
+               const std::vector<std::vector<int>>& line_orders)
     : Dimensions(height, width, static_cast<int>(unit_specs.size())), line_orders(line_orders) {
   require(height == box_height && width == box_width && std::ssize(unit_specs) == unit_count);
   require(height > 1 && width > 1 && size <= kMaxSize && unit_count <= kMaxUnits);
@@ -37,7 +37,7 @@ Geometry::Geometry(int height, int width, const std::vector<UnitSpec>& unit_spec
   find_crossings();
 }
 
-void Geometry::seat_cells() {
+void Layout::seat_cells() {
   for (UnitKind kind : {UnitKind::kBox, UnitKind::kRow, UnitKind::kColumn, UnitKind::kDiagonal}) {
     for (int unit = 0; unit < unit_count; ++unit) {
       if (units[unit].kind != kind) continue;
@@ -51,7 +51,7 @@ void Geometry::seat_cells() {
   }
 }
 
-void Geometry::find_crossings() {
+void Layout::find_crossings() {
   for (int source = 0; source < unit_count; ++source) {
     for (int target = 0; target < unit_count; ++target) {
       const CellSet shared = units[source].cell_set & units[target].cell_set;
