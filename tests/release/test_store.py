@@ -1,0 +1,51 @@
+"""A store that an earlier release made opens whole, and its unfinished work goes on."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pipeline import Press
+from tests.release import stores
+from tests.release.stores import cut_to
+
+
+@pytest.fixture(params=stores.RELEASES, ids=lambda release: release.name)
+def expected(request, db, tmp_path):
+    """Unpacks the store and its files, and gives what the release itself said of them."""
+    stores.unpack(request.param, db, tmp_path)
+    return json.loads((request.param / "expected.json").read_text())[stores.sort_of(db)]
+
+
+def test_the_store_opens_whole(db, expected):
+    assert cut_to(expected["contents"], stores.contents(db)) == expected["contents"]
+
+
+def test_a_published_series_is_rebuilt_as_it_was_and_its_old_manifests_pass(db, expected):
+    def proofs():
+        return [(proof.puzzles, proof.faults) for proof in press.proof("rebuilt")]
+
+    with Press(db, threads=1) as press:
+        volumes = press.book("book.toml", out="rebuilt")
+        assert proofs() == [(6, ()), (6, ())]
+        for volume in volumes:
+            new = Path(volume.folder, "manifest.json")
+            old = Path("series", new.relative_to("rebuilt"))
+            kept = json.loads(old.read_text())
+            del kept["format"], kept["recipe"], kept["files"]  # These change with the code.
+            assert cut_to(kept, json.loads(new.read_text())) == kept
+            shutil.copy(old, new)
+        assert proofs() == [(6, ()), (6, ())]
+    assert cut_to(expected["contents"], stores.contents(db)) == expected["contents"]
+
+
+@pytest.mark.parametrize("action", stores.PAUSED)
+def test_a_paused_job_resumes_to_what_the_release_gave(db, expected, tmp_path, action):
+    found = stores.resume(db, tmp_path, action, expected["jobs"][action])
+    assert cut_to(expected["resumed"][action], found) == expected["resumed"][action]
+
+
+def test_a_desk_takes_up_abandoned_jobs_and_revives_a_cancelled_one(db, expected, tmp_path):
+    found = stores.open_desk(db, tmp_path, expected["jobs"])
+    assert cut_to(expected["desk"], found) == expected["desk"]
