@@ -16,9 +16,9 @@ from pathlib import Path
 from statistics import correlation, median
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.grid import Grids
 from pipeline.engine.minutes import features, minutes
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.grid import Grids
 
 FOLDS = 10
 

@@ -9,9 +9,9 @@ from itertools import count, islice
 from statistics import mean, stdev
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.grid import Grids
-from pipeline.engine.levels import Level
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.grid import Grids
+from pipeline.model.levels import Level
 from pipeline.stages.generate import generate
 from pipeline.stages.rate import Difficulty, rate
 from pipeline.stages.recipe import Recipe

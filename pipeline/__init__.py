@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from pipeline.api.grids import rate, rate_all, solve, solve_all, validate
     from pipeline.api.press import Press
     from pipeline.errors import PressError
-    from pipeline.filters import Filter
-    from pipeline.records import (
+    from pipeline.model.filters import Filter
+    from pipeline.model.records import (
         Audit,
         Book,
         Deduction,
@@ -55,7 +55,7 @@ __all__ = [
     "validate",
 ]
 
-_HOMES = ["errors", "filters", "records", "api.grids", "api.explaining", "api.press"]
+_HOMES = ["errors", "model.filters", "model.records", "api.grids", "api.explaining", "api.press"]
 
 if not TYPE_CHECKING:
 

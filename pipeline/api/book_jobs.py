@@ -14,13 +14,13 @@ from sqlalchemy import Connection
 
 from pipeline.api import books
 from pipeline.api.site import Site
-from pipeline.books.spec import BookSpec, load_spec
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.errors import PressError
 from pipeline.jobs import steering
 from pipeline.jobs.patience import kept_up
 from pipeline.jobs.producer import paused_on_interrupt
-from pipeline.records import Job, Volume
+from pipeline.model.records import Job, Volume
+from pipeline.publishing.spec import BookSpec, load_spec
 from pipeline.store import jobs
 from pipeline.store.jobs import JobRow, JobState
 

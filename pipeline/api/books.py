@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.api.site import Site
-from pipeline.books import manifest as manifests
-from pipeline.books import selection, series
-from pipeline.books.layout.cover import open_image
-from pipeline.books.layout.plan import plan_book
-from pipeline.books.manifest import Manifest
-from pipeline.books.proof.checks import faults_of
-from pipeline.books.spec import BookSpec
-from pipeline.engine.levels import Level
 from pipeline.errors import PressError
 from pipeline.jobs import producer
 from pipeline.jobs.order import Order
-from pipeline.records import Job, Proof, Volume
+from pipeline.model.levels import Level
+from pipeline.model.records import Job, Proof, Volume
+from pipeline.publishing import manifest as manifests
+from pipeline.publishing import selection, series
+from pipeline.publishing.covers import open_image
+from pipeline.publishing.manifest import Manifest
+from pipeline.publishing.pages.plan import plan_book
+from pipeline.publishing.proof.checks import faults_of
+from pipeline.publishing.spec import BookSpec
 from pipeline.store import ledger
 from pipeline.store.connection import Database
 

@@ -2,11 +2,11 @@
 
 from pipeline.api.grids import GridLike, one_grid
 from pipeline.engine import kernel
-from pipeline.engine.geometry import SYMBOLS, Geometry
-from pipeline.engine.grid import BLANK, Grids, Status
-from pipeline.engine.steps import SINGLES, Candidate, Step
 from pipeline.engine.wording import Narrator
-from pipeline.records import Deduction, Explanation, Inference, Mark
+from pipeline.model.geometry import SYMBOLS, Geometry
+from pipeline.model.grid import BLANK, Grids, Status
+from pipeline.model.records import Deduction, Explanation, Inference, Mark
+from pipeline.model.steps import SINGLES, Candidate, Step
 from pipeline.stages.solve import outcomes
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from pipeline.filters import for_print
 from pipeline.formats import writing
+from pipeline.model.filters import for_print
 from pipeline.store import ledger, planning, queries
 from pipeline.store.connection import Database
 from pipeline.store.queries import Page, Selection

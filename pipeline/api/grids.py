@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from pipeline.engine.grid import Grids, Status
-from pipeline.engine.rules import find_clashes
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import chunks_of
-from pipeline.jobs.threads import in_order, thread_count
-from pipeline.records import Explanation, Rating, Solution, Validation
+from pipeline.model.grid import Grids, Status
+from pipeline.model.records import Explanation, Rating, Solution, Validation
+from pipeline.model.rules import find_clashes
+from pipeline.parallel import in_order, thread_count
 from pipeline.stages import solve as solve_stage
 from pipeline.stages.assess import assess
 

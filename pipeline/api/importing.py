@@ -11,7 +11,6 @@ from typing import Any
 
 from pipeline.api import spreading
 from pipeline.api.site import Site
-from pipeline.engine.rules import find_clashes
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
@@ -23,8 +22,9 @@ from pipeline.jobs.importing import Checked
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.jobs.threads import in_order
-from pipeline.records import Verdict
+from pipeline.model.records import Verdict
+from pipeline.model.rules import find_clashes
+from pipeline.parallel import in_order
 from pipeline.stages.check import Proper, check
 from pipeline.store import ledger, puzzles
 from pipeline.store.connection import Database

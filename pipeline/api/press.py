@@ -10,18 +10,18 @@ from typing import Any, Self
 from pipeline.api import exporting, importing, spreading
 from pipeline.api.grids import one_grid
 from pipeline.api.site import Site
-from pipeline.engine.geometry import CLASSIC, DIAGONAL
-from pipeline.engine.grid import BLANK, Grids
 from pipeline.engine.identity import ID_LENGTH, puzzle_ids
-from pipeline.engine.ranges import RangeLike
 from pipeline.errors import PressError
-from pipeline.filters import Filter, normalised
 from pipeline.formats.writing import Style, format_of
 from pipeline.jobs import producer, steering
 from pipeline.jobs.order import DEFAULT_BUDGET, Order
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
+from pipeline.model.filters import Filter, normalised
+from pipeline.model.geometry import CLASSIC, DIAGONAL
+from pipeline.model.grid import BLANK, Grids
+from pipeline.model.ranges import RangeLike
+from pipeline.model.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
 from pipeline.store import ledger, queries, reports, schema
 from pipeline.store.connection import Database
 
@@ -221,7 +221,7 @@ class Press:
     ) -> list[Volume]:
         """Builds a series from a TOML spec, from the same keys as keywords, or from both."""
         from pipeline.api.books import build
-        from pipeline.books.spec import load_spec
+        from pipeline.publishing.spec import load_spec
 
         made = []
         for volume in build(self._site, load_spec(spec, settings), Path(out), replace, watch):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from pipeline.jobs.runners import LocalRunner, Runner
-from pipeline.jobs.threads import thread_count
+from pipeline.parallel import thread_count
 from pipeline.settings import DB_VARIABLE, DEFAULT_DB, broker_from
 from pipeline.store import schema
 from pipeline.store.connection import Database

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipeline.api.site import Site
-from pipeline.engine.geometry import geometry_of
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.sources import require_readable, whereabouts
 from pipeline.jobs import producer, steering
 from pipeline.jobs.feeding import Deliver, Feeder
 from pipeline.jobs.runners import Runner
+from pipeline.model.geometry import geometry_of
 from pipeline.store import jobs
 from pipeline.store.jobs import JobRow
 

@@ -7,18 +7,18 @@ from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
 from pipeline.cli.progress import watching
-from pipeline.engine.geometry import geometry_of
 from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
 from pipeline.formats.tabular import View, fields_of
-from pipeline.records import Volume
+from pipeline.model.geometry import geometry_of
+from pipeline.model.records import Volume
 
 _VIEW: View[Volume] = View(
     fields_of(Volume),
     {"volume": 6, "puzzles": 7, "pages": 5, "print_cost": 10, "folder": 0},
     lambda v: v.folder,
 )
-_TEMPLATE = Path(__file__).parents[1] / "books" / "template.toml"
+_TEMPLATE = Path(__file__).parents[1] / "publishing" / "template.toml"
 
 
 def book(

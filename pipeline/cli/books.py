@@ -6,7 +6,7 @@ from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import View, fields_of
-from pipeline.records import Book
+from pipeline.model.records import Book
 
 Title = Annotated[str, typer.Argument(metavar="TITLE", help="As `books list` shows it.")]
 OneVolume = Annotated[int | None, text_option("--volume", "N", "Default: all of them.")]

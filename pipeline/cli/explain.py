@@ -12,7 +12,7 @@ from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.records import Deduction, Explanation
+from pipeline.model.records import Deduction, Explanation
 
 _STEP_FIELDS = fields_of(Deduction)
 _JSON: View[SimpleNamespace] = View(["puzzle", "status", *_STEP_FIELDS], {})

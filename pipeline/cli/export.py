@@ -7,7 +7,7 @@ from pipeline.cli import options
 from pipeline.cli.filtering import choosing
 from pipeline.cli.options import text_option
 from pipeline.cli.output import say
-from pipeline.filters import Filter
+from pipeline.model.filters import Filter
 
 _FORMATS = ".txt, .sdm, .csv, .jsonl, .xlsx, .opensudoku; or .ipuz, .svg, .png for a file a puzzle."
 

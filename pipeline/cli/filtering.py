@@ -10,7 +10,7 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.options import text_option
-from pipeline.filters import Filter
+from pipeline.model.filters import Filter
 
 Names = list[str] | None
 

@@ -5,9 +5,9 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.progress import conclude, watching
-from pipeline.engine.symmetry import Symmetry
 from pipeline.errors import PressError
 from pipeline.jobs.order import DEFAULT_BUDGET, implied_level
+from pipeline.model.symmetry import Symmetry
 
 
 def generate(

@@ -8,7 +8,7 @@ from pipeline.cli import options, rate, solve
 from pipeline.cli.output import chosen, print_records, say
 from pipeline.cli.progress import conclude, watching, yield_of
 from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.records import Job
+from pipeline.model.records import Job
 
 JobId = Annotated[int, typer.Argument(metavar="ID", help="As `jobs list` shows it.")]
 

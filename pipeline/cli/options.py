@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.engine.geometry import KINDS
-from pipeline.engine.levels import Level, parse_level
 from pipeline.errors import PressError
-from pipeline.filters import several
 from pipeline.formats.tabular import Format
+from pipeline.model.filters import several
+from pipeline.model.geometry import KINDS
+from pipeline.model.levels import Level, parse_level
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import typer
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import Format, View, fields_of
 from pipeline.jobs.order import shortfall
-from pipeline.records import Job, Quota
+from pipeline.model.records import Job, Quota
 
 _QUOTAS: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
 _OUTCOMES: View[SimpleNamespace] = View(["outcome", "count"], {"outcome": 14, "count": 0})

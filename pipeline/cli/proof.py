@@ -6,7 +6,7 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.output import print_records
 from pipeline.formats.tabular import View, fields_of
-from pipeline.records import Proof
+from pipeline.model.records import Proof
 
 
 def _lines(found: Proof) -> str:

@@ -6,9 +6,9 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.filtering import choosing
 from pipeline.cli.output import print_records, say
-from pipeline.filters import Filter
 from pipeline.formats.tabular import View, fields_of
-from pipeline.records import Puzzle
+from pipeline.model.filters import Filter
+from pipeline.model.records import Puzzle
 
 _SCREENFUL = 20
 _TABLE = {"id": 16, "kind": 5, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle": 0}

@@ -11,8 +11,8 @@ from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.jobs.threads import in_order, thread_count
-from pipeline.records import Rating
+from pipeline.model.records import Rating
+from pipeline.parallel import in_order, thread_count
 from pipeline.settings import broker_from
 from pipeline.stages.assess import assess
 

@@ -5,11 +5,11 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records, say
-from pipeline.engine.geometry import geometry_of
 from pipeline.engine.kinds import kind_of
 from pipeline.formats.grid_rows import as_rows
 from pipeline.formats.tabular import Format, View, fields_of, printable
-from pipeline.records import Provenance, Puzzle
+from pipeline.model.geometry import geometry_of
+from pipeline.model.records import Provenance, Puzzle
 
 
 def show(

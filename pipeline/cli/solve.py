@@ -9,8 +9,8 @@ from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.jobs.threads import in_order, thread_count
-from pipeline.records import Solution
+from pipeline.model.records import Solution
+from pipeline.parallel import in_order, thread_count
 from pipeline.settings import broker_from
 from pipeline.stages import solve as stage
 

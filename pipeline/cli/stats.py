@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records
-from pipeline.filters import Filter
 from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.records import Stock
+from pipeline.model.filters import Filter
+from pipeline.model.records import Stock
 
 if TYPE_CHECKING:
     from pipeline.api.press import Press

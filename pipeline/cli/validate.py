@@ -5,7 +5,7 @@ from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.tabular import View, fields_of
-from pipeline.records import Validation
+from pipeline.model.records import Validation
 
 
 def _line(record: Validation) -> str:

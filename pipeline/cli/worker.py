@@ -5,8 +5,8 @@ from typing import Annotated
 from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.errors import PressError
-from pipeline.filters import several
-from pipeline.jobs.threads import thread_count
+from pipeline.model.filters import several
+from pipeline.parallel import thread_count
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, QUEUES
 
 

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from pipeline.engine.geometry import Geometry, balanced_orders
-from pipeline.engine.symmetry import symmetry_of
+from pipeline.model.geometry import Geometry, balanced_orders
+from pipeline.model.symmetry import symmetry_of
 
 
 def disguised(geometry: Geometry, puzzle: str, solution: str, random: Random) -> tuple[str, str]:

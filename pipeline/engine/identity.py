@@ -4,7 +4,7 @@ from base64 import b32encode
 from hashlib import blake2b
 
 from pipeline.engine import kernel
-from pipeline.engine.grid import Grids
+from pipeline.model.grid import Grids
 
 _ID_BYTES = 10
 ID_LENGTH = 16

@@ -8,12 +8,12 @@ from importlib import import_module
 from typing import NamedTuple
 
 from pipeline.engine import _native
-from pipeline.engine.geometry import CLASSIC, Geometry, balanced_orders
-from pipeline.engine.grid import Grids
-from pipeline.engine.ranges import Range
-from pipeline.engine.steps import Candidate, Link, Step, Technique
-from pipeline.engine.symmetry import Symmetry, orbits
 from pipeline.errors import PressError
+from pipeline.model.geometry import CLASSIC, Geometry, balanced_orders
+from pipeline.model.grid import Grids
+from pipeline.model.ranges import Range
+from pipeline.model.steps import Candidate, Link, Step, Technique
+from pipeline.model.symmetry import Symmetry, orbits
 
 # Rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
 ENGINE_VERSION = 2
@@ -150,9 +150,7 @@ def _built(geometry: Geometry, avx2: bool) -> _native.Layout:
     module = import_module("pipeline.engine._native_avx2") if avx2 else _native
     units = [(int(unit.kind), unit.cells) for unit in geometry.units]
     orders = balanced_orders(geometry.size, geometry.box_height) if geometry.diagonals else []
-    native: _native.Layout = module.Layout(
-        geometry.box_height, geometry.box_width, units, orders
-    )
+    native: _native.Layout = module.Layout(geometry.box_height, geometry.box_width, units, orders)
     return native
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pipeline.engine.geometry import Geometry
-from pipeline.engine.levels import Level, level_of
+from pipeline.model.geometry import Geometry
+from pipeline.model.levels import Level, level_of
 
 
 @dataclass(frozen=True)

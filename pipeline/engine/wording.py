@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from pipeline.engine.geometry import SYMBOLS, Geometry, Unit
-from pipeline.engine.steps import Argument, Candidate, Link, Step, Technique
+from pipeline.model.geometry import SYMBOLS, Geometry, Unit
+from pipeline.model.steps import Argument, Candidate, Link, Step, Technique
 
 T = Technique
 

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import Geometry
-from pipeline.engine.grid import BLANK, Grids
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.sizes import size_near, with_capitals
+from pipeline.model.geometry import Geometry
+from pipeline.model.grid import BLANK, Grids
 
 BLANKS = ".0_*xX-"
 TO_DOTS = str.maketrans(BLANKS, BLANK * len(BLANKS))

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pipeline.engine.geometry import Geometry
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import stated_kind
+from pipeline.model.geometry import Geometry
 
 _PUZZLE = ("puzzle", "puzzles", "quizzes", "quiz", "question")
 _SOLUTION = ("solution", "solutions", "answer")

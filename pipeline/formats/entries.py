@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pipeline.engine.grid import Grids
+from pipeline.model.grid import Grids
 
 
 class Run(NamedTuple):

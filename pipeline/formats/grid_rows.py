@@ -6,12 +6,12 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.engine.geometry import SYMBOLS, Geometry, label
-from pipeline.engine.grid import BLANK
 from pipeline.formats.cells import BLANKS, PENCIL_MARKS, read_cells
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import as_symbol, with_capitals
 from pipeline.formats.solo import SOLO_ID
+from pipeline.model.geometry import SYMBOLS, Geometry, label
+from pipeline.model.grid import BLANK
 
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")

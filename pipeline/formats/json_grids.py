@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any
 
-from pipeline.engine.geometry import CLASSIC, DIAGONAL, SIZES, Geometry, geometry_of
-from pipeline.engine.grid import BLANK
 from pipeline.formats.cells import PENCIL_MARKS, read_cells, read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import as_symbol, stated_kind
-from pipeline.records import Puzzle
+from pipeline.model.geometry import CLASSIC, DIAGONAL, SIZES, Geometry, geometry_of
+from pipeline.model.grid import BLANK
+from pipeline.model.records import Puzzle
 
 LARGEST_DOCUMENT = 32 << 20
 DEEPEST = 20

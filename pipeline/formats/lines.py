@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.engine.geometry import SIZES, Geometry
-from pipeline.engine.grid import Grids
 from pipeline.formats.cells import BLANKS, read_puzzle
 from pipeline.formats.entries import Finding
 from pipeline.formats.sizes import as_symbol, size_near
 from pipeline.formats.solo import SOLO_ID, read_solo
+from pipeline.model.geometry import SIZES, Geometry
+from pipeline.model.grid import Grids
 
 _TO_DOTS = bytes.maketrans(BLANKS.encode(), b"." * len(BLANKS))
 _BY_CELL_COUNT = {geometry.cell_count: geometry for geometry in SIZES}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
-from pipeline.engine.geometry import Geometry
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
+from pipeline.model.geometry import Geometry
 
 DEEPEST = 20
 

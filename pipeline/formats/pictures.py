@@ -7,9 +7,9 @@ from io import BytesIO
 from font_source_sans_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFont
 
-from pipeline.engine.geometry import Geometry, geometry_of, label
-from pipeline.engine.grid import BLANK
-from pipeline.records import Puzzle
+from pipeline.model.geometry import Geometry, geometry_of, label
+from pipeline.model.grid import BLANK
+from pipeline.model.records import Puzzle
 
 # Pixels. A 9x9 grid is four inches at 300 to the inch.
 _CELL, _THIN, _HEAVY, _DIGIT = 132, 4, 12, 90

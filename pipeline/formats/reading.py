@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from pipeline.engine.geometry import CLASSIC, Geometry, geometry_of
-from pipeline.engine.grid import Grids
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk, Finding, Part, Remark, Run, Unreadable
 from pipeline.formats.json_grids import is_json, read_json, read_value
 from pipeline.formats.opensudoku import read_xml
 from pipeline.formats.sources import as_text, blocks_of, open_bytes, require_readable, source_name
 from pipeline.formats.text import read_lines
+from pipeline.model.geometry import CLASSIC, Geometry, geometry_of
+from pipeline.model.grid import Grids
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text pasted from a chat or a README
 

@@ -1,10 +1,10 @@
 """Tells the size of the grids that are typed a row a line, by trying each size on the first."""
 
-from pipeline.engine.geometry import CLASSIC, SIZES, Geometry
-from pipeline.engine.grid import clue_count
 from pipeline.formats.entries import Run
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import read_plain
+from pipeline.model.geometry import CLASSIC, SIZES, Geometry
+from pipeline.model.grid import clue_count
 
 _SAMPLE = 80  # lines
 

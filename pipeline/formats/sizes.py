@@ -1,6 +1,6 @@
 """Tells a puzzle's size from its text, and reads the symbols of large grids."""
 
-from pipeline.engine.geometry import CLASSIC, KINDS, SIZES, SYMBOLS, Geometry
+from pipeline.model.geometry import CLASSIC, KINDS, SIZES, SYMBOLS, Geometry
 
 _NUMBERS = {str(number): symbol for number, symbol in enumerate(SYMBOLS, 1)}
 _NUMBERS |= {f"0{number}": str(number) for number in range(10)}

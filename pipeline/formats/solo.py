@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.engine.geometry import KINDS, Geometry
-from pipeline.engine.grid import BLANK
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import as_symbol
+from pipeline.model.geometry import KINDS, Geometry
+from pipeline.model.grid import BLANK
 
 SOLO_ID = re.compile(r"\b([2-9])x([2-9])(x?):([0-9a-z_]+)")
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from pipeline.engine.geometry import Geometry
 from pipeline.formats.columns import read_columns, read_header
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import holds_puzzle, read_line, read_plain
 from pipeline.formats.row_sizes import size_of_rows
+from pipeline.model.geometry import Geometry
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
 _COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")

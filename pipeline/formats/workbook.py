@@ -12,10 +12,10 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from pipeline.engine.geometry import SYMBOLS, Geometry
 from pipeline.errors import PressError
 from pipeline.formats.entries import Finding, Part
 from pipeline.formats.text import read_lines
+from pipeline.model.geometry import SYMBOLS, Geometry
 
 LARGEST_UNPACKED = 1 << 30
 LARGEST_STRINGS = 200 << 20  # the part that must be held in memory

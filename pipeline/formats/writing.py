@@ -13,13 +13,13 @@ from json import dumps
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.engine.geometry import CLASSIC
 from pipeline.errors import PressError
 from pipeline.formats import opensudoku
 from pipeline.formats.files import written_whole
 from pipeline.formats.json_grids import as_ipuz
 from pipeline.formats.tabular import as_cell, fields_of
-from pipeline.records import Puzzle
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.records import Puzzle
 
 Page = Sequence[Sequence[Any]]
 

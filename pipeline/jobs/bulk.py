@@ -8,11 +8,11 @@ import json
 from dataclasses import fields
 from typing import Any
 
-from pipeline.engine.geometry import geometry_of
-from pipeline.engine.grid import Grids, Status
-from pipeline.engine.levels import Level
 from pipeline.jobs.actions import Action, Commit
-from pipeline.records import Rating
+from pipeline.model.geometry import geometry_of
+from pipeline.model.grid import Grids, Status
+from pipeline.model.levels import Level
+from pipeline.model.records import Rating
 from pipeline.stages.assess import assess
 from pipeline.stages.solve import solve
 from pipeline.store import batches

@@ -12,11 +12,11 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection
 
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.grid import Grids
-from pipeline.engine.levels import RATINGS, Level
 from pipeline.jobs.actions import Action, Commit
 from pipeline.jobs.order import Order
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.grid import Grids
+from pipeline.model.levels import RATINGS, Level
 from pipeline.stages.check import Proper, check
 from pipeline.stages.generate import Find, generate
 from pipeline.stages.rate import rate

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from pipeline.engine.grid import Grids
-from pipeline.engine.symmetry import symmetry_of
 from pipeline.jobs.actions import Action, Commit
 from pipeline.jobs.bulk import answering, grids_of
+from pipeline.model.grid import Grids
+from pipeline.model.symmetry import symmetry_of
 from pipeline.stages.check import Proper, check
 from pipeline.stages.rate import rate
 from pipeline.store import batches, puzzles

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 
-from pipeline.engine.geometry import geometry_of
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.levels import Level, level_of, parse_level
-from pipeline.engine.ranges import RangeLike, parse_range
-from pipeline.engine.steps import parse_technique
-from pipeline.engine.symmetry import parse_symmetry
 from pipeline.errors import ImpossibleOrder, PressError
-from pipeline.filters import several
-from pipeline.records import Job, Quota
+from pipeline.model.filters import several
+from pipeline.model.geometry import geometry_of
+from pipeline.model.levels import Level, level_of, parse_level
+from pipeline.model.ranges import RangeLike, parse_range
+from pipeline.model.records import Job, Quota
+from pipeline.model.steps import parse_technique
+from pipeline.model.symmetry import parse_symmetry
 from pipeline.stages.recipe import Recipe
 
 # A level is given up after this many solution grids in a row without a new puzzle.

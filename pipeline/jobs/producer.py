@@ -8,14 +8,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from pipeline.engine.kernel import ENGINE_VERSION
-from pipeline.engine.levels import Level
 from pipeline.errors import Outage
 from pipeline.jobs import steering
 from pipeline.jobs.dispatch import advance
 from pipeline.jobs.order import Order
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.runners import Runner
-from pipeline.records import Job
+from pipeline.model.levels import Level
+from pipeline.model.records import Job
 from pipeline.store import jobs, quotas, ratings
 from pipeline.store.batches import Message
 from pipeline.store.connection import Database

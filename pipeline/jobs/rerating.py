@@ -4,9 +4,9 @@ from itertools import groupby
 
 from sqlalchemy import Connection
 
-from pipeline.engine.geometry import geometry_of
-from pipeline.engine.grid import Grids
 from pipeline.jobs.actions import Action, Commit
+from pipeline.model.geometry import geometry_of
+from pipeline.model.grid import Grids
 from pipeline.stages.rate import Difficulty, rate
 from pipeline.store import batches, jobs, ratings
 from pipeline.store.batches import Batch, Message

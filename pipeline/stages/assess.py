@@ -1,9 +1,9 @@
 """Rate grids that may not be proper, for `rate`."""
 
 from pipeline.engine import kernel
-from pipeline.engine.grid import Grids, Status
 from pipeline.engine.identity import puzzle_ids
-from pipeline.records import Rating
+from pipeline.model.grid import Grids, Status
+from pipeline.model.records import Rating
 from pipeline.stages.rate import rate
 from pipeline.stages.solve import outcomes
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pipeline.engine import kernel
-from pipeline.engine.grid import Grids, Status
 from pipeline.engine.identity import puzzle_ids
+from pipeline.model.grid import Grids, Status
 from pipeline.stages.solve import outcomes
 
 

@@ -1,10 +1,10 @@
 """Dig puzzles from fresh solution grids, and keep those that fit a recipe."""
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.grid import Grids, clue_count
-from pipeline.engine.levels import RATINGS, Level
-from pipeline.engine.ranges import ANY, Range
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.grid import Grids, clue_count
+from pipeline.model.levels import RATINGS, Level
+from pipeline.model.ranges import ANY, Range
 from pipeline.stages.rate import rate
 from pipeline.stages.recipe import Recipe
 

@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from pipeline.engine import kernel
-from pipeline.engine.grid import Grids, clue_count
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.levels import Level
 from pipeline.engine.minutes import minutes
-from pipeline.engine.steps import Technique
+from pipeline.model.grid import Grids, clue_count
+from pipeline.model.levels import Level
+from pipeline.model.steps import Technique
 
 # Rises whenever a puzzle could get another rating, technique or minutes.
 RATER_VERSION = 1

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.engine.geometry import Geometry
 from pipeline.engine.kinds import Kind, kind_of
-from pipeline.engine.levels import RATINGS, Level
-from pipeline.engine.ranges import ANY, Range
-from pipeline.engine.steps import Technique
-from pipeline.engine.symmetry import Symmetry, clue_counts
+from pipeline.model.geometry import Geometry
+from pipeline.model.levels import RATINGS, Level
+from pipeline.model.ranges import ANY, Range
+from pipeline.model.steps import Technique
+from pipeline.model.symmetry import Symmetry, clue_counts
 from pipeline.stages.rate import Difficulty
 
 _BEGINNER_SPREAD = 4

@@ -1,12 +1,12 @@
 """Solve puzzles and prove them unique."""
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import Geometry
-from pipeline.engine.grid import Grids, Status, to_digits, to_text
-from pipeline.engine.rules import find_clashes
 from pipeline.engine.solvers import SOLVERS, Solver
 from pipeline.engine.solvers.budget import GaveUp
 from pipeline.errors import PressError
+from pipeline.model.geometry import Geometry
+from pipeline.model.grid import Grids, Status, to_digits, to_text
+from pipeline.model.rules import find_clashes
 
 ENGINES = ["native", *SOLVERS]
 

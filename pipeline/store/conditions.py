@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select
 
-from pipeline.engine.geometry import KINDS
-from pipeline.engine.ranges import ANY, parse_range
-from pipeline.filters import Filter, normalised
+from pipeline.model.filters import Filter, normalised
+from pipeline.model.geometry import KINDS
+from pipeline.model.ranges import ANY, parse_range
 from pipeline.store.models import entries, publications, puzzles
 
 

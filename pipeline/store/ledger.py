@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, text, update
 
 from pipeline.errors import PressError
-from pipeline.records import Book, Provenance, Puzzle
+from pipeline.model.records import Book, Provenance, Puzzle
 from pipeline.store.conditions import key_of
 from pipeline.store.connection import Database, now
 from pipeline.store.models import entries, publications, puzzles, repeats

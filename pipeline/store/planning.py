@@ -7,8 +7,8 @@ they are many. PostgreSQL tells which from its statistics. SQLite has none, so w
 
 from sqlalchemy import ColumnElement, Connection, literal, select
 
-from pipeline.engine.levels import RATINGS, Level
-from pipeline.filters import Filter
+from pipeline.model.filters import Filter
+from pipeline.model.levels import RATINGS, Level
 from pipeline.store.conditions import conditions
 from pipeline.store.models import puzzles
 

@@ -20,13 +20,13 @@ from sqlalchemy import (
     union_all,
 )
 
-from pipeline.engine.geometry import CLASSIC, KINDS
 from pipeline.engine.identity import as_id
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.levels import Level
 from pipeline.errors import PressError
-from pipeline.filters import Filter, normalised
-from pipeline.records import Puzzle, Stock
+from pipeline.model.filters import Filter, normalised
+from pipeline.model.geometry import CLASSIC, KINDS
+from pipeline.model.levels import Level
+from pipeline.model.records import Puzzle, Stock
 from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
 from pipeline.store.models import entries, puzzles, stock_changes

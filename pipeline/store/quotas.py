@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import Connection, insert, select, update
 
-from pipeline.engine.levels import Level
+from pipeline.model.levels import Level
 from pipeline.store.models import quotas
 
 

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, select
 
-from pipeline.engine.levels import Level
-from pipeline.records import Job, Quota
+from pipeline.model.levels import Level
+from pipeline.model.records import Job, Quota
 from pipeline.store import jobs, models, quotas, workers
 from pipeline.store.batches import BatchState
 from pipeline.store.models import batches

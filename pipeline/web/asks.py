@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 from starlette.datastructures import ImmutableMultiDict
 
-from pipeline.books.spec import BookSpec
-from pipeline.filters import Filter
+from pipeline.model.filters import Filter
+from pipeline.publishing.spec import BookSpec
 from pipeline.web.limits import LARGEST_ORDER, LONGEST_PAGE, MOST_VOLUMES
 
 Text = Annotated[str, Field(max_length=200)]

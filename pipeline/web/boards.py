@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup, escape
 
-from pipeline.engine.geometry import Geometry, geometry_of
-from pipeline.engine.grid import BLANK
-from pipeline.records import Deduction, Mark
+from pipeline.model.geometry import Geometry, geometry_of
+from pipeline.model.grid import BLANK
+from pipeline.model.records import Deduction, Mark
 
 _CELL = 60
 

@@ -13,10 +13,10 @@ from starlette.responses import FileResponse
 from pipeline.api.grids import one_grid, solutions, validations
 from pipeline.api.press import Press
 from pipeline.api.site import Site
-from pipeline.engine.rules import Clash
 from pipeline.errors import NotFound, PressError
 from pipeline.formats.writing import ONE_A_FILE
-from pipeline.records import Provenance, Puzzle, Rating
+from pipeline.model.records import Provenance, Puzzle, Rating
+from pipeline.model.rules import Clash
 from pipeline.stages.assess import assess
 from pipeline.stages.solve import solve
 from pipeline.store import planning, workers

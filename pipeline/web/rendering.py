@@ -8,12 +8,12 @@ from fastapi import Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from pipeline.engine.geometry import KINDS
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.levels import Level
-from pipeline.engine.steps import Technique
-from pipeline.engine.symmetry import Symmetry
 from pipeline.jobs.order import shortfall
+from pipeline.model.geometry import KINDS
+from pipeline.model.levels import Level
+from pipeline.model.steps import Technique
+from pipeline.model.symmetry import Symmetry
 from pipeline.web.boards import board_svg
 from pipeline.web.sheets import sheet_svg
 

@@ -8,8 +8,8 @@ from starlette.responses import FileResponse
 
 import pipeline
 from pipeline.api import books
-from pipeline.books.preview import preview
-from pipeline.records import Book, Explanation, Job, Puzzle, Stock
+from pipeline.model.records import Book, Explanation, Job, Puzzle, Stock
+from pipeline.publishing.preview import preview
 from pipeline.web.asks import BookFile, BookOrder, Export, Ordered, Paging, Pasted
 from pipeline.web.desk import Checked, PuzzlePage, TheDesk, Worker
 from pipeline.web.limits import exporting_turn, laying_out_turn, rating_turn

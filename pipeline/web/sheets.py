@@ -1,8 +1,8 @@
-"""A book's page as SVG, from the same marks as its PDF."""
+"""A book's page as SVG, from the same elements as its PDF."""
 
 from markupsafe import Markup, escape
 
-from pipeline.books.marks import Box, Colour, Line, Mark, Page, Shape, Text
+from pipeline.figures.elements import Box, Colour, Element, Line, Page, Shape, Text
 
 _WEIGHTS = {"regular": 400, "digit": 400, "bold": 700, "given": 700, "heavy": 900}
 _ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
@@ -12,11 +12,11 @@ def sheet_svg(page: Page, window: Box, about: str) -> Markup:
     """Of the part that lies within the window."""
     view = " ".join(f"{length:.1f}" for length in window)
     head = f'<svg class="sheet" viewBox="{view}" role="img" aria-label="{escape(about)}">'
-    return Markup("".join([head, *map(_element, page.marks), "</svg>"]))
+    return Markup("".join([head, *map(_element, page.elements), "</svg>"]))
 
 
-def _element(mark: Mark) -> str:
-    match mark:
+def _element(element: Element) -> str:
+    match element:
         case Text(x, y, text, size, face, align, colour, downward=False):
             return (
                 f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}" fill="{_paint(colour)}" '

@@ -14,7 +14,7 @@ from pipeline.api.site import Site
 from pipeline.errors import Busy, NotFound, PressError
 from pipeline.jobs import producer, steering
 from pipeline.jobs.order import Order
-from pipeline.records import Job, Volume
+from pipeline.model.records import Job, Volume
 from pipeline.store import jobs, reports
 from pipeline.store.jobs import JobRow, JobState
 from pipeline.web.asks import BookFile, BookOrder, Ordered

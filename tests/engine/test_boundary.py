@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC, DIAGONAL, Geometry, geometry_of
-from pipeline.engine.grid import Grids
-from pipeline.engine.rules import is_solution
+from pipeline.model.geometry import CLASSIC, DIAGONAL, Geometry, geometry_of
+from pipeline.model.grid import Grids
+from pipeline.model.rules import is_solution
 from tests.support.puzzles import RATED, SOLUTION, grids, made, solution_of
 
 SMALL = st.sampled_from([DIAGONAL, Geometry(2, 2), Geometry(2, 3), Geometry(2, 2, True), CLASSIC])

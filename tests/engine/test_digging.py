@@ -3,10 +3,10 @@ from hashlib import sha256
 import pytest
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.grid import clue_count
 from pipeline.engine.identity import puzzle_ids
-from pipeline.engine.symmetry import Symmetry, orbits
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.grid import clue_count
+from pipeline.model.symmetry import Symmetry, orbits
 from tests.support.puzzles import dug, grids, solution_of
 
 IMAGES = {

@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 from pipeline import Press, PressError, explain, rate, solve, validate
-from pipeline.engine.geometry import DIAGONAL, Geometry, geometry_of
 from pipeline.engine.identity import puzzle_ids
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.rules import is_solution
 from pipeline.engine.solvers import budget
-from pipeline.engine.symmetry import symmetry_of
+from pipeline.model.geometry import DIAGONAL, Geometry, geometry_of
+from pipeline.model.rules import is_solution
+from pipeline.model.symmetry import symmetry_of
 from pipeline.stages.solve import ENGINES
 from tests.support.puzzles import OTHER_KINDS, SOLUTION, disguise, grids, made, solution_of
 

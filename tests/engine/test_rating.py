@@ -5,8 +5,8 @@ import pytest
 
 from pipeline import explain, rate, rate_all
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC
 from pipeline.engine.kinds import kind_of
+from pipeline.model.geometry import CLASSIC
 from tests.support.puzzles import AMBIGUOUS, CLASHING, RATED, SOLUTION, disguise, dug, grids
 
 BEYOND = "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1"

@@ -1,6 +1,6 @@
 from pipeline import validate
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.rules import is_solution
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.rules import is_solution
 from tests.support.puzzles import CASES, CLASHING, PUZZLE, SOLUTION
 
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC, Geometry
-from pipeline.engine.grid import Grids, to_digits, to_text
-from pipeline.engine.rules import is_solution
 from pipeline.engine.solvers import SOLVERS
 from pipeline.errors import PressError
+from pipeline.model.geometry import CLASSIC, Geometry
+from pipeline.model.grid import Grids, to_digits, to_text
+from pipeline.model.rules import is_solution
 from pipeline.stages.solve import outcomes, solve
 from tests.support.puzzles import CASES, PUZZLE, RATED, dug, grids
 

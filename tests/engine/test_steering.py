@@ -3,10 +3,10 @@ from statistics import mean
 
 import pytest
 
-from pipeline.engine.geometry import CLASSIC
 from pipeline.engine.identity import puzzle_ids
-from pipeline.engine.levels import Level
-from pipeline.engine.symmetry import Symmetry, symmetry_of
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.levels import Level
+from pipeline.model.symmetry import Symmetry, symmetry_of
 from pipeline.stages.generate import generate
 from pipeline.stages.rate import rate
 from pipeline.stages.recipe import Recipe

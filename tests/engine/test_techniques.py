@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC, DIAGONAL, geometry_of
-from pipeline.engine.grid import to_digits
 from pipeline.engine.kinds import kind_of
-from pipeline.engine.steps import Technique
-from pipeline.engine.symmetry import Symmetry
 from pipeline.engine.wording import Narrator
+from pipeline.model.geometry import CLASSIC, DIAGONAL, geometry_of
+from pipeline.model.grid import to_digits
+from pipeline.model.steps import Technique
+from pipeline.model.symmetry import Symmetry
 from tests.support.puzzles import RATED, disguise, dug, grids, made, rows_of, solution_of
 
 EXAMPLES = rows_of("techniques.csv")

@@ -6,9 +6,9 @@ import pytest
 from openpyxl import Workbook
 
 from pipeline import Filter, Press, PressError, solve_all
-from pipeline.engine.geometry import KINDS, geometry_of, label
 from pipeline.formats.grid_rows import as_rows
 from pipeline.formats.reading import read_chunks
+from pipeline.model.geometry import KINDS, geometry_of, label
 from tests.support.puzzles import PUZZLE, made
 
 SIZES = ["4x4", "6x6", "12x12", "16x16"]

@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 
 from pipeline import Filter, Press, PressError, explain, rate_all
-from pipeline.engine.geometry import CLASSIC
-from pipeline.engine.rules import is_solution
 from pipeline.jobs import generation
+from pipeline.model.geometry import CLASSIC
+from pipeline.model.rules import is_solution
 from pipeline.store.schema import open_database
 from tests.support.puzzles import AMBIGUOUS
 

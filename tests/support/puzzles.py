@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.engine import kernel
-from pipeline.engine.geometry import CLASSIC, KINDS, geometry_of
-from pipeline.engine.grid import Grids
-from pipeline.engine.levels import Level
-from pipeline.engine.symmetry import Symmetry
+from pipeline.model.geometry import CLASSIC, KINDS, geometry_of
+from pipeline.model.grid import Grids
+from pipeline.model.levels import Level
+from pipeline.model.symmetry import Symmetry
 from pipeline.stages.generate import generate
 from pipeline.stages.recipe import Recipe
 

@@ -6,8 +6,8 @@ solutions at most. A limit of 2 proves uniqueness. On a large grid, each may rai
 
 from collections.abc import Callable, Sequence
 
-from pipeline.engine.geometry import Geometry
 from pipeline.engine.solvers import backtracking, dancing_links, propagation
+from pipeline.model.geometry import Geometry
 
 Solver = Callable[[Geometry, Sequence[int], int], list[list[int]]]
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from pipeline.engine.geometry import Geometry
 from pipeline.engine.solvers.budget import Budget
+from pipeline.model.geometry import Geometry
 
 Move = tuple[int, int]
 Need = int | tuple[int, int]  # a cell, or a unit's index and a digit

@@ -2,7 +2,7 @@
 
 import math
 
-from pipeline.engine.geometry import Geometry
+from pipeline.model.geometry import Geometry
 
 _STEPS_ON_A_LARGE_GRID = 20_000
 

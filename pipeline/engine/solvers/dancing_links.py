@@ -9,8 +9,8 @@ are linked in rings both ways, so one that is unlinked still knows where to go b
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
-from pipeline.engine.geometry import Geometry
 from pipeline.engine.solvers.budget import Budget
+from pipeline.model.geometry import Geometry
 
 Move = tuple[int, int]
 

@@ -13,8 +13,8 @@ takes minutes to refute.
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from pipeline.engine.geometry import Geometry
 from pipeline.engine.solvers.budget import Budget
+from pipeline.model.geometry import Geometry
 
 Mark = tuple[int, int]  # a cell and a digit
 Marks = list[frozenset[int]]  # by cell

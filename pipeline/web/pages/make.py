@@ -9,10 +9,10 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import RedirectResponse
 
 from pipeline.api import books
-from pipeline.books.preview import preview
-from pipeline.books.printers import PRINTERS
-from pipeline.engine.levels import Level
 from pipeline.errors import PressError
+from pipeline.model.levels import Level
+from pipeline.publishing.preview import preview
+from pipeline.publishing.printers import PRINTERS
 from pipeline.web.asks import BookOrder, Ordered, typed_into
 from pipeline.web.desk import TheDesk
 from pipeline.web.limits import laying_out_turn

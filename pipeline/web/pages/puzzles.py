@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse
 
 import pipeline
 from pipeline.errors import PressError
-from pipeline.records import Explanation
+from pipeline.model.records import Explanation
 from pipeline.web.asks import Export, Paging, Pasted, typed_into
 from pipeline.web.boards import position_at, position_of_clashes
 from pipeline.web.desk import TheDesk

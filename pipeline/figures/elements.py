@@ -1,0 +1,84 @@
+"""Pages as data. Lengths are points, from the top left corner of the trimmed page."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from PIL.Image import Image
+
+INCH = 72.0
+
+Face = Literal["regular", "bold", "heavy", "digit", "given"]
+Align = Literal["left", "centre", "right"]
+Colour = float | tuple[int, int, int]  # a grey from 0 (black) to 1, or red, green and blue to 255
+
+BLACK, WHITE = 0.0, 1.0
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> float:
+        return self.x + self.width / 2
+
+    def inset(self, by: float) -> "Box":
+        return Box(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
+
+    def below(self, y: float) -> "Box":
+        return Box(self.x, y, self.width, self.bottom - y)
+
+
+class Text(NamedTuple):
+    x: float
+    baseline: float
+    text: str
+    size: float
+    face: Face = "regular"
+    align: Align = "left"
+    colour: Colour = BLACK
+    downward: bool = False  # turned about its anchor, as on a spine
+
+
+class Line(NamedTuple):
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    weight: float
+    colour: Colour = BLACK
+
+
+class Shape(NamedTuple):
+    box: Box
+    fill: Colour | None = None
+    weight: float = 0  # of the outline
+    outline: Colour = BLACK
+    oval: bool = False
+
+
+class Picture(NamedTuple):
+    box: Box
+    image: Image
+
+
+Element = Text | Line | Shape | Picture
+
+
+@dataclass
+class Page:
+    """Links and bookmarks go in the screen PDF only: printers refuse them."""
+
+    elements: list[Element] = field(default_factory=list)
+    links: list[tuple[Box, int]] = field(default_factory=list)  # to a page number
+    bookmark: str | None = None

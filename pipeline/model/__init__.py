@@ -1,0 +1,1 @@
+"""The data that every other part shares. Nothing here solves, reads or stores anything."""

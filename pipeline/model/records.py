@@ -1,0 +1,218 @@
+"""The records that the library returns. Their field names also serve in JSON Lines and CSV."""
+
+from dataclasses import dataclass
+
+from pipeline.model.grid import Status
+from pipeline.model.levels import Level
+from pipeline.model.rules import Clash
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Validation:
+    """A rule check. `valid` means that nothing clashes, not that there is a solution."""
+
+    puzzle: str | None
+    status: Status
+    clashes: tuple[Clash, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Solution:
+    """A solved grid. Only a `unique` one has a solution."""
+
+    puzzle: str | None
+    status: Status
+    solution: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rating:
+    """A rated grid. Only a `unique` one has the fields after `status`."""
+
+    puzzle: str | None
+    status: Status
+    id: str | None = None
+    kind: str | None = None
+    clues: int | None = None
+    rating: float | None = None
+    lower_bound: bool | None = None
+    level: Level | None = None
+    technique: str | None = None
+    techniques: tuple[str, ...] = ()
+    minutes: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Mark:
+    """A digit in a cell, such as `5` in `r1c2`."""
+
+    cell: str
+    digit: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Inference:
+    """A link of a chain. `causes` are the positions of earlier links; an assumption has none."""
+
+    mark: Mark
+    holds: bool
+    causes: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Deduction:
+    """One step of a solution. The fields from `cells` on are the pattern behind it."""
+
+    step: int
+    technique: str
+    rating: float
+    text: str
+    placement: Mark | None
+    removals: tuple[Mark, ...]
+    cells: tuple[str, ...]
+    digits: tuple[str, ...]
+    units: tuple[str, ...]
+    chains: tuple[tuple[Inference, ...], ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Explanation:
+    """A grid's solution path. It is not `finished` if the grid is improper or beyond the rater."""
+
+    puzzle: str | None
+    status: Status
+    steps: tuple[Deduction, ...] = ()
+    finished: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Puzzle:
+    """A stored puzzle: proper, rated, and unlike every other."""
+
+    id: str
+    puzzle: str
+    solution: str
+    kind: str
+    clues: int
+    symmetry: str
+    rating: float
+    lower_bound: bool
+    level: Level
+    technique: str | None
+    techniques: tuple[str, ...]
+    minutes: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Stock:
+    """How many puzzles of a level are stored, and how many of those are in a book."""
+
+    kind: str
+    level: Level
+    total: int
+    used: int
+    unused: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Quota:
+    """One level of a generation job. `tried` counts the solution grids that were dug."""
+
+    level: Level
+    wanted: int
+    stored: int
+    tried: int
+    gave_up: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Job:
+    """A job as it stands. `total` is unknown while an input is still being read.
+
+    `rate` is puzzles a second. `workers` counts the live ones, and is None for a local job.
+    `outcomes` counts the verdicts of an import. A book has a `title`, and counts volumes.
+    """
+
+    id: int
+    action: str
+    state: str
+    done: int
+    total: int | None
+    seconds: float
+    rate: float
+    seconds_left: int | None
+    workers: int | None
+    seed: int | None
+    quotas: tuple[Quota, ...]
+    outcomes: dict[str, int]
+    errors: tuple[str, ...]
+    kind: str | None = None
+    title: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Verdict:
+    """A row of an import's report."""
+
+    source: str
+    line: int
+    puzzle: str | None = None
+    status: str
+    outcome: str
+    id: str | None = None
+    cause: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Volume:
+    """A volume that has been written and proofed. `print_cost` is US dollars a copy, at KDP."""
+
+    title: str
+    volume: int
+    folder: str
+    puzzles: int
+    pages: int
+    print_cost: float | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Book:
+    """A volume in the ledger."""
+
+    title: str
+    volume: int
+    puzzles: int
+    published: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Proof:
+    """What a proof found. A sound volume has no faults."""
+
+    folder: str
+    pages: int
+    puzzles: int
+    faults: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Provenance:
+    """A stored puzzle, its origin, and where it was printed. `source` is an imported file."""
+
+    record: Puzzle
+    job: int | None
+    source: str | None
+    tag: str | None
+    book: str | None
+    volume: int | None
+    number: int | None
+    page: int | None
+    answer_page: int | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Audit:
+    """How many records of an import had each outcome. A dry run has no job."""
+
+    outcomes: dict[str, int]
+    job: Job | None

@@ -1,0 +1,125 @@
+"""The techniques of the rating ladder, and the steps that apply them."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from pipeline.errors import PressError
+from pipeline.model.geometry import Unit
+
+
+class Technique(StrEnum):
+    """Each with the least that it can rate, in the order of the kernel's `Technique`."""
+
+    least_rating: float
+
+    def __new__(cls, name: str, least_rating: float = 0) -> "Technique":
+        member = str.__new__(cls, name)
+        member._value_, member.least_rating = name, least_rating
+        return member
+
+    FULL_HOUSE = "full-house", 1.0
+    HIDDEN_SINGLE = "hidden-single", 1.2
+    DIRECT_POINTING = "direct-pointing", 1.7
+    DIRECT_CLAIMING = "direct-claiming", 1.9
+    DIRECT_HIDDEN_PAIR = "direct-hidden-pair", 2.0
+    NAKED_SINGLE = "naked-single", 2.3
+    DIRECT_HIDDEN_TRIPLE = "direct-hidden-triple", 2.5
+    POINTING = "pointing", 2.6
+    CLAIMING = "claiming", 2.8
+    NAKED_PAIR = "naked-pair", 3.0
+    X_WING = "x-wing", 3.2
+    HIDDEN_PAIR = "hidden-pair", 3.4
+    NAKED_TRIPLE = "naked-triple", 3.6
+    SWORDFISH = "swordfish", 3.8
+    HIDDEN_TRIPLE = "hidden-triple", 4.0
+    XY_WING = "xy-wing", 4.2
+    XYZ_WING = "xyz-wing", 4.4
+    UNIQUE_RECTANGLE = "unique-rectangle", 4.5
+    UNIQUE_LOOP = "unique-loop", 4.6
+    NAKED_QUAD = "naked-quad", 5.0
+    JELLYFISH = "jellyfish", 5.2
+    HIDDEN_QUAD = "hidden-quad", 5.4
+    BUG = "bug", 5.6
+    ALIGNED_PAIR = "aligned-pair", 6.2
+    X_CYCLE = "x-cycle", 6.5
+    Y_CYCLE = "y-cycle", 6.5
+    X_CHAIN = "x-chain", 6.6
+    MIXED_CYCLE = "mixed-cycle", 7.0
+    FORCING_CHAIN = "forcing-chain", 7.0
+    ALIGNED_TRIPLE = "aligned-triple", 7.5
+    NISHIO = "nishio", 7.5
+    CELL_CHAINS = "cell-chains", 8.0
+    REGION_CHAINS = "region-chains", 8.0
+    DYNAMIC_CHAINS = "dynamic-chains", 8.5
+    DYNAMIC_CHAINS_PLUS = "dynamic-chains-plus", 9.0
+    NESTED_CHAINS = "nested-chains", 9.5  # beyond the ladder: named in a rating, never a step
+
+    @property
+    def caption(self) -> str:
+        first, *rest = self.split("-")
+        if first in ("x", "y", "xy", "xyz", "bug"):
+            return "-".join([first.upper(), *rest])
+        return " ".join([first.capitalize(), *rest])
+
+
+SINGLES = {Technique.FULL_HOUSE, Technique.HIDDEN_SINGLE, Technique.NAKED_SINGLE}
+
+
+def parse_technique(name: str) -> Technique:
+    """Case, spaces and hyphens do not matter."""
+    wanted = re.sub("[^a-z]", "", name.lower()).replace("triplet", "triple")
+    for technique in Technique:
+        if technique.replace("-", "") == wanted:
+            return technique
+    raise PressError(f"Unknown technique {name!r}. Choose from: {', '.join(Technique)}.")
+
+
+class Argument(IntEnum):
+    """How a proof by cases is split."""
+
+    BOTH_WAYS = 1
+    EVERY_DIGIT = 2
+    EVERY_PLACE = 3
+    CONTRADICTION = 4
+
+
+class Candidate(NamedTuple):
+    cell: int
+    digit: int
+
+
+class Link(NamedTuple):
+    """One inference in a chain: a candidate is true (on) or false."""
+
+    candidate: Candidate
+    on: bool
+    causes: tuple[int, ...]  # earlier links of the chain; none for its assumption
+    unit: Unit | None
+    pattern: Technique | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One deduction. `cells`, `digits` and `units` hold the pattern behind it.
+
+    Singles: the unit, if any. Pointing and claiming: the locked digit and its cells; the unit it
+    is locked from, the unit it is locked in and, if direct, the unit of the single. Sets: their
+    cells, digits and unit. Fish: the digit and its cells; the base lines, then the crossing ones.
+    Wings: the pivot, then the pincers; the digit that the pincers share. Unique loops: the ring and
+    its two digits. BUG: the extra candidates' cells and digits. For those two, `variant` is the
+    type and `helpers` are the other cells of a type 3. Aligned exclusion: the cells and, as
+    helpers, their common peers. Forcing nets: a chain for each case, and the `Argument`.
+    """
+
+    technique: Technique
+    rating: float
+    placement: Candidate | None
+    removals: tuple[Candidate, ...]
+    cells: tuple[int, ...]
+    digits: tuple[int, ...]
+    units: tuple[Unit, ...]
+    variant: int
+    helpers: tuple[int, ...]
+    chains: tuple[tuple[Link, ...], ...]

@@ -1,0 +1,62 @@
+"""A volume's `manifest.json`. Later releases may add keys, and must go on reading these."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from pipeline.errors import PressError
+from pipeline.publishing.printers import PRINTERS
+
+FILE = "manifest.json"
+
+
+class Entry(BaseModel):
+    """A stored puzzle's record, and where it is. Pages are positions in the PDF, from 1."""
+
+    number: int
+    page: int
+    answer_page: int
+    id: str
+    puzzle: str
+    solution: str
+    kind: str
+    clues: int
+    symmetry: str
+    rating: float
+    lower_bound: bool
+    level: str
+    technique: str | None
+    techniques: tuple[str, ...]
+    minutes: float
+
+
+class Manifest(BaseModel):
+    format: Literal[1] = 1
+    title: str
+    volume: int
+    pages: int
+    printer: str
+    trim: str
+    paper: Literal["white", "cream"]
+    large_print: bool
+    spine: float  # inches
+    print_cost: float | None  # US dollars, at KDP
+    recipe: str  # a digest of all that the files were made from
+    files: dict[str, str]  # the SHA-256 of each
+    puzzles: list[Entry] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _known_printer(self) -> Self:
+        if self.printer not in PRINTERS or self.trim not in PRINTERS[self.printer].trims:
+            raise ValueError("unknown printer or trim")
+        return self
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate_json((folder / FILE).read_bytes())
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(map(str, first["loc"]))
+            raise PressError(f"{folder / FILE}: {key and f'{key}: '}{first['msg']}.") from None

@@ -1,0 +1,129 @@
+"""How grids share a page, each as large as the page allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline.errors import PressError
+from pipeline.figures.elements import INCH, Box
+from pipeline.publishing.pages.frame import Frame
+from pipeline.publishing.spec import BookSpec, Section
+
+_GAP = 13
+_ID_AND_ANSWER = 17.5  # ems, at their widest
+
+# Points a cell. A default layout leaves the first; none may leave less than the second.
+_TO_WRITE_IN, _TO_READ = (0.35 * INCH, 14), (13, 9)
+_TO_READ_LARGE_GRIDS = 13, 11  # whose cells may hold two digits
+_LARGE_TO_WRITE_IN, _LARGE_TO_READ = (0.5 * INCH, 28), (28, 28)
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    columns: int
+    rows: int
+    side: float
+    caption_size: float
+    note_size: float
+    note_lines: int  # below the grid
+
+    @property
+    def per_page(self) -> int:
+        return self.columns * self.rows
+
+    @property
+    def above(self) -> float:
+        return 0.72 * self.caption_size + self.lift
+
+    @property
+    def lift(self) -> float:
+        """From the grid up to the caption's baseline, clear of its descenders."""
+        return 3 + 0.22 * self.note_size
+
+    @property
+    def below(self) -> float:
+        return self.note_lines * 1.2 * self.note_size + (3 if self.note_lines else 0)
+
+    def box(self, body: Box, index: int) -> Box:
+        """The grid of the page's so-manyth puzzle. Spare room goes between and around."""
+        row, column = divmod(index, self.columns)
+        block = self.above + self.side + self.below
+        across = _spacing(body.width - self.columns * self.side, self.columns)
+        down = _spacing(body.height - self.rows * block, self.rows)
+        left = body.x + (body.width - self.columns * (self.side + across) + across) / 2
+        spare = body.height - self.rows * (block + down) + down
+        top = body.y + (min(spare / 2, 18) if self.rows == 1 else spare / 2)
+        return Box(
+            left + column * (self.side + across),
+            top + row * (block + down) + self.above,
+            self.side,
+            self.side,
+        )
+
+
+def for_puzzles(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
+    cells = _LARGE_TO_WRITE_IN if spec.large_print else _TO_WRITE_IN
+    options = [_arrange(frame, count, answers=False) for count in (4, 2, 1, 6)]
+    return _choose(options, section, "puzzles_per_page", cells, spec)
+
+
+def for_answers(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
+    cells = _LARGE_TO_READ if spec.large_print else _TO_READ
+    if section.geometry.size > 9 and not spec.large_print:
+        cells = _TO_READ_LARGE_GRIDS
+    options = [_arrange(frame, count, answers=True) for count in (12, 9, 6, 4, 2, 1)]
+    return _choose(options, section, "answers_per_page", cells, spec)
+
+
+def _choose(
+    options: Sequence[Arrangement],
+    section: Section,
+    key: str,
+    cells: tuple[float, float],
+    spec: BookSpec,
+) -> Arrangement:
+    # A small grid takes the room of a classic one: its captions need it, and children write large.
+    wanted, span = getattr(section, key), max(section.geometry.size, 9)
+    ample, least = (cell * span for cell in cells)
+    possible = [option for option in options if option.side >= least]
+    if wanted:
+        chosen = [option for option in possible if option.per_page == wanted]
+    else:
+        chosen = [o for o in possible if o.side >= ample] or [
+            o for o in possible if o.per_page == 1
+        ]
+    if not chosen:
+        most = max((option.per_page for option in possible), default=0)
+        kind = f" of {section.geometry.kind}" * (span > 9)
+        print_size = " in large print" if spec.large_print else ""
+        raise PressError(
+            f"{key}: {wanted or 1}{kind} would be too small on {spec.trim_name}{print_size}. "
+            + (f"At most {most} fit." if most else "Choose a larger trim.")
+        )
+    return chosen[0]
+
+
+def _arrange(frame: Frame, count: int, answers: bool) -> Arrangement:
+    shapes = [
+        (columns, count // columns) for columns in range(1, count + 1) if count % columns == 0
+    ]
+    return max((_fit(frame, *shape, answers) for shape in shapes), key=lambda found: found.side)
+
+
+def _fit(frame: Frame, columns: int, rows: int, answers: bool) -> Arrangement:
+    body, size = frame.body(1), frame.fonts.size
+    gap = _GAP * (0.7 if answers else 1)
+    width = (body.width - gap * (columns - 1)) / columns
+    height = (body.height - gap * (rows - 1)) / rows
+    rough = min(width, height)
+    caption = size(min(11, rough / 14) if answers else min(22, max(10, rough / 18)))
+    note = size(min(9, rough / 36))
+    for lines in [0] if answers else [1, 2]:
+        bare = Arrangement(columns, rows, 0, caption, note, lines)
+        side = min(width, height - bare.above - bare.below)
+        if side >= _ID_AND_ANSWER * note:
+            break
+    return Arrangement(columns, rows, side, caption, note, lines)
+
+
+def _spacing(spare: float, count: int) -> float:
+    return min(spare / (count - 1), max(_GAP, spare / count)) if count > 1 else 0

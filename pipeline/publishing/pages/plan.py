@@ -1,0 +1,153 @@
+"""Which page everything falls on. That follows from the spec alone, so it is known before any
+puzzle is generated."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from pipeline.errors import PressError
+from pipeline.publishing.pages import front
+from pipeline.publishing.pages.arrangement import Arrangement, for_answers, for_puzzles
+from pipeline.publishing.pages.frame import Frame
+from pipeline.publishing.pages.hints import hint_pages
+from pipeline.publishing.pages.how_to_play import how_to_play
+from pipeline.publishing.spec import MOST_PUZZLES, BookSpec
+from pipeline.publishing.typography import Typography
+
+
+class Slot(NamedTuple):
+    page: int
+    position: int  # on the page
+    arrangement: Arrangement
+
+
+@dataclass(frozen=True)
+class Plan:
+    frame: Frame
+    contents_page: int
+    introduction_page: int
+    rules_page: int
+    openers: list[int]
+    puzzle_slots: list[Slot]
+    hints_page: int
+    answers_page: int
+    answer_slots: list[Slot]
+    pages: int
+
+
+def plan_book(spec: BookSpec) -> Plan:
+    """Refuses a book that its printer would."""
+    fonts, rules = Typography(spec), spec.rules
+    plan = _settled(spec, fonts)
+    most = rules.most_pages(spec.trim_name, spec.paper)
+    if plan.pages < rules.fewest_pages:
+        limit = f"needs at least {rules.fewest_pages}"
+        counts = _scaled(spec, _fewest_puzzles(spec, fonts, rules.fewest_pages))
+    elif plan.pages > most:
+        limit = f"takes at most {most} at {spec.trim_name} on {spec.paper}"
+        counts = _scaled(spec, _fewest_puzzles(spec, fonts, most + 1) - 1)
+    elif spec.spine is None and rules.spine(plan.pages, spec.paper) is None:
+        raise PressError(
+            f"{rules.name} publishes no formula for the spine. Look up its width for "
+            f"{plan.pages} pages, and give that in inches with --spine."
+        )
+    else:
+        return plan
+    parts = ", ".join(
+        f"{s.heading.lower()}:{n}" for s, n in zip(spec.sections, counts, strict=True)
+    )
+    raise PressError(
+        f"This book has {plan.pages} pages, and {rules.name} {limit}. "
+        f"The nearest count that fits is {sum(counts)} puzzles ({parts})."
+    )
+
+
+def _fewest_puzzles(spec: BookSpec, fonts: Typography, pages: float) -> int:
+    """The least total, in the spec's proportions, that comes to so many pages."""
+
+    def length(total: int) -> int:
+        counts = _scaled(spec, total)
+        sections = [
+            s.model_copy(update={"count": n}) for s, n in zip(spec.sections, counts, strict=True)
+        ]
+        return _settled(spec.model_copy(update={"sections": sections}), fonts).pages
+
+    return bisect_left(range(MOST_PUZZLES + 1), pages, lo=len(spec.sections), key=length)
+
+
+def _scaled(spec: BookSpec, total: int) -> list[int]:
+    """Shares out a total, one puzzle at a time to the section that is furthest behind."""
+    counts = [1] * len(spec.sections)
+    turns = sorted(
+        (turn / section.count, index)
+        for index, section in enumerate(spec.sections)
+        for turn in range(1, total)
+    )
+    for _, index in turns[: max(0, total - len(counts))]:
+        counts[index] += 1
+    return counts
+
+
+def _settled(spec: BookSpec, fonts: Typography) -> Plan:
+    """The gutter depends on the page count, which depends on the gutter. Both only grow."""
+    plan = _paginate(spec, Frame.of(spec, fonts, 0))
+    while (frame := Frame.of(spec, fonts, plan.pages)).gutter > plan.frame.gutter:
+        plan = _paginate(spec, frame)
+    return plan
+
+
+def _paginate(spec: BookSpec, frame: Frame) -> Plan:
+    longest_title = f"{spec.title}, Volume 888"
+    notice = front.copyright_pages(frame, spec, longest_title, 2888, "888-8-88-888888-8")
+    contents_page = _on_the_right(2 + len(notice))
+    entries = [("", "", 0)] * (
+        len(spec.sections) + len(spec.geometries) + 1 + spec.hints + bool(spec.introduction)
+    )
+    introduction_page = contents_page + len(front.contents(frame, contents_page, entries))
+    rules_page = introduction_page + len(
+        front.introduction(frame, introduction_page, spec.introduction)
+    )
+    page = rules_page + len(how_to_play(frame, rules_page, spec))
+
+    openers: list[int] = []
+    puzzle_slots: list[Slot] = []
+    for section in spec.sections:
+        openers.append(_on_the_right(page))
+        puzzle_slots += _slots(openers[-1] + 1, section.count, for_puzzles(frame, spec, section))
+        page = puzzle_slots[-1].page + 1
+
+    hints_page = _on_the_right(page)
+    if spec.hints:
+        page = hints_page + len(hint_pages(frame, hints_page, [None] * len(puzzle_slots)))
+
+    answers_page = _on_the_right(page)
+    page = answers_page + 1
+    answer_slots: list[Slot] = []
+    for arrangement, sections in groupby(spec.sections, lambda s: for_answers(frame, spec, s)):
+        answer_slots += _slots(page, sum(section.count for section in sections), arrangement)
+        page = answer_slots[-1].page + 1
+
+    pages = 2 * math.ceil((page - 1 + spec.rules.last_page_blank) / 2)
+    return Plan(
+        frame,
+        contents_page,
+        introduction_page,
+        rules_page,
+        openers,
+        puzzle_slots,
+        hints_page,
+        answers_page,
+        answer_slots,
+        pages,
+    )
+
+
+def _slots(first_page: int, count: int, arrangement: Arrangement) -> list[Slot]:
+    places = (divmod(number, arrangement.per_page) for number in range(count))
+    return [Slot(first_page + page, position, arrangement) for page, position in places]
+
+
+def _on_the_right(page: int) -> int:
+    return page | 1

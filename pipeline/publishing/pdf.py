@@ -1,0 +1,168 @@
+"""Draws pages as a PDF for print: embedded fonts, and no links, bookmarks or transparency."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from io import BytesIO
+
+from fpdf import FPDF
+from fpdf.drawing_primitives import DeviceCMYK, DeviceGray, DeviceRGB
+from PIL import Image, ImageChops
+from pypdf import PdfWriter
+from pypdf.generic import RectangleObject
+
+from pipeline.figures.elements import Colour, Line, Page, Picture, Shape, Text
+from pipeline.publishing.typography import Typography
+
+_SHIFT = {"left": 0, "centre": 0.5, "right": 1}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The trimmed size, and how the file is to be made."""
+
+    width: float
+    height: float
+    bleed: float = 0
+    cmyk: bool = False
+    trim_box: bool = False  # even with no bleed
+
+
+def draw(
+    pages: Iterable[Page], sheet: Sheet, fonts: Typography, title: str, author: str, date: datetime
+) -> bytes:
+    """The same arguments give the same bytes."""
+    pen = _Pen(sheet, fonts)
+    pen.pdf.set_title(title)
+    pen.pdf.set_author(author)
+    pen.pdf.set_creator("Sudoku Press")
+    pen.pdf.set_creation_date(date)
+    for page in pages:
+        pen.draw(page)
+    pdf = bytes(pen.pdf.output())
+    return _with_trim_box(pdf, sheet) if sheet.bleed or sheet.trim_box else pdf
+
+
+class _Pdf(FPDF):
+    encoded: dict[tuple[str, str], str]
+
+    def more_text(self, x: float, y: float, text: str) -> None:
+        """What `text` writes once it has set the font on the page, without its slow checks."""
+        assert self.current_font
+        if (key := (self.font_family, text)) not in self.encoded:
+            self.encoded[key] = self.current_font.encode_text(text)
+        self._out(f"BT {x:.2f} {self.h - y:.2f} Td {self.encoded[key]} ET")
+
+
+class _Pen:
+    def __init__(self, sheet: Sheet, fonts: Typography) -> None:
+        self.pdf = _Pdf(
+            unit="pt", format=(sheet.width + 2 * sheet.bleed, sheet.height + 2 * sheet.bleed)
+        )
+        self.pdf.set_auto_page_break(False)
+        self.pdf.encoded = {}
+        self._sheet, self._fonts = sheet, fonts
+        self._families: dict[object, str] = {}
+        self._style: tuple[object, ...] = ()
+
+    def draw(self, page: Page) -> None:
+        self.pdf.add_page()
+        self._style = ()
+        for element in page.elements:
+            match element:
+                case Text():
+                    self._text(element)
+                case Line():
+                    self._line(element)
+                case Shape():
+                    self._shape(element)
+                case Picture(box, image):
+                    image = _separated(image) if self._sheet.cmyk else image
+                    self.pdf.image(image, *self._at(box.x, box.y), box.width, box.height)
+
+    def _text(self, element: Text) -> None:
+        if restyled := self._restyle(element.face, element.size, element.colour, element.downward):
+            file = self._fonts.files[element.face]
+            if file not in self._families:
+                self._families[file] = f"font{len(self._families)}"
+                self.pdf.add_font(self._families[file], fname=file)
+            self.pdf.set_font(self._families[file], size=element.size)
+            self.pdf.set_fill_color(_ink(element.colour, self._sheet.cmyk))
+            self.pdf.set_text_color(_ink(element.colour, self._sheet.cmyk))
+        x, y = self._at(element.x, element.baseline)
+        start = x - _SHIFT[element.align] * self._fonts.width(
+            element.text, element.size, element.face
+        )
+        if element.downward:
+            with self.pdf.rotation(-90, x, y):
+                self.pdf.text(start, y, element.text)
+        elif restyled:
+            self.pdf.text(start, y, element.text)
+        else:
+            self.pdf.more_text(start, y, element.text)
+
+    def _line(self, element: Line) -> None:
+        if self._restyle(element.weight, element.colour):
+            self.pdf.set_line_width(element.weight)
+            self.pdf.set_draw_color(_ink(element.colour, self._sheet.cmyk))
+        self.pdf.line(*self._at(element.x1, element.y1), *self._at(element.x2, element.y2))
+
+    def _shape(self, element: Shape) -> None:
+        self._style = ()
+        if element.fill is not None:
+            self.pdf.set_fill_color(_ink(element.fill, self._sheet.cmyk))
+        if element.weight:
+            self.pdf.set_line_width(element.weight)
+            self.pdf.set_draw_color(_ink(element.outline, self._sheet.cmyk))
+        style = ("D" if element.weight else "") + ("" if element.fill is None else "F")
+        paint = self.pdf.ellipse if element.oval else self.pdf.rect
+        paint(
+            *self._at(element.box.x, element.box.y),
+            element.box.width,
+            element.box.height,
+            style=style,
+        )
+
+    def _restyle(self, *style: object) -> bool:
+        changed, self._style = style != self._style, style
+        return changed
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return x + self._sheet.bleed, y + self._sheet.bleed
+
+
+@cache
+def _ink(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
+    """In CMYK, black replaces all that the three colours share, so ink never passes 200%."""
+    if not isinstance(colour, tuple):
+        return DeviceCMYK(0, 0, 0, 1 - colour) if cmyk else DeviceGray(colour)
+    red, green, blue = (part / 255 for part in colour)
+    if not cmyk:
+        return DeviceRGB(red, green, blue)
+    lightest = max(red, green, blue)
+    return DeviceCMYK(lightest - red, lightest - green, lightest - blue, 1 - lightest)
+
+
+def _separated(image: Image.Image) -> Image.Image:
+    red, green, blue = image.split()
+    lightest = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+    colours = [ImageChops.subtract(lightest, band) for band in (red, green, blue)]
+    return Image.merge("CMYK", [*colours, ImageChops.invert(lightest)])
+
+
+def _with_trim_box(pdf: bytes, sheet: Sheet) -> bytes:
+    """fpdf2 cannot say where a page is cut."""
+    writer, output = PdfWriter(clone_from=BytesIO(pdf)), BytesIO()
+    for page in writer.pages:
+        page.bleedbox = page.mediabox
+        page.trimbox = RectangleObject(
+            (
+                sheet.bleed,
+                sheet.bleed,
+                float(page.mediabox.width) - sheet.bleed,
+                float(page.mediabox.height) - sheet.bleed,
+            )
+        )
+    writer.write(output)
+    return output.getvalue()

@@ -1,0 +1,33 @@
+"""Disguised repeats, for a book that wants more small puzzles than there are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from pipeline.engine.disguises import disguised
+from pipeline.model.geometry import geometry_of
+from pipeline.model.records import Puzzle
+
+_TRIES = 50  # at a look that the series has not shown
+
+
+def repeats_of(
+    pool: Sequence[Puzzle], shown: Sequence[Puzzle], count: int, seed: int
+) -> list[Puzzle]:
+    """So many disguises of the pool's puzzles: first of those that the series has shown least."""
+    random, times = Random(seed), Counter(puzzle.id for puzzle in shown)
+    looks = {puzzle.puzzle for puzzle in [*pool, *shown]}
+    order, repeats = random.sample(pool, len(pool)), []
+    for _ in range(count):
+        original = min(order, key=lambda puzzle: times[puzzle.id])
+        for _ in range(_TRIES):
+            look, solution = disguised(
+                geometry_of(original.kind), original.puzzle, original.solution, random
+            )
+            if look not in looks:
+                break
+        times[original.id] += 1
+        looks.add(look)
+        repeats.append(replace(original, puzzle=look, solution=solution))
+    return repeats

@@ -1,0 +1,81 @@
+"""Builds the volumes of a series, in parallel."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from pipeline.errors import PressError
+from pipeline.model.records import Volume
+from pipeline.parallel import in_order
+from pipeline.publishing.manifest import Manifest
+from pipeline.publishing.manuscript import Manuscript
+from pipeline.publishing.spec import BookSpec
+from pipeline.publishing.volume import make_volume
+from pipeline.store import ledger
+from pipeline.store.connection import Database
+
+_DAY = 86_400
+
+
+def build(database: Database, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
+    """The volumes must be in the ledger. Each is yielded once it is proofed and written."""
+    manuscripts = (_manuscript(database, spec, volume) for volume in range(1, spec.volumes + 1))
+    for manuscript, manifest in _made(manuscripts, out, min(processes, spec.volumes)):
+        with database.write() as connection:
+            pages = [(entry.page, entry.answer_page) for entry in manifest.puzzles]
+            for book in ledger.chosen(connection, spec.title, manuscript.volume):
+                ledger.record_pages(connection, book.id, pages)
+        yield Volume(
+            title=spec.title,
+            volume=manuscript.volume,
+            folder=str(_folder(out, manuscript)),
+            puzzles=len(manifest.puzzles),
+            pages=manifest.pages,
+            print_cost=manifest.print_cost,
+        )
+
+
+def _manuscript(database: Database, spec: BookSpec, volume: int) -> Manuscript:
+    with database.read() as connection:
+        for book in ledger.volumes_of(connection, spec.title):
+            if book.volume == volume:
+                date = datetime.fromtimestamp(book.created_at // _DAY * _DAY, UTC)
+                return Manuscript(
+                    spec, volume, book.numbered, date, ledger.puzzles_of(connection, book.id)
+                )
+    raise PressError(f"Volume {volume} was released while it was being built.")
+
+
+def _made(
+    manuscripts: Iterable[Manuscript], out: Path, processes: int
+) -> Iterator[tuple[Manuscript, Manifest]]:
+    # Forked, because a spawned process would run the caller's script again.
+    context = multiprocessing.get_context("fork")
+    pool = partial(ProcessPoolExecutor, mp_context=context, initializer=_follow_parent)
+    return in_order(partial(_make, out), manuscripts, processes, pool)
+
+
+def _make(out: Path, manuscript: Manuscript) -> Manifest:
+    return make_volume(manuscript, _folder(out, manuscript))
+
+
+def _folder(out: Path, manuscript: Manuscript) -> Path:
+    return out / f"volume-{manuscript.volume:02}"
+
+
+def _follow_parent() -> None:
+    """A child leaves Ctrl-C to its parent, and ends when the parent does."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

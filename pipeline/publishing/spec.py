@@ -1,0 +1,230 @@
+"""A book's specification, from a TOML file, flags or Python."""
+
+import os
+import re
+import tomllib
+import unicodedata
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from pipeline.engine.kinds import kind_of
+from pipeline.errors import PressError
+from pipeline.formats.sources import as_text, open_bytes, require_readable
+from pipeline.model.filters import Filter, for_print, normalised
+from pipeline.model.geometry import CLASSIC, Geometry, geometry_of
+from pipeline.publishing.printers import KDP, PRINTERS, Printer, kdp_cost
+
+MOST_PUZZLES = 5000  # in one volume
+_LARGEST_FILE = 1 << 20
+
+
+def _tidy(text: str) -> str:
+    """Composed accents and single spaces, with paragraphs kept."""
+    paragraphs = re.split(r"\n\s*\n", unicodedata.normalize("NFC", text).strip())
+    return "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Line = Annotated[
+    str, Field(max_length=200), AfterValidator(lambda text: " ".join(_tidy(text).split()))
+]
+Prose = Annotated[str, Field(max_length=20_000), AfterValidator(_tidy)]
+Names = str | list[str]
+Span = str | float | tuple[float, float]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Section(_Model):
+    """So many puzzles that match a filter."""
+
+    count: int = Field(ge=1, le=MOST_PUZZLES, strict=True)
+    title: Line = ""
+    puzzles_per_page: Literal[1, 2, 4, 6] | None = None
+    answers_per_page: Literal[1, 2, 4, 6, 9, 12] | None = None
+
+    id: Names = []
+    kind: str = "9x9"
+    level: Names = []
+    rating: Span | None = None
+    minutes: Span | None = None
+    clues: Span | None = None
+    symmetry: str | None = None
+    needs: Names = []
+    avoids: Names = []
+    job: int | None = None
+    tag: str | None = None
+    imported: bool | None = None
+
+    @field_validator("kind", "level", "rating", "minutes", "clues", "symmetry", "needs", "avoids")
+    @classmethod
+    def _known(cls, value: Any, info: Any) -> Any:
+        try:
+            normalised(Filter(**{info.field_name: value}))
+        except PressError as error:
+            raise ValueError(str(error).removeprefix(f"{info.field_name}: ")) from None
+        return value
+
+    @property
+    def geometry(self) -> Geometry:
+        return geometry_of(self.kind)
+
+    @property
+    def filter(self) -> Filter:
+        names = {field.name for field in fields(Filter)} & set(type(self).model_fields)
+        return for_print(normalised(Filter(**{name: getattr(self, name) for name in names})))
+
+    @property
+    def heading(self) -> str:
+        levels = " and ".join(level.capitalize() for level in self.filter.level)
+        kind = "" if self.geometry == CLASSIC else kind_of(self.geometry).caption
+        return self.title or f"{levels} {kind}".strip() or "Puzzles"
+
+
+class BookSpec(_Model):
+    """`book --init` writes a file that explains every key."""
+
+    title: Line = "Sudoku"
+    subtitle: Line = ""
+    author: Line = ""
+    isbn: list[str] = []
+    copyright: Annotated[Prose, Field(max_length=1500)] = ""
+    introduction: Prose = ""
+    blurb: Annotated[Prose, Field(max_length=1500)] = ""
+
+    volumes: int = Field(1, ge=1, le=999, strict=True)
+    seed: int | None = None
+    hints: bool = False
+    numbers: bool = False
+    repeats: bool = False
+
+    printer: Annotated[Literal["kdp", "ingram", "lulu", "home"], BeforeValidator(_lower)] = "home"
+    trim: str | None = None
+    paper: Annotated[Literal["white", "cream"], BeforeValidator(_lower)] = "white"
+    spine: float | None = Field(None, gt=0, le=4)
+    large_print: bool = False
+
+    font: Path | None = None
+    bold_font: Path | None = None
+    cover_image: Path | None = None
+    cover_colour: str | None = None
+
+    sections: list[Section] = Field(min_length=1, max_length=100)
+
+    @property
+    def rules(self) -> Printer:
+        return PRINTERS[self.printer]
+
+    @property
+    def geometries(self) -> list[Geometry]:
+        """Those of its sections, each once."""
+        return list(dict.fromkeys(section.geometry for section in self.sections))
+
+    @property
+    def trim_name(self) -> str:
+        return re.sub(r"\s", "", (self.trim or self.rules.default_trim).lower().replace("×", "x"))
+
+    def print_cost(self, pages: int) -> float | None:
+        """US dollars a copy, where the printer publishes a formula."""
+        return kdp_cost(pages, self.trim_name) if self.rules is KDP else None
+
+    @field_validator("title")
+    @classmethod
+    def _not_blank(cls, title: str) -> str:
+        if not title:
+            raise ValueError("must not be empty")
+        return title
+
+    @field_validator("isbn", mode="before")
+    @classmethod
+    def _check_digits(cls, value: Any) -> list[str]:
+        numbers = [
+            str(number).strip() for number in (value if isinstance(value, list) else [value])
+        ]
+        for number in numbers:
+            digits = re.sub("[- ]", "", number)
+            if not re.fullmatch("[0-9]{13}", digits):
+                raise ValueError(f"{number!r} is not an ISBN of 13 digits")
+            if sum(int(digit) * (3 if i % 2 else 1) for i, digit in enumerate(digits)) % 10:
+                raise ValueError(f"{number!r} has a wrong check digit")
+        return numbers
+
+    @field_validator("cover_colour")
+    @classmethod
+    def _hexadecimal(cls, colour: str | None) -> str | None:
+        if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            raise ValueError("must be like #1d4e89")
+        return colour
+
+    @field_validator("font", "bold_font", "cover_image")
+    @classmethod
+    def _exists(cls, path: Path | None) -> Path | None:
+        if path and not path.is_file():
+            raise ValueError(f"no such file: {path}")
+        return path
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.trim_name not in self.rules.trims:
+            trims = ", ".join(self.rules.trims)
+            raise ValueError(f"trim: {self.printer} has no {self.trim!r}. Choose from: {trims}")
+        if self.isbn and len(self.isbn) < self.volumes:
+            raise ValueError(f"isbn: each of the {self.volumes} volumes needs its own")
+        if sum(section.count for section in self.sections) > MOST_PUZZLES:
+            raise ValueError(f"sections: a volume may have {MOST_PUZZLES:,} puzzles")
+        return self
+
+
+def load_spec(file: str | os.PathLike[str] | None, settings: dict[str, Any]) -> BookSpec:
+    """The file's keys, overridden by the settings. Its paths are relative to its folder."""
+    keys = _read(Path(file)) if file else {}
+    try:
+        return BookSpec.model_validate(keys | settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = "".join(
+            f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"][:3]
+        )
+        cause = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+        where = [file if not (first["loc"] and first["loc"][0] in settings) else None, key[1:]]
+        parts = [*filter(None, where), cause.removeprefix("Value error, ").rstrip(".")]
+        raise PressError(": ".join(map(str, parts)) + ".") from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    require_readable(str(file.absolute()))
+    with open_bytes(str(file.absolute())) as stream:
+        text = as_text(stream).read(_LARGEST_FILE).removeprefix("\ufeff")
+    if len(text) == _LARGEST_FILE:
+        raise PressError(f"{file}: a spec may have {_LARGEST_FILE:,} characters.")
+    try:
+        keys = _lower_keys(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise PressError(f"{file}: not valid TOML: {error}.") from None
+    if isinstance(keys.get("sections"), list):
+        keys["sections"] = [_lower_keys(s) if isinstance(s, dict) else s for s in keys["sections"]]
+    for key in ("font", "bold_font", "cover_image"):
+        if isinstance(keys.get(key), str):
+            keys[key] = file.parent / Path(keys[key]).expanduser()
+    return keys
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower().replace("-", "_"): value for key, value in table.items()}

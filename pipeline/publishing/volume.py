@@ -1,0 +1,130 @@
+"""Makes one volume's folder. It needs no database, so volumes can be made in other processes."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from pipeline.errors import FailedProof, PressError
+from pipeline.figures.elements import INCH
+from pipeline.formats.files import written_whole
+from pipeline.publishing import manifest as manifests
+from pipeline.publishing.covers import Cover, spine_width
+from pipeline.publishing.manifest import Entry, Manifest
+from pipeline.publishing.manuscript import Manuscript
+from pipeline.publishing.pages.interior import typeset
+from pipeline.publishing.pages.plan import Plan, plan_book
+from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.proof.checks import faults_of
+from pipeline.publishing.screen import for_screen
+
+
+def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
+    """No file takes its name before the proof has passed, and the manifest comes last."""
+    recipe = _recipe(manuscript)
+    if found := _up_to_date(folder, recipe):
+        return found
+    plan = plan_book(manuscript.spec)
+    with _collector_paused():
+        files = _render(plan, manuscript)
+        manifest = _describe(plan, manuscript, recipe, files)
+        faults = faults_of(manifest, files["interior.pdf"], files["cover.pdf"])
+    if faults:
+        raise FailedProof(f"{manuscript.full_title} failed its proof: {'; '.join(faults[:5])}.")
+    (folder / manifests.FILE).unlink(missing_ok=True)
+    for name, data in [
+        *files.items(),
+        (manifests.FILE, manifest.model_dump_json(indent=1).encode()),
+    ]:
+        with written_whole(folder / name) as file:
+            file.write(data)
+    return manifest
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would walk the many elements over and over. One run at the end keeps memory flat."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+            gc.collect()
+
+
+def _render(plan: Plan, manuscript: Manuscript) -> dict[str, bytes]:
+    frame, rules = plan.frame, manuscript.spec.rules
+    about = frame.fonts, manuscript.full_title, manuscript.spec.author, manuscript.date
+    pages, sheet = (
+        typeset(plan, manuscript),
+        Sheet(frame.width, frame.height, rules.interior_bleed * INCH, trim_box=rules.trim_box),
+    )
+    interior, cover = draw(pages, sheet, *about), Cover(plan, manuscript)
+    return {
+        "interior.pdf": interior,
+        "cover.pdf": draw(
+            [cover.page()], Sheet(cover.width, cover.height, cover.bleed, rules.cmyk_cover), *about
+        ),
+        "screen.pdf": for_screen(interior, pages, sheet),
+    }
+
+
+def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, bytes]) -> Manifest:
+    spec, places = (
+        manuscript.spec,
+        zip(manuscript.puzzles, plan.puzzle_slots, plan.answer_slots, strict=True),
+    )
+    return Manifest(
+        title=spec.title,
+        volume=manuscript.volume,
+        pages=plan.pages,
+        printer=spec.printer,
+        trim=spec.trim_name,
+        paper=spec.paper,
+        large_print=spec.large_print,
+        spine=round(spine_width(plan, manuscript), 6),
+        print_cost=spec.print_cost(plan.pages),
+        recipe=recipe,
+        files={name: sha256(data).hexdigest() for name, data in files.items()},
+        puzzles=[
+            Entry(number=number, page=slot.page, answer_page=answer.page, **asdict(puzzle))
+            for number, (puzzle, slot, answer) in enumerate(places, 1)
+        ],
+    )
+
+
+def _recipe(manuscript: Manuscript) -> str:
+    """What the bytes depend on. The number of volumes is not among that."""
+    spec, files = manuscript.spec, {"font", "bold_font", "cover_image"}
+    keys = spec.model_dump_json(exclude={"volumes", "isbn", "seed", *files})
+    isbn = spec.isbn[manuscript.volume - 1 : manuscript.volume]
+    digest = sha256(
+        _own_code()
+        + repr((keys, isbn, manuscript.label, manuscript.date, manuscript.puzzles)).encode()
+    )
+    for key in sorted(files):
+        digest.update(key.encode() + (path.read_bytes() if (path := getattr(spec, key)) else b""))
+    return digest.hexdigest()
+
+
+@cache
+def _own_code() -> bytes:
+    """So that a release with a mended layout does not take old files for its own."""
+    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+
+
+def _up_to_date(folder: Path, recipe: str) -> Manifest | None:
+    with suppress(OSError, PressError):
+        found = Manifest.read(folder)
+        hashes = (
+            (sha256((folder / name).read_bytes()).hexdigest(), old)
+            for name, old in found.files.items()
+        )
+        if found.recipe == recipe and all(now == old for now, old in hashes):
+            return found
+    return None

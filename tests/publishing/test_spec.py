@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+from pipeline import Press, PressError
+from pipeline.publishing.spec import load_spec
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
+SECTION = '[[sections]]\nlevel = "easy"\ncount = 40\n'
+
+
+def test_the_starter_spec_builds_and_is_never_overwritten(run):
+    run("book", "--init")
+    assert "$2.30 a copy" in run("book", "book.toml", "--out", "out").stderr
+    assert "exists" in run("book", "--init", code=2).stderr
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_the_examples_build(example):
+    with Press() as press:
+        (volume,) = press.book(example, out="out", volumes=1)
+    assert volume.puzzles == sum(section.count for section in load_spec(example, {}).sections)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('titel = "x"\n' + SECTION, "book.toml: titel: unknown key"),
+        (SECTION + "puzzles_per_page = 3", r"sections\[1\].puzzles_per_page: .*1, 2, 4 or 6"),
+        (SECTION.replace("easy", "tricky"), r"sections\[1\].level: Unknown level"),
+        ('isbn = "978-0-00-000000-3"\n' + SECTION, "isbn: .*check digit"),
+        ('printer = "KDP"\ntrim = "3x3"\n' + SECTION, "trim: kdp has no '3x3'"),
+        ('printer = "ingram"\n' + SECTION, "--spine"),
+        ('font = "book.toml"\n' + SECTION, "not a usable TrueType font"),
+        ('cover_image = "book.toml"\n' + SECTION, "cover_image: "),
+        (
+            "large_print = true\n" + SECTION + "answers_per_page = 12",
+            "answers_per_page: 12 would be",
+        ),
+        ("title = \n", "line 1"),
+    ],
+)
+def test_errors_name_the_key_and_come_before_any_work(text, message):
+    Path("book.toml").write_text(text)
+    with pytest.raises(PressError, match=message):
+        Press().book("book.toml", out="out")
+    assert [path.name for path in Path().iterdir()] == ["book.toml"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_spec_saved_on_windows(encoding):
+    Path("book.toml").write_text('Title = "Café"\n' + SECTION, encoding, newline="\r\n")
+    assert load_spec("book.toml", {}).title == "Café"
