@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import correlation, median
 
 from pipeline.engine import kernel
-from pipeline.engine.minutes import features, minutes
-from pipeline.model.geometry import CLASSIC
+from pipeline.engine.paths import PathSummary
+from pipeline.kinds import CLASSIC
 from pipeline.model.grid import Grids
 
 FOLDS = 10
@@ -25,11 +25,11 @@ FOLDS = 10
 Row = Sequence[float]
 
 
-def load(path: Path, column: str) -> tuple[list[kernel.Grade], list[float]]:
+def load(path: Path, column: str) -> tuple[list[PathSummary], list[float]]:
     with path.open() as file:
         rows = list(csv.DictReader(file))
-    grades = kernel.grade(Grids.of(CLASSIC, (row["puzzle"] for row in rows)))
-    return grades, [float(row[column]) for row in rows]
+    paths = kernel.path_summaries(Grids.of(CLASSIC.layout, (row["puzzle"] for row in rows)))
+    return paths, [float(row[column]) for row in rows]
 
 
 def dot(a: Row, b: Row) -> float:
@@ -61,8 +61,8 @@ def main() -> None:
     parser.add_argument("other", type=Path)
     options = parser.parse_args()
 
-    grades, times = load(options.fitted, "mean_minutes")
-    samples = [(features(grade), math.log(time)) for grade, time in zip(grades, times, strict=True)]
+    paths, times = load(options.fitted, "mean_minutes")
+    samples = [(path.features, math.log(time)) for path, time in zip(paths, times, strict=True)]
     models = [
         least_squares([sample for i, sample in enumerate(samples) if i % FOLDS != fold])
         for fold in range(FOLDS)
@@ -71,11 +71,12 @@ def main() -> None:
     error = median(abs(guess / time - 1) for guess, time in zip(held_out, times, strict=True))
     print("COEFFICIENTS =", tuple(round(weight, 4) for weight in least_squares(samples)))
     print(f"cross-validated Spearman {spearman(held_out, times):.3f}, median error {error:.1%}")
-    print(f"  the rating alone {spearman([grade.rating for grade in grades], times):.3f}")
+    print(f"  the rating alone {spearman([path.rating for path in paths], times):.3f}")
 
-    grades, times = load(options.other, "mean_seconds")
-    print(f"other set, shipped model: Spearman {spearman(list(map(minutes, grades)), times):.3f}")
-    print(f"  the rating alone {spearman([grade.rating for grade in grades], times):.3f}")
+    paths, times = load(options.other, "mean_seconds")
+    minutes = [path.minutes for path in paths]
+    print(f"other set, shipped model: Spearman {spearman(minutes, times):.3f}")
+    print(f"  the rating alone {spearman([path.rating for path in paths], times):.3f}")
 
 
 if __name__ == "__main__":

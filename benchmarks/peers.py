@@ -18,7 +18,7 @@ from random import Random
 
 from benchmarks.timing import PROGRAM, measure
 from pipeline.engine import kernel
-from pipeline.model.geometry import KINDS
+from pipeline.kinds import KINDS
 from tests.support.puzzles import disguise
 
 # Counts that take us a few seconds, or the peer several.

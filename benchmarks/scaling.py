@@ -16,6 +16,7 @@ from benchmarks.library import MIX, fill
 from benchmarks.timing import PROGRAM, Cost, measure
 from pipeline import Press
 from pipeline.engine.identity import as_id
+from pipeline.model.rows import COLUMNS
 from pipeline.store import models, puzzles
 from pipeline.store.schema import open_database
 from tests.support.puzzles import PUZZLE, dug
@@ -50,15 +51,15 @@ def storing(location: str, total: int) -> None:
     with closing(open_database(location, create=False)) as database:
         fill(database, total)
         with database.read() as connection:
-            query = select(*(models.puzzles.c[name] for name in puzzles.NewPuzzle._fields))
-            rows = [puzzles.NewPuzzle(*row) for row in connection.execute(query.limit(BATCH))]
+            query = select(*(models.puzzles.c[name] for name in COLUMNS))
+            rows = connection.execute(query.limit(BATCH)).all()
         random = Random(2)
 
         def store(count: int) -> float:
-            fresh = [rows[n % BATCH]._replace(id=as_id(random.randbytes(10))) for n in range(count)]
+            fresh = [(as_id(random.randbytes(10)), *rows[n % BATCH][1:]) for n in range(count)]
             start = time.process_time()
             with database.write() as connection:
-                puzzles.add(connection, fresh)
+                puzzles.add(connection, fresh, 1)
             return time.process_time() - start
 
         # Indexes that were built at one go have full pages. Split them, as growing would have.

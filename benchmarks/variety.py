@@ -9,38 +9,42 @@ from itertools import count, islice
 from statistics import mean, stdev
 
 from pipeline.engine import kernel
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC
+from pipeline.kinds.criteria import Criteria
 from pipeline.model.grid import Grids
 from pipeline.model.levels import Level
+from pipeline.model.records import Puzzle
+from pipeline.stages.check import Proper, check
 from pipeline.stages.generate import generate
-from pipeline.stages.rate import Difficulty, rate
-from pipeline.stages.recipe import Recipe
+from pipeline.stages.rate import rate
 
 SAMPLE, DRAWS = 3000, 512
 LEVELS = [Level.EASY, Level.MEDIUM, Level.HARD, Level.EXPERT, Level.DIABOLICAL]
 
-Source = Callable[[Recipe, range], Iterable[str]]
+Source = Callable[[Criteria, range], Iterable[str]]
 
 
-def steered(recipe: Recipe, draws: range) -> Iterable[str]:
-    return (puzzle for _, puzzle in generate(recipe, 1, draws))
+def steered(criteria: Criteria, draws: range) -> Iterable[str]:
+    return (find.puzzle for find in generate(criteria, 1, draws))
 
 
-def unsteered(recipe: Recipe, draws: range) -> Iterable[str]:
-    return kernel.dig(CLASSIC, recipe.symmetry, recipe.stop, 2, draws)
+def unsteered(criteria: Criteria, draws: range) -> Iterable[str]:
+    return kernel.dig(CLASSIC.layout, criteria.symmetry, criteria.stop, 2, draws)
 
 
-def sample(recipe: Recipe, source: Source) -> list[Difficulty]:
-    batches = (source(recipe, range(first, first + DRAWS)) for first in count(0, DRAWS))
+def sample(criteria: Criteria, source: Source) -> list[Puzzle]:
+    batches = (source(criteria, range(first, first + DRAWS)) for first in count(0, DRAWS))
+    checked = (check(Grids.of(CLASSIC.layout, puzzles)) for puzzles in batches)
+    proper = ([each for each in batch if isinstance(each, Proper)] for batch in checked)
     rated = (
-        found
-        for puzzles in batches
-        for found in rate(Grids.of(CLASSIC, puzzles), recipe.ratings.high)
+        puzzle
+        for batch in proper
+        for puzzle in rate(CLASSIC, batch, criteria.symmetry, criteria.ratings.high)
     )
-    return list(islice(filter(recipe.admits, rated), SAMPLE))
+    return list(islice((p for p in rated if criteria.admits(p, p.clues)), SAMPLE))
 
 
-def spread(values: list[float], places: int) -> str:
+def mean_and_deviation(values: list[float], places: int) -> str:
     return f"{mean(values):.{places}f} ± {stdev(values):.{places}f}"
 
 
@@ -48,14 +52,14 @@ def main() -> None:
     print("| Level | | Rating | Clues | Minutes | Techniques | The commonest hardest steps |")
     for level in LEVELS:
         for source in (steered, unsteered):
-            found = sample(Recipe(CLASSIC, level), source)
+            found = sample(Criteria(CLASSIC, level), source)
             hardest = Counter(puzzle.technique for puzzle in found)
             cells = [
                 level,
                 source.__name__,
-                spread([puzzle.rating for puzzle in found], 2),
-                spread([puzzle.clues for puzzle in found], 1),
-                spread([puzzle.minutes for puzzle in found], 1),
+                mean_and_deviation([puzzle.rating for puzzle in found], 2),
+                mean_and_deviation([puzzle.clues for puzzle in found], 1),
+                mean_and_deviation([puzzle.minutes for puzzle in found], 1),
                 str(len({name for puzzle in found for name in puzzle.techniques})),
                 ", ".join(f"{name} {n / SAMPLE:.0%}" for name, n in hardest.most_common(3)),
             ]

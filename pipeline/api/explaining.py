@@ -3,8 +3,8 @@
 from pipeline.api.grids import GridLike, one_grid
 from pipeline.engine import kernel
 from pipeline.engine.wording import Narrator
-from pipeline.model.geometry import SYMBOLS, Geometry
 from pipeline.model.grid import BLANK, Grids, Status
+from pipeline.model.layout import SYMBOLS, Layout
 from pipeline.model.records import Deduction, Explanation, Inference, Mark
 from pipeline.model.steps import SINGLES, Candidate, Step
 from pipeline.stages.solve import outcomes
@@ -17,15 +17,17 @@ def explain(puzzle: GridLike, *, hint: bool = False, kind: str | None = None) ->
 
 def explanations(grids: Grids, hint: bool) -> list[Explanation]:
     return [
-        _explain(grids.geometry, puzzle, hint)
+        _explain(layout, puzzle, hint)
         if status is Status.UNIQUE
         else Explanation(puzzle=puzzle, status=status)
-        for puzzle, (status, _) in zip(grids, outcomes(kernel.solve(grids)), strict=True)
+        for (layout, puzzle), (status, _) in zip(
+            grids.with_layouts(), outcomes(kernel.solve(grids)), strict=True
+        )
     ]
 
 
-def _explain(geometry: Geometry, puzzle: str, hint: bool) -> Explanation:
-    path = kernel.solution_path(geometry, puzzle)
+def _explain(layout: Layout, puzzle: str, hint: bool) -> Explanation:
+    path = kernel.solution_path(layout, puzzle)
     numbered = list(enumerate(path, 1))
     if hint:
         advanced = [item for item in numbered if item[1].technique not in SINGLES]
@@ -33,23 +35,23 @@ def _explain(geometry: Geometry, puzzle: str, hint: bool) -> Explanation:
     return Explanation(
         puzzle=puzzle,
         status=Status.UNIQUE,
-        steps=tuple(_deduction(geometry, number, step) for number, step in numbered),
+        steps=tuple(_deduction(layout, number, step) for number, step in numbered),
         finished=sum(step.placement is not None for step in path) == puzzle.count(BLANK),
     )
 
 
-def _deduction(geometry: Geometry, number: int, step: Step) -> Deduction:
+def _deduction(layout: Layout, number: int, step: Step) -> Deduction:
     def mark(candidate: Candidate) -> Mark:
-        return Mark(cell=geometry.cell_name(candidate.cell), digit=SYMBOLS[candidate.digit - 1])
+        return Mark(cell=layout.cell_name(candidate.cell), digit=SYMBOLS[candidate.digit - 1])
 
     return Deduction(
         step=number,
         technique=step.technique,
         rating=step.rating,
-        text=Narrator(geometry).tell(step),
+        text=Narrator(layout).tell(step),
         placement=mark(step.placement) if step.placement else None,
         removals=tuple(map(mark, step.removals)),
-        cells=tuple(map(geometry.cell_name, step.cells + step.helpers)),
+        cells=tuple(map(layout.cell_name, step.cells + step.helpers)),
         digits=tuple(SYMBOLS[digit - 1] for digit in step.digits),
         units=tuple(map(str, step.units)),
         chains=tuple(

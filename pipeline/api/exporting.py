@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pipeline.formats import writing
 from pipeline.model.filters import for_print
+from pipeline.model.rows import Rows, as_record
 from pipeline.store import ledger, planning, queries
 from pipeline.store.connection import Database
-from pipeline.store.queries import Page, Selection
+from pipeline.store.queries import Selection
 
 # Beyond this, reading the table straight through is much quicker than following an index.
 _MOST_BY_INDEX = 100_000
@@ -45,10 +46,10 @@ def publish(
     return size
 
 
-def _write(path: Path, pages: Iterable[Page], style: writing.Style) -> int:
+def _write(path: Path, pages: Iterable[Rows], style: writing.Style) -> int:
     total = 0
 
-    def counted() -> Iterator[Page]:
+    def counted() -> Iterator[Rows]:
         nonlocal total
         for page in pages:
             total += len(page)
@@ -56,7 +57,7 @@ def _write(path: Path, pages: Iterable[Page], style: writing.Style) -> int:
 
     if writing.format_of(path) in writing.ONE_A_FILE:
         rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
-        writing.write_each(path, list(map(queries.as_record, rows)), style)
+        writing.write_each(path, list(map(as_record, rows)), style)
     else:
         writing.write_pages(path, counted())
     return total

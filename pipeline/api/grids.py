@@ -11,7 +11,7 @@ from pipeline.model.records import Explanation, Rating, Solution, Validation
 from pipeline.model.rules import find_clashes
 from pipeline.parallel import in_order, thread_count
 from pipeline.stages import solve as solve_stage
-from pipeline.stages.assess import assess
+from pipeline.stages.rate import rate_grids
 
 GridLike = str | Sequence[Sequence[str | int | None]]
 Record = TypeVar("Record", Validation, Solution, Rating, Explanation)
@@ -37,7 +37,7 @@ def solve(puzzle: GridLike, *, engine: str = "native", kind: str | None = None) 
 
 def rate(puzzle: GridLike, *, kind: str | None = None) -> Rating:
     """Rates a grid, if it is proper."""
-    return _one(puzzle, kind, assess)
+    return _one(puzzle, kind, rate_grids)
 
 
 def solve_all(
@@ -55,7 +55,7 @@ def rate_all(
     puzzles: Iterable[GridLike], *, kind: str | None = None, threads: int | None = None
 ) -> Iterator[Rating]:
     """Rates a stream of grids in order, in constant memory. A bad one is `unreadable`."""
-    return _all(puzzles, kind, RATE_BATCH, threads, assess, Rating)
+    return _all(puzzles, kind, RATE_BATCH, threads, rate_grids, Rating)
 
 
 def validations(grids: Grids) -> list[Validation]:
@@ -63,8 +63,8 @@ def validations(grids: Grids) -> list[Validation]:
         Validation(
             puzzle=grid, status=Status.INVALID if found else Status.VALID, clashes=tuple(found)
         )
-        for grid in grids
-        for found in [find_clashes(grids.geometry, grid)]
+        for layout, grid in grids.with_layouts()
+        for found in [find_clashes(layout, grid)]
     ]
 
 

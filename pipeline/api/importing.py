@@ -15,23 +15,23 @@ from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.resumable import ResumableOutput
-from pipeline.formats.tabular import Format, View, fields_of
+from pipeline.formats.tabular import Format, View
 from pipeline.jobs import importing
 from pipeline.jobs.bulk import RATE_BATCH
 from pipeline.jobs.importing import Checked
 from pipeline.jobs.patience import patiently
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.model.records import Verdict
+from pipeline.model.records import Verdict, field_names
+from pipeline.model.rows import Row
 from pipeline.model.rules import find_clashes
 from pipeline.parallel import in_order
 from pipeline.stages.check import Proper, check
 from pipeline.store import ledger, puzzles
 from pipeline.store.connection import Database
 from pipeline.store.jobs import JobRow
-from pipeline.store.puzzles import NewPuzzle
 
-_REPORT: View[Verdict] = View(fields_of(Verdict), {})
+_REPORT: View[Verdict] = View(field_names(Verdict), {})
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,9 @@ def run(site: Site, runner: Runner, job: JobRow, watch: Watcher | None) -> None:
 
         def deliver(number: int, chunk: Chunk, answer: bytes) -> dict[str, Any]:
             judged = list(_judge(chunk, importing.results_in(answer)))
-            tally.add(chunk, patiently(lambda: _store(site.database(), job, number, judged)))
+            tally.add(
+                chunk, patiently(lambda: _store(site.database(), job, number, chunk.source, judged))
+            )
             return tally.state()
 
         spreading.spread(site, runner, job, deliver, watch)
@@ -121,9 +123,7 @@ def rehearse(site: Site, settings: dict[str, Any]) -> dict[str, int]:
     return dict(sorted(tally.outcomes.items()))
 
 
-def _judge(
-    chunk: Chunk, results: Sequence[Checked | str]
-) -> Iterator[tuple[Verdict, NewPuzzle | None]]:
+def _judge(chunk: Chunk, results: Sequence[Checked | str]) -> Iterator[tuple[Verdict, Row | None]]:
     """A sound puzzle is a duplicate until the store takes its row."""
     readable = zip(chunk.grids, results, strict=True)
     for place, line in enumerate(chunk.lines):
@@ -133,7 +133,7 @@ def _judge(
             continue
         puzzle, result = next(readable)
         if isinstance(result, str):
-            clashes = "; ".join(map(str, find_clashes(chunk.grids.geometry, puzzle))) or None
+            clashes = "; ".join(map(str, find_clashes(chunk.grids.layout, puzzle))) or None
             yield (
                 replace(verdict, puzzle=puzzle, outcome=result, status=result, cause=clashes),
                 None,
@@ -148,15 +148,21 @@ def _judge(
 
 
 def _store(
-    database: Database, job: JobRow, number: int, judged: list[tuple[Verdict, NewPuzzle | None]]
+    database: Database,
+    job: JobRow,
+    number: int,
+    source: str,
+    judged: list[tuple[Verdict, Row | None]],
 ) -> list[Verdict]:
-    rows: dict[str, NewPuzzle] = {}
-    for verdict, row in judged:
+    rows: dict[str, Row] = {}
+    for _, row in judged:
         if row:
-            rows.setdefault(row.id, row._replace(source=verdict.source, tag=job.settings["tag"]))
+            rows.setdefault(row[0], row)
     verdicts = [verdict for verdict, _ in judged]
     with database.write() as connection:
-        new = importing.store_once(connection, job.id, number, list(rows.values()))
+        new = importing.store_once(
+            connection, job.id, number, list(rows.values()), source, job.settings["tag"]
+        )
         if issue := job.settings.get("issue"):
             sound = [v.id for v in verdicts if v.id and v.outcome == "duplicate"]
             elsewhere = ledger.enter_unused(connection, issue, sound)

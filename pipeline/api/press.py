@@ -17,11 +17,13 @@ from pipeline.jobs import producer, steering
 from pipeline.jobs.order import DEFAULT_BUDGET, Order
 from pipeline.jobs.producer import Watcher
 from pipeline.jobs.runners import Runner
-from pipeline.model.filters import Filter, normalised
-from pipeline.model.geometry import CLASSIC, DIAGONAL
+from pipeline.kinds import KINDS
+from pipeline.kinds.filters import normalised
+from pipeline.model.filters import Filter
 from pipeline.model.grid import BLANK, Grids
 from pipeline.model.ranges import RangeLike
 from pipeline.model.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
+from pipeline.model.rows import as_record
 from pipeline.store import ledger, queries, reports, schema
 from pipeline.store.connection import Database
 
@@ -164,7 +166,7 @@ class Press:
         """Streams the stored puzzles that match. `after` is the last id of the page before."""
         selection = _selection(where, sort, after, limit, sample, seed)
         pages = queries.pages(self._site.database(), selection)
-        return (queries.as_record(row) for page in pages for row in page)
+        return (as_record(row) for page in pages for row in page)
 
     def count(self, where: Filter | None = None) -> int:
         with self._site.database().read() as connection:
@@ -175,9 +177,8 @@ class Press:
         ids = list(normalised(Filter(id=key)).id[:1])
         if len(key) > 2 * ID_LENGTH or BLANK in key:
             grid = one_grid(key, None)
-            ids = puzzle_ids(grid)
-            if grid.geometry == CLASSIC:
-                ids += puzzle_ids(Grids(DIAGONAL, grid.data))
+            alike = (k.layout for k in KINDS.values() if k.layout.size == grid.layout.size)
+            ids = [puzzle_ids(Grids(layout, grid.data))[0] for layout in alike]
         with self._site.database().read() as connection:
             return next(filter(None, (ledger.provenance(connection, key) for key in ids)), None)
 

@@ -9,7 +9,7 @@ from pipeline.formats.sources import require_readable, whereabouts
 from pipeline.jobs import producer, steering
 from pipeline.jobs.feeding import Deliver, Feeder
 from pipeline.jobs.runners import Runner
-from pipeline.model.geometry import geometry_of
+from pipeline.kinds import kind_named
 from pipeline.store import jobs
 from pipeline.store.jobs import JobRow
 
@@ -21,7 +21,7 @@ def input_settings(inputs: Sequence[str], kind: str | None, batch: int) -> dict[
     return {
         "inputs": [whereabouts(name) for name in inputs],
         "names": list(inputs),
-        "kind": kind and geometry_of(kind).kind,
+        "kind": kind and kind_named(kind).name,
         "batch": batch,
     }
 

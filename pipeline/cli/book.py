@@ -7,14 +7,13 @@ from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
 from pipeline.cli.progress import watching
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
-from pipeline.formats.tabular import View, fields_of
-from pipeline.model.geometry import geometry_of
-from pipeline.model.records import Volume
+from pipeline.formats.tabular import View
+from pipeline.kinds import kind_named
+from pipeline.model.records import Volume, field_names
 
 _VIEW: View[Volume] = View(
-    fields_of(Volume),
+    field_names(Volume),
     {"volume": 6, "puzzles": 7, "pages": 5, "print_cost": 10, "folder": 0},
     lambda v: v.folder,
 )
@@ -111,7 +110,7 @@ def book(
 
 
 def _usual_levels(kind: str | None) -> list[str]:
-    offered = kind_of(geometry_of(kind or "9x9")).levels
+    offered = kind_named(kind or "9x9").levels
     return [str(level) for level in (offered[1:4] if len(offered) > 2 else offered[:1])]
 
 

@@ -5,13 +5,13 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
-from pipeline.formats.tabular import View, fields_of
-from pipeline.model.records import Book
+from pipeline.formats.tabular import View
+from pipeline.model.records import Book, field_names
 
 Title = Annotated[str, typer.Argument(metavar="TITLE", help="As `books list` shows it.")]
 OneVolume = Annotated[int | None, text_option("--volume", "N", "Default: all of them.")]
 
-_VIEW: View[Book] = View(fields_of(Book), {"volume": 6, "puzzles": 7, "published": 9, "title": 0})
+_VIEW: View[Book] = View(field_names(Book), {"volume": 6, "puzzles": 7, "published": 9, "title": 0})
 
 
 def list_(db: options.Db = None, form: options.OutputFormat = None) -> None:

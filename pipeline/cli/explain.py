@@ -11,10 +11,10 @@ from pipeline.cli.answering import Answer, print_answers
 from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
-from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.model.records import Deduction, Explanation
+from pipeline.formats.tabular import Format, View
+from pipeline.model.records import Deduction, Explanation, field_names
 
-_STEP_FIELDS = fields_of(Deduction)
+_STEP_FIELDS = field_names(Deduction)
 _JSON: View[SimpleNamespace] = View(["puzzle", "status", *_STEP_FIELDS], {})
 _CSV: View[SimpleNamespace] = View(["puzzle", "status", "step", "technique", "rating", "text"], {})
 _BEYOND = "From here the puzzle is beyond the rater: it needs chains within chains."

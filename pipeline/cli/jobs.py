@@ -7,8 +7,8 @@ import typer
 from pipeline.cli import options, rate, solve
 from pipeline.cli.output import chosen, print_records, say
 from pipeline.cli.progress import conclude, watching, yield_of
-from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.model.records import Job
+from pipeline.formats.tabular import Format, View
+from pipeline.model.records import Job, field_names
 
 JobId = Annotated[int, typer.Argument(metavar="ID", help="As `jobs list` shows it.")]
 
@@ -22,7 +22,7 @@ _TABLE = {
     "seconds_left": 12,
     "workers": 0,
 }
-_VIEW: View[Job] = View(fields_of(Job), _TABLE)
+_VIEW: View[Job] = View(field_names(Job), _TABLE)
 
 # These print their answers, so the command line resumes them itself.
 _PRINTING = {"solve": solve.follow, "rate": rate.follow}

@@ -6,8 +6,8 @@ import typer
 
 from pipeline.errors import PressError
 from pipeline.formats.tabular import Format
+from pipeline.kinds import KINDS
 from pipeline.model.filters import several
-from pipeline.model.geometry import KINDS
 from pipeline.model.levels import Level, parse_level
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import typer
 
 from pipeline.cli.output import print_records, say
-from pipeline.formats.tabular import Format, View, fields_of
+from pipeline.formats.tabular import Format, View
 from pipeline.jobs.order import shortfall
-from pipeline.model.records import Job, Quota
+from pipeline.model.records import Job, Quota, field_names
 
-_QUOTAS: View[Quota] = View(fields_of(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
+_QUOTAS: View[Quota] = View(field_names(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
 _OUTCOMES: View[SimpleNamespace] = View(["outcome", "count"], {"outcome": 14, "count": 0})
 
 _LOG_SECONDS = 10

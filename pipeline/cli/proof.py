@@ -5,8 +5,8 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.output import print_records
-from pipeline.formats.tabular import View, fields_of
-from pipeline.model.records import Proof
+from pipeline.formats.tabular import View
+from pipeline.model.records import Proof, field_names
 
 
 def _lines(found: Proof) -> str:
@@ -14,7 +14,7 @@ def _lines(found: Proof) -> str:
     return "\n".join(f"{found.folder}: {line}" for line in found.faults or [passed])
 
 
-_VIEW = View(fields_of(Proof), {}, _lines)
+_VIEW = View(field_names(Proof), {}, _lines)
 
 
 def proof(

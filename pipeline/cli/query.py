@@ -6,13 +6,13 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.filtering import choosing
 from pipeline.cli.output import print_records, say
-from pipeline.formats.tabular import View, fields_of
+from pipeline.formats.tabular import View
 from pipeline.model.filters import Filter
-from pipeline.model.records import Puzzle
+from pipeline.model.records import Puzzle, field_names
 
 _SCREENFUL = 20
 _TABLE = {"id": 16, "kind": 5, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle": 0}
-VIEW: View[Puzzle] = View(fields_of(Puzzle), _TABLE, lambda record: record.puzzle)
+VIEW: View[Puzzle] = View(field_names(Puzzle), _TABLE, lambda record: record.puzzle)
 
 
 @choosing

@@ -10,11 +10,11 @@ from pipeline.cli.progress import conclude, watching
 from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
-from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.model.records import Rating
+from pipeline.formats.tabular import Format, View
+from pipeline.model.records import Rating, field_names
 from pipeline.parallel import in_order, thread_count
 from pipeline.settings import broker_from
-from pipeline.stages.assess import assess
+from pipeline.stages.rate import rate_grids
 
 if TYPE_CHECKING:
     from pipeline.api.site import Site
@@ -38,7 +38,7 @@ _TABLE = {
     "minutes": 7,
     "technique": 0,
 }
-VIEW = View(fields_of(Rating), _TABLE, _line)
+VIEW = View(field_names(Rating), _TABLE, _line)
 
 
 def answer(form: Format, chunk: Chunk, ratings: list[Rating]) -> Answer:
@@ -90,5 +90,5 @@ def rate(
         send_to_workers(db, broker, "rate", settings | {"format": form}, follow)
         return
     chunks = read_chunks(inputs, kind, RATE_BATCH)
-    rated = in_order(lambda chunk: assess(chunk.grids), chunks, thread_count(threads))
+    rated = in_order(lambda chunk: rate_grids(chunk.grids), chunks, thread_count(threads))
     print_answers(VIEW.header(form), (answer(form, *pair) for pair in rated))

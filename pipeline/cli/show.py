@@ -5,11 +5,11 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records, say
-from pipeline.engine.kinds import kind_of
-from pipeline.formats.grid_rows import as_rows
-from pipeline.formats.tabular import Format, View, fields_of, printable
-from pipeline.model.geometry import geometry_of
-from pipeline.model.records import Provenance, Puzzle
+from pipeline.figures.figure import figure_of
+from pipeline.figures.text import as_text
+from pipeline.formats.tabular import Format, View, printable
+from pipeline.kinds import kind_of, layout_of
+from pipeline.model.records import Provenance, Puzzle, field_names, written_values
 
 
 def show(
@@ -27,10 +27,12 @@ def show(
     if found is None:
         say("That puzzle is not in the store.")
         raise typer.Exit(1)
-    puzzle, geometry = found.record, geometry_of(found.record.kind)
+    puzzle, layout = found.record, layout_of(found.record)
     if chosen(form) in (Format.CSV, Format.JSONL):
-        values = {name: getattr(puzzle, name) for name in fields_of(Puzzle)}
-        values |= {name: getattr(found, name) for name in fields_of(Provenance) if name != "record"}
+        values = written_values(puzzle, field_names(Puzzle))
+        values |= {
+            name: getattr(found, name) for name in field_names(Provenance) if name != "record"
+        }
         print_records(View(list(values), {}), form, [SimpleNamespace(**values)])
         return
     origin = f"imported from {found.source}" if found.source else "generated"
@@ -38,7 +40,7 @@ def show(
     facts = {
         "id": puzzle.id,
         "kind": puzzle.kind,
-        "level": puzzle.level + f", about {puzzle.minutes:g} minutes" * kind_of(geometry).timed,
+        "level": puzzle.level + f", about {puzzle.minutes:g} minutes" * kind_of(layout).timed,
         "rating": f"{puzzle.rating}{'+' * puzzle.lower_bound} ({puzzle.technique})",
         "techniques": ", ".join(puzzle.techniques),
         "clues": f"{puzzle.clues}, symmetry {puzzle.symmetry}",
@@ -46,6 +48,6 @@ def show(
         "printed": found.book
         and f"{found.book}, volume {found.volume}, number {found.number}{pages}",
     }
-    print(as_rows(geometry, puzzle.puzzle, numbers))
+    print(as_text(figure_of(layout, puzzle.puzzle, numbers=numbers)))
     for name, value in facts.items():
         print(printable(f"{name:11} {value or 'nowhere'}"))

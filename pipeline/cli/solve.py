@@ -8,8 +8,8 @@ from pipeline.cli.answering import Answer, print_answers, print_job, send_to_wor
 from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
-from pipeline.formats.tabular import Format, View, fields_of
-from pipeline.model.records import Solution
+from pipeline.formats.tabular import Format, View
+from pipeline.model.records import Solution, field_names
 from pipeline.parallel import in_order, thread_count
 from pipeline.settings import broker_from
 from pipeline.stages import solve as stage
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pipeline.store.jobs import JobRow
 
 VIEW: View[Solution] = View(
-    fields_of(Solution), {"status": 10, "solution": 0}, lambda r: r.solution or r.status
+    field_names(Solution), {"status": 10, "solution": 0}, lambda r: r.solution or r.status
 )
 
 

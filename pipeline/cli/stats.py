@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records
-from pipeline.formats.tabular import Format, View, fields_of
+from pipeline.formats.tabular import Format, View
 from pipeline.model.filters import Filter
-from pipeline.model.records import Stock
+from pipeline.model.records import Stock, field_names
 
 if TYPE_CHECKING:
     from pipeline.api.press import Press
 
 _COUNTS = {"kind": 6, "level": 10, "total": 9, "used": 9, "unused": 9}
-_PLAIN: View[Stock] = View(fields_of(Stock), _COUNTS)
+_PLAIN: View[Stock] = View(field_names(Stock), _COUNTS)
 _DRAWN: View[SimpleNamespace] = View([], _COUNTS | {"rating": 19, "minutes": 0})
 
 _BARS = " ▁▂▃▄▅▆▇█"

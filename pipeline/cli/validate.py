@@ -4,15 +4,15 @@ from pipeline.cli.answering import Answer, print_answers
 from pipeline.cli.output import chosen
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
-from pipeline.formats.tabular import View, fields_of
-from pipeline.model.records import Validation
+from pipeline.formats.tabular import View
+from pipeline.model.records import Validation, field_names
 
 
 def _line(record: Validation) -> str:
     return "\t".join([record.status, *map(str, record.clashes)])
 
 
-VIEW = View(fields_of(Validation), {"puzzle": 81, "status": 10, "clashes": 0}, _line)
+VIEW = View(field_names(Validation), {"puzzle": 81, "status": 10, "clashes": 0}, _line)
 
 
 def validate(

@@ -5,10 +5,11 @@ Orbits = Sequence[Sequence[int]]
 class Layout:
     def __init__(
         self,
+        structure: int,
         box_height: int,
         box_width: int,
         units: Sequence[tuple[int, Sequence[int]]],
-        line_orders: Sequence[Sequence[int]],
+        rearrangements: Sequence[Sequence[int]],
         /,
     ) -> None: ...
     def solve(self, grids: bytes, tuned: bool, /) -> bytes: ...
@@ -19,14 +20,14 @@ class Layout:
         self,
         orbits: Orbits,
         stop: tuple[int, int],
-        aim: Sequence[int],
+        limits: Sequence[int],
         stream: int,
         first: int,
         count: int,
         /,
     ) -> list[tuple[int, str]]: ...
     def canonical_forms(self, grids: bytes, /) -> bytes: ...
-    def grades(
+    def path_summaries(
         self, grids: bytes, ceiling: int, with_effort: bool, /
     ) -> list[tuple[int, bool, int | None, int, float, float]]: ...
     def steps(self, grid: bytes, /) -> list[Step]: ...

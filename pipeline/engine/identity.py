@@ -1,10 +1,11 @@
-"""Puzzle ids: equal for disguised copies, and the same on every machine and in every release."""
+"""A puzzle's id is the same for all its disguises, on every machine and in every release."""
 
 from base64 import b32encode
 from hashlib import blake2b
 
 from pipeline.engine import kernel
 from pipeline.model.grid import Grids
+from pipeline.model.layout import Layout
 
 _ID_BYTES = 10
 ID_LENGTH = 16
@@ -20,10 +21,14 @@ def as_id(digest: bytes) -> str:
 
 
 def puzzle_ids(puzzles: Grids) -> list[str]:
-    kind = puzzles.geometry.kind
     digests = b"".join(
-        blake2b(f"{kind}:{form}".encode(), digest_size=_ID_BYTES).digest()
-        for form in kernel.canonical_forms(puzzles)
+        blake2b(_identity(layout, form).encode(), digest_size=_ID_BYTES).digest()
+        for layout, form in kernel.canonical_forms(puzzles).with_layouts()
     )
     text = as_id(digests)
     return [text[start : start + ID_LENGTH] for start in range(0, len(text), ID_LENGTH)]
+
+
+def _identity(layout: Layout, form: str) -> str:
+    """The same clues in other regions are another puzzle."""
+    return f"{layout.kind}:{form}:{layout.regions}" if layout.regions else f"{layout.kind}:{form}"

@@ -3,42 +3,37 @@
 import atexit
 import math
 import os
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
 from pipeline.engine import _native
+from pipeline.engine.paths import PathSummary
 from pipeline.errors import PressError
-from pipeline.model.geometry import CLASSIC, Geometry, balanced_orders
 from pipeline.model.grid import Grids
+from pipeline.model.layout import Layout, Structure
 from pipeline.model.ranges import Range
 from pipeline.model.steps import Candidate, Link, Step, Technique
 from pipeline.model.symmetry import Symmetry, orbits
 
-# Rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
+# It rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
 ENGINE_VERSION = 2
 
 _TECHNIQUES = list(Technique)
 
 
-class Grade(NamedTuple):
-    rating: float
-    lower_bound: bool
-    technique: Technique | None
-    techniques: tuple[Technique, ...]
-    scarcity: float  # these two are described in native/rater/effort.h
-    stalls: float
+class SteeringLimits(NamedTuple):
+    """Steering changes a puzzle's clues until its rating lies in a range. These limit it."""
 
-
-class Aim(NamedTuple):
     ratings: Range
-    ceiling: float  # a puzzle beyond it counts with the least that it could rate
-    tries: int  # on one classic solution grid
-    most_clues: int  # on any other
+    ceiling: float  # A puzzle beyond it counts with the least that it could rate.
+    tries: int  # A classic solution grid is given up after so many.
+    most_clues: int  # A grid of any other kind is dug on until it has no more than this.
 
 
 def available_builds() -> list[str]:
-    """The builds of the kernel that this processor can run, fastest first."""
+    """Lists the builds of the kernel that this processor can run, fastest first."""
     return ["avx2", "portable"] if _native.runs_avx2_build() else ["portable"]
 
 
@@ -53,54 +48,61 @@ def chosen_build() -> str:
 
 
 def solve(puzzles: Grids) -> bytes:
-    """A line for each puzzle: its solution if there is exactly one, or else its status."""
-    return _native_for(puzzles.geometry).solve(puzzles.data, True)
+    """Gives a line for each puzzle: its solution if there is exactly one, or else its status."""
+    return b"".join(_native_for(layout).solve(data, True) for layout, data in puzzles.runs())
 
 
 def solve_again(puzzles: Grids) -> bytes:
-    """The same lines from the general solver, which has nothing in common with the digger."""
-    return _native_for(puzzles.geometry).solve(puzzles.data, False)
+    """Gives the same lines by the general solver, which has nothing in common with the digger."""
+    return b"".join(_native_for(layout).solve(data, False) for layout, data in puzzles.runs())
 
 
 def dig(
-    geometry: Geometry, symmetry: Symmetry, stop: tuple[int, int], stream: int, draws: range
+    layout: Layout, symmetry: Symmetry, stop: tuple[int, int], stream: int, draws: range
 ) -> Grids:
-    """A classic puzzle for each draw, dug no further than a count of clues drawn from `stop`."""
-    pattern = orbits(geometry, symmetry)
-    return Grids(
-        geometry, _native_for(geometry).dig(pattern, stop, stream, draws.start, len(draws))
-    )
+    """Digs a classic puzzle for each draw, down to a count of clues that is drawn from `stop`."""
+    pattern = orbits(layout, symmetry)
+    return Grids(layout, _native_for(layout).dig(pattern, stop, stream, draws.start, len(draws)))
 
 
 def steer(
-    geometry: Geometry,
+    layout: Layout,
     symmetry: Symmetry,
     stop: tuple[int, int],
-    aim: Aim,
+    limits: SteeringLimits,
     stream: int,
     draws: range,
 ) -> list[tuple[int, str]]:
-    """The draws that gave a puzzle likely to meet the aim, each with its puzzle."""
-    limits = (*map(_tenths, (*aim.ratings, aim.ceiling)), aim.tries, aim.most_clues)
-    pattern = orbits(geometry, symmetry)
-    return _native_for(geometry).steer(pattern, stop, limits, stream, draws.start, len(draws))
+    """Returns the draws that gave a puzzle likely to be within the limits, each with its puzzle."""
+    numbers = (*map(_tenths, (*limits.ratings, limits.ceiling)), limits.tries, limits.most_clues)
+    pattern = orbits(layout, symmetry)
+    return _native_for(layout).steer(pattern, stop, numbers, stream, draws.start, len(draws))
 
 
 def canonical_forms(puzzles: Grids) -> Grids:
-    return Grids(puzzles.geometry, _native_for(puzzles.geometry).canonical_forms(puzzles.data))
+    """Gives for each puzzle the one form that it shares with all its disguises."""
+    forms = (_native_for(layout).canonical_forms(data) for layout, data in puzzles.runs())
+    return replace(puzzles, data=b"".join(forms))
 
 
-def grade(puzzles: Grids, ceiling: float = math.inf, *, effort: bool = True) -> list[Grade]:
-    """Grades proper puzzles. One that passes the ceiling is left there, with a lower bound."""
-    rows = _native_for(puzzles.geometry).grades(puzzles.data, _tenths(ceiling), effort)
+def path_summaries(
+    puzzles: Grids, ceiling: float = math.inf, *, effort: bool = True
+) -> list[PathSummary]:
+    """Rates proper puzzles. One that passes the ceiling is left there, with a lower bound.
+
+    Without `effort` it is quicker, but the minutes mean nothing.
+    """
     return [
-        Grade(value / 10, not finished, _technique(hardest), _unpack(used), scarcity, stalls)
-        for value, finished, hardest, used, scarcity, stalls in rows
+        PathSummary(value / 10, not finished, _technique(hardest), _unpack(used), scarcity, stalls)
+        for layout, data in puzzles.runs()
+        for value, finished, hardest, used, scarcity, stalls in _native_for(layout).path_summaries(
+            data, _tenths(ceiling), effort
+        )
     ]
 
 
-def solution_path(geometry: Geometry, puzzle: str) -> list[Step]:
-    """The steps behind a proper puzzle's grade."""
+def solution_path(layout: Layout, puzzle: str) -> list[Step]:
+    """Lists the steps behind a proper puzzle's rating."""
     return [
         Step(
             technique=_TECHNIQUES[step.technique],
@@ -108,18 +110,18 @@ def solution_path(geometry: Geometry, puzzle: str) -> list[Step]:
             placement=_candidate(step.placement) if step.placement else None,
             removals=tuple(sorted(map(_candidate, step.removals))),
             cells=tuple(step.cells),
-            digits=tuple(digit for digit in geometry.digits if step.digits >> (digit - 1) & 1),
-            units=tuple(geometry.units[unit] for unit in step.units),
+            digits=tuple(digit for digit in layout.digits if step.digits >> (digit - 1) & 1),
+            units=tuple(layout.units[unit] for unit in step.units),
             variant=step.variant,
             helpers=tuple(step.helpers),
-            chains=tuple(tuple(_link(geometry, link) for link in chain) for chain in step.chains),
+            chains=tuple(tuple(_link(layout, link) for link in chain) for chain in step.chains),
         )
-        for step in _native_for(geometry).steps(puzzle.encode("ascii"))
+        for step in _native_for(layout).steps(puzzle.encode("ascii"))
     ]
 
 
-def _link(geometry: Geometry, native: _native.Link) -> Link:
-    unit = None if native.unit is None else geometry.units[native.unit]
+def _link(layout: Layout, native: _native.Link) -> Link:
+    unit = None if native.unit is None else layout.units[native.unit]
     causes = tuple(native.causes)
     return Link(_candidate(native.candidate), native.on, causes, unit, _technique(native.pattern))
 
@@ -141,17 +143,20 @@ def _tenths(rating: float) -> int:
     return round(min(rating, 100) * 10)
 
 
-def _native_for(geometry: Geometry) -> _native.Layout:
-    return _built(geometry, chosen_build() == "avx2" and geometry == CLASSIC)
+def _native_for(layout: Layout) -> _native.Layout:
+    return _built(layout, chosen_build() == "avx2" and layout.structure is Structure.CLASSIC)
 
 
-@cache
-def _built(geometry: Geometry, avx2: bool) -> _native.Layout:
+@lru_cache(64)
+def _built(layout: Layout, avx2: bool) -> _native.Layout:
+    if layout.cages is not None:
+        raise ValueError("the kernel has no rule for cages, and must not ignore them")
     module = import_module("pipeline.engine._native_avx2") if avx2 else _native
-    units = [(int(unit.kind), unit.cells) for unit in geometry.units]
-    orders = balanced_orders(geometry.size, geometry.box_height) if geometry.diagonals else []
-    native: _native.Layout = module.Layout(geometry.box_height, geometry.box_width, units, orders)
+    units = [(int(unit.role), unit.cells) for unit in layout.units]
+    native: _native.Layout = module.Layout(
+        int(layout.structure), layout.box_height, layout.box_width, units, layout.rearrangements
+    )
     return native
 
 
-atexit.register(_built.cache_clear)  # nanobind reports objects that outlive the interpreter
+atexit.register(_built.cache_clear)  # Otherwise nanobind reports leaks on the way out.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pipeline.model.geometry import SYMBOLS, Geometry, Unit
+from pipeline.model.layout import SYMBOLS, Layout, Unit
 from pipeline.model.steps import Argument, Candidate, Link, Step, Technique
 
 T = Technique
@@ -14,8 +14,8 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 
 
 class Narrator:
-    def __init__(self, geometry: Geometry) -> None:
-        self._geometry = geometry
+    def __init__(self, layout: Layout) -> None:
+        self._geometry = layout
 
     def tell(self, step: Step) -> str:
         """The reason and what follows. A proof by cases goes on with a line for each inference."""
@@ -172,4 +172,4 @@ def _digits(digits: Iterable[int], last: str = "and") -> str:
 
 
 def _lines(units: tuple[Unit, ...]) -> str:
-    return f"{units[0].kind.name.lower()}s {listing(sorted(unit.number for unit in units))}"
+    return f"{units[0].noun}s {listing(sorted(unit.number for unit in units))}"

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pipeline.engine import kernel
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.sizes import size_near, with_capitals
-from pipeline.model.geometry import Geometry
 from pipeline.model.grid import BLANK, Grids
+from pipeline.model.layout import Layout
 
 BLANKS = ".0_*xX-"
 TO_DOTS = str.maketrans(BLANKS, BLANK * len(BLANKS))
@@ -21,12 +21,12 @@ _DAMAGED = "a spreadsheet turned this into a rounded number: import the column a
 
 
 def read_puzzle(
-    text: str, line: int, given: Geometry | None, solution: str = "", *, from_sheet: bool = False
+    text: str, line: int, given: Layout | None, solution: str = "", *, from_sheet: bool = False
 ) -> Iterator[Finding]:
     """Exactly one record, and remarks on any repair. Unless given, its size is told."""
     mended = _plain(text)
-    geometry = given or size_near(mended)
-    size = geometry.cell_count
+    layout = given or size_near(mended)
+    size = layout.cell_count
     # Outside a table, a full-length grid that ends in zeros is more likely just sparse.
     if _EXPONENT.fullmatch(mended) or (
         _ROUNDED.fullmatch(mended) and (from_sheet or len(mended) < size)
@@ -35,42 +35,42 @@ def read_puzzle(
         return
     if "…" in text:
         yield Remark(line, "read an ellipsis as three dots")
-    if _lost_its_zeros(mended, geometry):
+    if _lost_its_zeros(mended, layout):
         yield Remark(
             line, f"put back {size - len(mended)} leading zeros that a spreadsheet dropped"
         )
         mended = mended.zfill(size)
-    yield from read_cells(mended, line, geometry, _plain(solution))
+    yield from read_cells(mended, line, layout, _plain(solution))
 
 
-def read_cells(cells: str, line: int, geometry: Geometry, solution: str = "") -> Iterator[Finding]:
+def read_cells(cells: str, line: int, layout: Layout, solution: str = "") -> Iterator[Finding]:
     """A character a cell."""
-    cells, solution = with_capitals(cells, geometry), with_capitals(solution, geometry)
-    if geometry.size == 16 and "G" not in cells and "0" in cells and set(cells) & set("._*x-"):
+    cells, solution = with_capitals(cells, layout), with_capitals(solution, layout)
+    if layout.size == 16 and "G" not in cells and "0" in cells and set(cells) & set("._*x-"):
         yield Remark(line, "the digits are 0 to F: 0 is read as G, the sixteenth")
         cells, solution = cells.replace("0", "G"), solution.replace("0", "G")
     grid = cells.translate(TO_DOTS)
-    if cause := fault_in(grid, geometry):
+    if cause := fault_in(grid, layout):
         yield Unreadable(line, cause)
         return
-    if solution and (fault_in(solution, geometry) or BLANK in solution):
+    if solution and (fault_in(solution, layout) or BLANK in solution):
         yield Remark(
             line, "the supplied solution is damaged or not a full grid, and was not checked"
         )
         solution = ""
-    yield Run(Grids.of(geometry, [grid]), [line], solution)
+    yield Run(Grids.of(layout, [grid]), [line], solution)
 
 
-def fault_in(grid: str, geometry: Geometry) -> str | None:
+def fault_in(grid: str, layout: Layout) -> str | None:
     if not grid:
         return "the puzzle is missing"
-    if len(grid) == geometry.cell_count * geometry.size:
+    if len(grid) == layout.cell_count * layout.size:
         return PENCIL_MARKS
-    if len(grid) != geometry.cell_count:
-        return f"expected {geometry.cell_count} cells, found {len(grid)}"
-    if strays := set(grid) - {BLANK, *geometry.symbols}:
+    if len(grid) != layout.cell_count:
+        return f"expected {layout.cell_count} cells, found {len(grid)}"
+    if strays := set(grid) - {BLANK, *layout.symbols}:
         cell = min(map(grid.index, strays))
-        return f"{grid[cell]!r} at {geometry.cell_name(cell)} is not a digit"
+        return f"{grid[cell]!r} at {layout.cell_name(cell)} is not a digit"
     return None
 
 
@@ -79,13 +79,13 @@ def _plain(text: str) -> str:
     return _WRAPPING.sub("", unicodedata.normalize("NFKC", text))
 
 
-def _lost_its_zeros(text: str, geometry: Geometry) -> bool:
+def _lost_its_zeros(text: str, layout: Layout) -> bool:
     # With two whole rows of a band empty, it could not be proper.
-    if not 0 < geometry.cell_count - len(text) < 2 * geometry.size or not re.fullmatch(
+    if not 0 < layout.cell_count - len(text) < 2 * layout.size or not re.fullmatch(
         "[1-9][0-9]*", text
     ):
         return False
-    grid = text.zfill(geometry.cell_count).translate(TO_DOTS)
-    if geometry.size > 9 or fault_in(grid, geometry):
+    grid = text.zfill(layout.cell_count).translate(TO_DOTS)
+    if layout.size > 9 or fault_in(grid, layout):
         return False
-    return len(kernel.solve(Grids.of(geometry, [grid]))) > geometry.cell_count
+    return len(kernel.solve(Grids.of(layout, [grid]))) > layout.cell_count

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import stated_kind
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 _PUZZLE = ("puzzle", "puzzles", "quizzes", "quiz", "question")
 _SOLUTION = ("solution", "solutions", "answer")
@@ -39,7 +39,7 @@ def read_header(line: str) -> Header | None:
 
 
 def read_columns(
-    lines: Iterable[str], header: Header, first: int, given: Geometry | None
+    lines: Iterable[str], header: Header, first: int, given: Layout | None
 ) -> Iterator[Finding]:
     """Reads the lines after the header, of which the first has the number `first`."""
     rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
@@ -66,8 +66,8 @@ def read_columns(
             yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
             continue
         solution = "" if header.solution is None else cells.get(header.solution, "")
-        geometry = stated_kind(None if header.kind is None else cells.get(header.kind), given)
-        yield from read_puzzle(puzzle, line, geometry, solution, from_sheet=True)
+        layout = stated_kind(None if header.kind is None else cells.get(header.kind), given)
+        yield from read_puzzle(puzzle, line, layout, solution, from_sheet=True)
 
 
 def _swallowed_a_puzzle(cell: str) -> bool:

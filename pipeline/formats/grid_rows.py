@@ -10,8 +10,8 @@ from pipeline.formats.cells import BLANKS, PENCIL_MARKS, read_cells
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import as_symbol, with_capitals
 from pipeline.formats.solo import SOLO_ID
-from pipeline.model.geometry import SYMBOLS, Geometry, label
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import SYMBOLS, Layout
 
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")
@@ -29,20 +29,20 @@ class Row(NamedTuple):
         return not any(self.cells)
 
 
-def is_rule(line: str, geometry: Geometry) -> bool:
+def is_rule(line: str, layout: Layout) -> bool:
     marks = _PUNCTUATION.sub("", line)
-    if not marks or not _RULE.fullmatch(line) or len(marks) == geometry.cell_count:
+    if not marks or not _RULE.fullmatch(line) or len(marks) == layout.cell_count:
         return False
-    return bool(marks.strip(".")) and (len(marks) != geometry.size or bool(marks.strip(BLANKS)))
+    return bool(marks.strip(".")) and (len(marks) != layout.size or bool(marks.strip(BLANKS)))
 
 
-def read_row(line: str, number: int, geometry: Geometry) -> Row | None:
+def read_row(line: str, number: int, layout: Layout) -> Row | None:
     """The line's cells if it was meant as a row of a grid, however badly."""
-    size, alphabet = geometry.size, geometry.symbols + BLANKS
+    size, alphabet = layout.size, layout.symbols + BLANKS
     if SOLO_ID.search(line):
         return None
-    line, digits = with_capitals(line.translate(_NARROW), geometry), len(str(size))
-    if _frame(geometry).fullmatch(line.strip()):
+    line, digits = with_capitals(line.translate(_NARROW), layout), len(str(size))
+    if _frame(layout).fullmatch(line.strip()):
         inside = "".join(box[:-1] for box in line.strip().split("|"))
         cells = (inside[at : at + digits].strip() for at in range(1, len(inside), digits + 1))
         return Row(number, tuple(as_symbol(cell) or BLANK for cell in cells))
@@ -72,58 +72,44 @@ def _symbols(cells: list[str], size: int) -> list[str]:
 
 
 @cache
-def _frame(geometry: Geometry) -> re.Pattern[str]:
+def _frame(layout: Layout) -> re.Pattern[str]:
     """A row between bars, in which a blank is a space."""
-    cell = " " + "[^|]" * len(str(geometry.size))
-    return re.compile(rf"\|(?:{cell * geometry.box_width} \|){{{geometry.box_height}}}")
+    cell = " " + "[^|]" * len(str(layout.size))
+    return re.compile(rf"\|(?:{cell * layout.box_width} \|){{{layout.box_height}}}")
 
 
-def read_grids(rows: Sequence[Row], geometry: Geometry) -> Iterator[Finding]:
+def read_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
     """Cuts a run of rows into grids. Where it cannot do so safely, it says so."""
-    rows = _without_dashed_rules(rows, geometry)
+    rows = _without_dashed_rules(rows, layout)
     if any("" in row.cells and not row.is_gap for row in rows):
-        rows = _from_sheet(rows, geometry)
+        rows = _from_sheet(rows, layout)
     pending: list[Row] = []
     for paragraph in _paragraphs(rows):
-        if pending and len(pending) + len(paragraph) > geometry.size:
-            yield from _cut(pending, geometry)
+        if pending and len(pending) + len(paragraph) > layout.size:
+            yield from _cut(pending, layout)
             pending = []
         pending += paragraph
-        if len(pending) >= geometry.size:
-            yield from _cut(pending, geometry)
+        if len(pending) >= layout.size:
+            yield from _cut(pending, layout)
             pending = []
-    yield from _cut(pending, geometry)
-
-
-def as_rows(geometry: Geometry, grid: str, numbers: bool = False) -> str:
-    """The grid with rules between its boxes."""
-    size, width, lines = geometry.size, geometry.box_width, []
-    cells = [label(symbol, numbers).rjust(2 if numbers and size > 9 else 1) for symbol in grid]
-    for row in range(size):
-        boxes = [
-            " ".join(cells[at : at + width]) for at in range(row * size, (row + 1) * size, width)
-        ]
-        if row and row % geometry.box_height == 0:
-            lines.append("-+-".join("-" * len(box) for box in boxes))
-        lines.append(" | ".join(boxes))
-    return "\n".join(lines) + "\n"
+    yield from _cut(pending, layout)
 
 
 def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
     return (list(group) for is_gap, group in groupby(rows, lambda row: row.is_gap) if not is_gap)
 
 
-def _without_dashed_rules(rows: Sequence[Row], geometry: Geometry) -> list[Row]:
+def _without_dashed_rules(rows: Sequence[Row], layout: Layout) -> list[Row]:
     """A row of dashes is a rule, unless other rows use a dash for a blank."""
-    dashes = ("-",) * geometry.size
+    dashes = ("-",) * layout.size
     if any("-" in row.cells and row.cells != dashes for row in rows):
         return list(rows)
     return [row for row in rows if row.cells != dashes]
 
 
-def _from_sheet(rows: Sequence[Row], geometry: Geometry) -> list[Row]:
+def _from_sheet(rows: Sequence[Row], layout: Layout) -> list[Row]:
     """With empty cells for blanks, an empty row is either a gap or a row of blanks."""
-    size = geometry.size
+    size = layout.size
     used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
     left = min(used) if max(used) - min(used) == size - 1 else 0
     right = max(left + size, max(used) + 1)
@@ -147,21 +133,21 @@ def _from_sheet(rows: Sequence[Row], geometry: Geometry) -> list[Row]:
     return list(map(filled, inner))
 
 
-def _cut(rows: Sequence[Row], geometry: Geometry) -> Iterator[Finding]:
-    size = geometry.size
+def _cut(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
+    size = layout.size
     if len(rows) % size:
         span = f"lines {rows[0].line} to {rows[-1].line} hold {len(rows)} rows"
         yield Unreadable(rows[0].line, f"{span}, which do not make whole grids of {size}")
         return
     for start in range(0, len(rows), size):
-        yield from _grid(rows[start : start + size], geometry)
+        yield from _grid(rows[start : start + size], layout)
 
 
-def _grid(rows: Sequence[Row], geometry: Geometry) -> Iterator[Finding]:
+def _grid(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
     for row in rows:
         if any(len(cell) > 1 for cell in row.cells):
             return iter([Unreadable(row.line, PENCIL_MARKS)])
-        if len(row.cells) != geometry.size:
-            cause = f"expected {geometry.size} cells in a row, found {len(row.cells)}"
+        if len(row.cells) != layout.size:
+            cause = f"expected {layout.size} cells in a row, found {len(row.cells)}"
             return iter([Unreadable(row.line, cause)])
-    return read_cells("".join(cell for row in rows for cell in row.cells), rows[0].line, geometry)
+    return read_cells("".join(cell for row in rows for cell in row.cells), rows[0].line, layout)

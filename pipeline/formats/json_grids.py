@@ -8,9 +8,10 @@ from typing import Any
 
 from pipeline.formats.cells import PENCIL_MARKS, read_cells, read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
-from pipeline.formats.sizes import as_symbol, stated_kind
-from pipeline.model.geometry import CLASSIC, DIAGONAL, SIZES, Geometry, geometry_of
+from pipeline.formats.sizes import SIZES, as_symbol, stated_kind
+from pipeline.kinds import CLASSIC, DIAGONAL, layout_of
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import Layout
 from pipeline.model.records import Puzzle
 
 LARGEST_DOCUMENT = 32 << 20
@@ -27,7 +28,7 @@ def is_json(start: str) -> bool:
     return bool(_START.match(start))
 
 
-def read_json(blocks: Iterator[str], given: Geometry | None) -> Iterator[Finding]:
+def read_json(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     first = next(blocks)
     opening = first.lstrip().partition("\n")[0]
     if _depths(opening)[-1] == 0:  # a whole value on the first line: one a line
@@ -46,13 +47,13 @@ def read_json(blocks: Iterator[str], given: Geometry | None) -> Iterator[Finding
 
 
 def read_value(
-    value: Any, line: int, given: Geometry | None, solution: str = ""
+    value: Any, line: int, given: Layout | None, solution: str = ""
 ) -> Iterator[Finding]:
     """Exactly one record, from text, a sequence of rows or a sequence of cells."""
     if isinstance(value, str):
         return read_puzzle(value, line, given, solution)
-    geometry = given or _size_of(value)
-    size = geometry.size
+    layout = given or _size_of(value)
+    size = layout.size
     if not isinstance(value, list | tuple) or len(value) not in (size, size * size):
         return iter([Unreadable(line, f"expected an array of {size} rows")])
     for number, row in enumerate(value if len(value) == size else [], 1):
@@ -64,33 +65,35 @@ def read_value(
     ]
     for cell, symbol in enumerate(cells):
         if len(symbol) != 1:
-            where = f"{symbol[:20]!r} at {geometry.cell_name(cell)} is not a digit"
+            where = f"{symbol[:20]!r} at {layout.cell_name(cell)} is not a digit"
             is_marks = re.fullmatch(r"[1-9]{3,}|\[[1-9, ]+\]", symbol)
             return iter([Unreadable(line, PENCIL_MARKS if is_marks else where)])
-    return read_cells("".join(cells), line, geometry, solution)
+    return read_cells("".join(cells), line, layout, solution)
 
 
-def _size_of(value: Any) -> Geometry:
+def _size_of(value: Any) -> Layout:
     if not isinstance(value, list | tuple) or not value:
-        return CLASSIC
+        return CLASSIC.layout
     first = value[0]
     is_rows = isinstance(first, list | tuple) or (isinstance(first, str) and len(first) > 2)
     if not is_rows:
-        return next((g for g in SIZES if g.cell_count == len(value)), CLASSIC)
+        return next((g for g in SIZES if g.cell_count == len(value)), CLASSIC.layout)
     # Where the rows and their length disagree, the error should speak of a classic grid if it can.
-    return next((g for g in SIZES if g.size in (len(value), len(first))), CLASSIC)
+    return next((g for g in SIZES if g.size in (len(value), len(first))), CLASSIC.layout)
 
 
 def as_ipuz(puzzle: Puzzle) -> bytes:
-    geometry = geometry_of(puzzle.kind)
+    layout = layout_of(puzzle)
 
     def rows(grid: str) -> list[list[int]]:
-        digits = [geometry.symbols.find(symbol) + 1 for symbol in grid]
-        return [digits[at : at + geometry.size] for at in range(0, len(digits), geometry.size)]
+        digits = [layout.symbols.find(symbol) + 1 for symbol in grid]
+        return [digits[at : at + layout.size] for at in range(0, len(digits), layout.size)]
 
     document = {
         "version": "http://ipuz.org/v2",
-        "kind": [f"http://ipuz.org/{_IPUZ_DIAGONAL if geometry.diagonals else 'sudoku'}#1"],
+        "kind": [
+            f"http://ipuz.org/{_IPUZ_DIAGONAL if puzzle.kind == DIAGONAL.name else 'sudoku'}#1"
+        ],
         "uniqueid": puzzle.id,
         "difficulty": puzzle.level.capitalize(),
         "puzzle": rows(puzzle.puzzle),
@@ -99,7 +102,7 @@ def as_ipuz(puzzle: Puzzle) -> bytes:
     return f"{json.dumps(document)}\n".encode()
 
 
-def _read_document(text: str, line: int, given: Geometry | None) -> Iterator[Finding]:
+def _read_document(text: str, line: int, given: Layout | None) -> Iterator[Finding]:
     prefix = re.match(_PREFIX, text)
     assert prefix  # it may be empty
     line, text = line + prefix[0].count("\n"), text[prefix.end() :].rstrip().rstrip(");")
@@ -138,7 +141,7 @@ def _is_list_of_puzzles(document: Any) -> bool:
     return False
 
 
-def _read_item(item: Any, line: int, given: Geometry | None) -> Iterator[Finding]:
+def _read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
     if not isinstance(item, dict):
         return read_value(item, line, given)
     keys = {key.lower(): value for key, value in item.items()}
@@ -151,10 +154,10 @@ def _read_item(item: Any, line: int, given: Geometry | None) -> Iterator[Finding
         solution = "".join(
             _symbol(cell) for row in solution for cell in (row if isinstance(row, list) else [row])
         )
-    geometry = stated_kind(keys.get("kind"), given) or (
-        DIAGONAL if _IPUZ_DIAGONAL in str(keys.get("kind")) else None
+    layout = stated_kind(keys.get("kind"), given) or (
+        DIAGONAL.layout if _IPUZ_DIAGONAL in str(keys.get("kind")) else None
     )
-    return read_value(keys.get("puzzle", keys.get("board")), line, geometry, str(solution))
+    return read_value(keys.get("puzzle", keys.get("board")), line, layout, str(solution))
 
 
 def _symbol(cell: Any, size: int = 16) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from pipeline.formats.cells import BLANKS, read_puzzle
 from pipeline.formats.entries import Finding
-from pipeline.formats.sizes import as_symbol, size_near
+from pipeline.formats.sizes import SIZES, as_symbol, size_near
 from pipeline.formats.solo import SOLO_ID, read_solo
-from pipeline.model.geometry import SIZES, Geometry
 from pipeline.model.grid import Grids
+from pipeline.model.layout import Layout
 
 _TO_DOTS = bytes.maketrans(BLANKS.encode(), b"." * len(BLANKS))
-_BY_CELL_COUNT = {geometry.cell_count: geometry for geometry in SIZES}
+_BY_CELL_COUNT = {layout.cell_count: layout for layout in SIZES}
 _FIELD = re.compile(r"""[^\s,;:=|"'&\[\]]+""")
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]+[eE]\+[0-9]{2}")
 _DAMAGED = re.compile(r"[0-9][.,]?[0-9]*[eE]\+[0-9]{2}")
@@ -20,33 +20,33 @@ _PUZZLE_LIKE = re.compile(
 )
 
 
-def read_plain(block: str, given: Geometry | None) -> Grids | None:
+def read_plain(block: str, given: Layout | None) -> Grids | None:
     """The fast path: a block of nothing but bare puzzles, taken without a loop over lines."""
-    geometry = given or _BY_CELL_COUNT.get(block.find("\n"))
-    if geometry is None or (geometry.size == 16 and "0" in block):  # where 0 may be a digit
+    layout = given or _BY_CELL_COUNT.get(block.find("\n"))
+    if layout is None or (layout.size == 16 and "0" in block):  # where 0 may be a digit
         return None
-    width, data = geometry.cell_count + 1, block.encode(errors="replace")
+    width, data = layout.cell_count + 1, block.encode(errors="replace")
     breaks = b"\n" * (len(data) // width)
     if len(data) % width or data[width - 1 :: width] != breaks:
         return None
-    others = data.translate(None, b"." + geometry.symbols.encode())
+    others = data.translate(None, b"." + layout.symbols.encode())
     if others != breaks:
         if others.translate(None, BLANKS.encode()) != breaks:
             return None
         data = data.translate(_TO_DOTS)
-    return Grids(geometry, data.replace(b"\n", b""))
+    return Grids(layout, data.replace(b"\n", b""))
 
 
-def holds_puzzle(line: str, geometry: Geometry) -> bool:
+def holds_puzzle(line: str, layout: Layout) -> bool:
     """Whether the line was meant as a whole puzzle, however badly."""
     fields = _FIELD.findall(line)
     joined = "".join(fields)
-    if not joined.strip("-+*") and len(joined) != geometry.cell_count:
+    if not joined.strip("-+*") and len(joined) != layout.cell_count:
         return False  # a rule
     return any(map(_PUZZLE_LIKE.search, [joined, *fields])) or bool(SOLO_ID.search(line))
 
 
-def read_line(line: str, number: int, given: Geometry | None) -> Iterator[Finding]:
+def read_line(line: str, number: int, given: Layout | None) -> Iterator[Finding]:
     if solo := SOLO_ID.search(line):
         return read_solo(solo, number, given)
     fields = _DECIMAL_COMMA.findall(line) or _FIELD.findall(line) or [""]

@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 DEEPEST = 20
 
@@ -17,7 +17,7 @@ def as_game(puzzle: str) -> str:
     return f'  <game data="{puzzle.replace(".", "0")}" />\n'
 
 
-def read_xml(blocks: Iterable[str], given: Geometry | None) -> Iterator[Finding]:
+def read_xml(blocks: Iterable[str], given: Layout | None) -> Iterator[Finding]:
     """A document type is refused, so no entity can be declared, let alone expanded."""
     parser, depth = expat.ParserCreate(), 0
     found: list[Finding] = []

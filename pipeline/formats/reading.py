@@ -10,8 +10,9 @@ from pipeline.formats.json_grids import is_json, read_json, read_value
 from pipeline.formats.opensudoku import read_xml
 from pipeline.formats.sources import as_text, blocks_of, open_bytes, require_readable, source_name
 from pipeline.formats.text import read_lines
-from pipeline.model.geometry import CLASSIC, Geometry, geometry_of
+from pipeline.kinds import CLASSIC, kind_named
 from pipeline.model.grid import Grids
+from pipeline.model.layout import Layout
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text pasted from a chat or a README
 
@@ -23,7 +24,7 @@ def read_chunks(
 
     `names` are the inputs as the user wrote them, if that differs.
     """
-    given = geometry_of(kind) if kind else None
+    given = kind_named(kind).layout if kind else None
     for name in inputs:
         require_readable(name)
     sources = zip(inputs, map(source_name, names or inputs), strict=True)
@@ -32,11 +33,11 @@ def read_chunks(
 
 def chunks_of(puzzles: Iterable[object], kind: str | None, size: int) -> Iterator[Chunk]:
     """One record for each of some Python values: text, or a sequence of rows."""
-    given = geometry_of(kind) if kind else None
+    given = kind_named(kind).layout if kind else None
     return _chunked("<value>", (_read_value(puzzle, given) for puzzle in puzzles), size)
 
 
-def _read_value(puzzle: object, given: Geometry | None) -> Run | Unreadable:
+def _read_value(puzzle: object, given: Layout | None) -> Run | Unreadable:
     if isinstance(puzzle, str):
         findings = read_text(iter([puzzle.removesuffix("\n") + "\n"]), given)
     else:
@@ -48,7 +49,7 @@ def _read_value(puzzle: object, given: Geometry | None) -> Run | Unreadable:
             return Unreadable(1, "expected exactly one grid")
 
 
-def read_text(blocks: Iterator[str], given: Geometry | None) -> Iterator[Finding]:
+def read_text(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     """The format is told from the content, never from the name."""
     blocks = (_FENCE.sub("", block) if "`" in block else block for block in blocks)
     first = next(blocks, "\n")
@@ -58,7 +59,7 @@ def read_text(blocks: Iterator[str], given: Geometry | None) -> Iterator[Finding
     return read_json(blocks, given) if is_json(first) else read_lines(blocks, given)
 
 
-def _read_input(name: str, source: str, given: Geometry | None, size: int) -> Iterator[Chunk]:
+def _read_input(name: str, source: str, given: Layout | None, size: int) -> Iterator[Chunk]:
     records = 0
     with open_bytes(name) as stream:
         if stream.peek(4).startswith(b"PK\x03\x04"):
@@ -76,13 +77,13 @@ def _read_input(name: str, source: str, given: Geometry | None, size: int) -> It
 
 def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chunk]:
     """A chunk holds one kind, and fewer records of a large one."""
-    geometry, room = CLASSIC, size
-    chunk, data = Chunk(source, Grids(geometry, b"")), bytearray()
+    layout, room = CLASSIC.layout, size
+    chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
 
     def close() -> Chunk:
         nonlocal chunk
-        full, chunk = chunk, Chunk(source, Grids(geometry, b""))
-        full.grids = Grids(geometry, bytes(data))
+        full, chunk = chunk, Chunk(source, Grids(layout, b""))
+        full.grids = Grids(layout, bytes(data))
         data.clear()
         return full
 
@@ -96,16 +97,16 @@ def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Ch
                 chunk.causes[len(chunk)] = cause
                 chunk.lines.append(line)
             case Run(grids, lines, solution):
-                if grids.geometry != geometry:
+                if grids.layout != layout:
                     if data:
                         yield close()
-                    geometry = grids.geometry
-                    room = size if geometry.size <= 9 else max(1, size // geometry.size)
+                    layout = grids.layout
+                    room = size if layout.size <= 9 else max(1, size // layout.size)
                     if len(chunk) >= room:
                         yield close()
                 if solution:
                     chunk.solutions[len(chunk)] = solution
-                start, width = 0, geometry.cell_count
+                start, width = 0, layout.cell_count
                 while start < len(lines):
                     end = start + room - len(chunk)
                     data += grids.data[start * width : end * width]

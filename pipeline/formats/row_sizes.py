@@ -3,33 +3,35 @@
 from pipeline.formats.entries import Run
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import read_plain
-from pipeline.model.geometry import CLASSIC, SIZES, Geometry
+from pipeline.formats.sizes import SIZES
+from pipeline.kinds import CLASSIC
 from pipeline.model.grid import clue_count
+from pipeline.model.layout import Layout
 
 _SAMPLE = 80  # lines
 
 
-def size_of_rows(block: str) -> Geometry:
+def size_of_rows(block: str) -> Layout:
     """The size that makes sense of the most clues, and the least of those that tie."""
-    if len(block) == CLASSIC.cell_count + 1 and read_plain(block, CLASSIC):
-        return CLASSIC  # at once, since a program may pass a million such
+    if len(block) == CLASSIC.layout.cell_count + 1 and read_plain(block, CLASSIC.layout):
+        return CLASSIC.layout  # at once, since a program may pass a million such
     lines = [line.partition(" #")[0] for line in block.split("\n", _SAMPLE)[:_SAMPLE]]
-    rows = {geometry: _rows(lines, geometry) for geometry in SIZES}
-    clues = {geometry: _clues(rows[geometry], geometry) for geometry in SIZES}
+    rows = {layout: _rows(lines, layout) for layout in SIZES}
+    clues = {layout: _clues(rows[layout], layout) for layout in SIZES}
     if any(clues.values()):
-        return max(SIZES, key=lambda geometry: (clues[geometry], -geometry.size))
+        return max(SIZES, key=lambda layout: (clues[layout], -layout.size))
     # No grid is whole, so go by the rows, for the sake of the message.
     return max(SIZES, key=lambda g: sum(len(r.cells) == g.size and not r.is_gap for r in rows[g]))
 
 
-def _rows(lines: list[str], geometry: Geometry) -> list[Row]:
-    found = (read_row(line, 0, geometry) for line in lines if not is_rule(line, geometry))
+def _rows(lines: list[str], layout: Layout) -> list[Row]:
+    found = (read_row(line, 0, layout) for line in lines if not is_rule(line, layout))
     rows = [row or Row(0, ()) for row in found]
     # Sixteen cells with no digit above 4 are a whole small puzzle.
-    is_small = geometry.size == 16 and all(c < "5" or c in "_xX" for r in rows for c in r.cells)
+    is_small = layout.size == 16 and all(c < "5" or c in "_xX" for r in rows for c in r.cells)
     return [] if is_small else rows
 
 
-def _clues(rows: list[Row], geometry: Geometry) -> int:
-    runs = (found for found in read_grids(rows, geometry) if isinstance(found, Run))
+def _clues(rows: list[Row], layout: Layout) -> int:
+    runs = (found for found in read_grids(rows, layout) if isinstance(found, Run))
     return sum(clue_count(grid) for run in runs for grid in run.grids)

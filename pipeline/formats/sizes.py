@@ -1,27 +1,32 @@
 """Tells a puzzle's size from its text, and reads the symbols of large grids."""
 
-from pipeline.model.geometry import CLASSIC, KINDS, SIZES, SYMBOLS, Geometry
+from pipeline.kinds import CLASSIC, KINDS
+from pipeline.model.layout import SYMBOLS, Layout
+
+# A grid's size alone is enough to tell these kinds. Any other kind must be named.
+SIZES = [KINDS[name].layout for name in ("9x9", "4x4", "6x6", "12x12", "16x16")]
 
 _NUMBERS = {str(number): symbol for number, symbol in enumerate(SYMBOLS, 1)}
 _NUMBERS |= {f"0{number}": str(number) for number in range(10)}
 _CAPITALS = str.maketrans("abcdefg", "ABCDEFG")
 
 
-def size_near(text: str) -> Geometry:
+def size_near(text: str) -> Layout:
     """The size that a puzzle was meant to have, even with cells missing or added.
 
     A piece of a larger puzzle is not taken for a small one if it has digits that are too high.
     """
-    for geometry in SIZES:
-        fits = geometry.size >= 9 or set(text).isdisjoint(SYMBOLS[geometry.size :])
-        if fits and -2 * geometry.size < len(text) - geometry.cell_count <= 3:
-            return geometry
-    return CLASSIC
+    for layout in SIZES:
+        fits = layout.size >= 9 or set(text).isdisjoint(SYMBOLS[layout.size :])
+        if fits and -2 * layout.size < len(text) - layout.cell_count <= 3:
+            return layout
+    return CLASSIC.layout
 
 
-def stated_kind(name: object, otherwise: Geometry | None) -> Geometry | None:
+def stated_kind(name: object, otherwise: Layout | None) -> Layout | None:
     """A record may name its own kind, as our exports do. The user's word comes first."""
-    return otherwise or KINDS.get(str(name).strip().lower())
+    kind = KINDS.get(str(name).strip().lower())
+    return otherwise or (kind.layout if kind else None)
 
 
 def as_symbol(cell: str) -> str:
@@ -29,5 +34,5 @@ def as_symbol(cell: str) -> str:
     return _NUMBERS.get(cell, cell)
 
 
-def with_capitals(text: str, geometry: Geometry) -> str:
-    return text.translate(_CAPITALS) if geometry.size > 9 else text
+def with_capitals(text: str, layout: Layout) -> str:
+    return text.translate(_CAPITALS) if layout.size > 9 else text

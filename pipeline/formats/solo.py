@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import as_symbol
-from pipeline.model.geometry import KINDS, Geometry
+from pipeline.kinds import KINDS
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import Layout
 
 SOLO_ID = re.compile(r"\b([2-9])x([2-9])(x?):([0-9a-z_]+)")
 
 
-def read_solo(found: re.Match[str], line: int, given: Geometry | None) -> Iterator[Finding]:
+def read_solo(found: re.Match[str], line: int, given: Layout | None) -> Iterator[Finding]:
     """A letter is a run of blanks, and an underscore only parts two clues."""
     height, width, diagonals, cells = found.groups()
-    geometry = Geometry(int(height), int(width), bool(diagonals))
-    if geometry not in KINDS.values():
+    size = int(height) * int(width)
+    kind = KINDS.get(f"{size}x{size}{'-x' if diagonals else ''}")
+    if kind is None or kind.box_height != int(height):
         return iter([Unreadable(line, f"Solo's {height}x{width}{diagonals} is not a known kind")])
     text = "".join(
         BLANK * (ord(word) - ord("a") + 1) if word.isalpha() else as_symbol(word)
-        for word in re.findall("[a-z]|[0-9]+" if geometry.size > 9 else "[a-z0-9]", cells)
+        for word in re.findall("[a-z]|[0-9]+" if size > 9 else "[a-z0-9]", cells)
     )
-    return read_puzzle(text, line, given or geometry)
+    return read_puzzle(text, line, given or kind.layout)

@@ -8,6 +8,8 @@ from enum import StrEnum
 from io import StringIO
 from typing import Any, Generic, TypeVar
 
+from pipeline.model.records import written_values
+
 Record = TypeVar("Record")
 
 
@@ -51,7 +53,7 @@ class View(Generic[Record]):
         return "  ".join(map(str.ljust, cells, self._table.values())).rstrip()
 
     def _json(self, record: Record) -> str:
-        return json.dumps({name: getattr(record, name) for name in self._fields}, default=asdict)
+        return json.dumps(written_values(record, self._fields), default=asdict)
 
 
 def _cells(record: object, names: Iterable[str]) -> list[str]:
@@ -76,7 +78,3 @@ def _inert(cell: str) -> str:
 def printable(text: str) -> str:
     """Control characters from a file or a name are shown, not obeyed by the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
-
-
-def fields_of(sort: Any) -> list[str]:
-    return list(sort.__dataclass_fields__)

@@ -9,14 +9,14 @@ from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import holds_puzzle, read_line, read_plain
 from pipeline.formats.row_sizes import size_of_rows
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
 _COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")
 _MOST_HELD = 10_000  # lines, while what they are is still open
 
 
-def read_lines(blocks: Iterator[str], given: Geometry | None) -> Iterator[Finding]:
+def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     """With no kind given, a one-line puzzle shows its own size, and the first grids that are typed
     a row a line show the size of all such grids."""
     first = next(blocks, "\n")
@@ -25,8 +25,8 @@ def read_lines(blocks: Iterator[str], given: Geometry | None) -> Iterator[Findin
 
 
 class _TextReader:
-    def __init__(self, given: Geometry | None, geometry: Geometry) -> None:
-        self._given, self._geometry = given, geometry
+    def __init__(self, given: Layout | None, layout: Layout) -> None:
+        self._given, self._geometry = given, layout
         self._rows: list[Row] = []
         self._words: list[tuple[int, str]] = []
         self._skipping = False  # a section of an .sdk file other than [Puzzle]
@@ -53,17 +53,17 @@ class _TextReader:
         yield from chain(self._close_rows(), self._close_words())
 
     def _take(self, line: str, number: int) -> Iterator[Finding]:
-        geometry = self._geometry
+        layout = self._geometry
         if section := _SECTION.fullmatch(line):
             self._skipping = section[1].lower() != "puzzle"
-        if section or self._skipping or _COMMENT.match(line) or is_rule(line, geometry):
+        if section or self._skipping or _COMMENT.match(line) or is_rule(line, layout):
             return
         line = re.sub(r"\s#.*", "", line)
-        if (row := read_row(line, number, geometry)) and (
-            row.is_gap or not self._one_a_line or len(row.cells) == geometry.size
+        if (row := read_row(line, number, layout)) and (
+            row.is_gap or not self._one_a_line or len(row.cells) == layout.size
         ):
             yield from self._take_row(row)
-        elif holds_puzzle(line, geometry):
+        elif holds_puzzle(line, layout):
             yield from self._before_a_line()
             yield from read_line(line, number, self._given)
         else:

@@ -15,7 +15,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from pipeline.errors import PressError
 from pipeline.formats.entries import Finding, Part
 from pipeline.formats.text import read_lines
-from pipeline.model.geometry import SYMBOLS, Geometry
+from pipeline.model.layout import SYMBOLS, Layout
 
 LARGEST_UNPACKED = 1 << 30
 LARGEST_STRINGS = 200 << 20  # the part that must be held in memory
@@ -23,7 +23,7 @@ MOST_ROWS = 1_048_576  # Excel's own limit
 MOST_COLUMNS = 200
 
 
-def read_workbook(stream: IO[bytes], source: str, given: Geometry | None) -> Iterator[Finding]:
+def read_workbook(stream: IO[bytes], source: str, given: Layout | None) -> Iterator[Finding]:
     with tempfile.TemporaryFile() as copy, warnings.catch_warnings(action="ignore"):
         if not stream.seekable():
             shutil.copyfileobj(stream, copy)
@@ -58,10 +58,15 @@ def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequenc
         return added
 
     sheet = new_sheet()
-    for index, row in enumerate(rows):
-        if index and index % (MOST_ROWS - 1) == 0:
-            sheet = new_sheet()
-        sheet.append([cell(value) for value in row])
+    try:
+        for index, row in enumerate(rows):
+            if index and index % (MOST_ROWS - 1) == 0:
+                sheet = new_sheet()
+            sheet.append([cell(value) for value in row])
+    except BaseException:
+        for unfinished in book.worksheets:
+            unfinished.close()  # Otherwise openpyxl prints a traceback when it is collected.
+        raise
     book.save(file)
 
 

@@ -7,6 +7,7 @@ would take longer than all the rest. Every text field is of our own making, so n
 import gzip
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from dataclasses import asdict
 from functools import lru_cache
 from itertools import chain
 from json import dumps
@@ -14,40 +15,41 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.errors import PressError
+from pipeline.figures.figure import figure_of
 from pipeline.formats import opensudoku
 from pipeline.formats.files import written_whole
 from pipeline.formats.json_grids import as_ipuz
-from pipeline.formats.tabular import as_cell, fields_of
-from pipeline.model.geometry import CLASSIC
-from pipeline.model.records import Puzzle
+from pipeline.formats.tabular import as_cell
+from pipeline.kinds import CLASSIC, layout_of
+from pipeline.model.records import Puzzle, field_names, written_values
+from pipeline.model.rows import COLUMNS, Rows, as_record, as_row
 
-Page = Sequence[Sequence[Any]]
-
-FIELDS = fields_of(Puzzle)
+FIELDS = field_names(Puzzle)
+_REGIONS, _CAGES = COLUMNS.index("regions"), COLUMNS.index("cages")
 MOST_FILES = 100_000
 
 
 class Style(NamedTuple):
-    """Of pictures."""
+    """Says whether a picture shows the solution, and 10 to 16 in place of letters."""
 
     solved: bool
     numbers: bool
 
 
-def as_lines(page: Page) -> str:
+def as_lines(page: Rows) -> str:
     return "".join([f"{row[1]}\n" for row in page])
 
 
-def as_csv(page: Page) -> str:
+def as_csv(page: Rows) -> str:
     return "".join([_csv_line(*row) for row in page])
 
 
-def as_json_lines(page: Page) -> str:
+def as_json_lines(page: Rows) -> str:
     return "".join([_json_line(*row) for row in page])
 
 
-def _classic(page: Page) -> Page:
-    if others := {row[3] for row in page} - {CLASSIC.kind}:
+def _classic(page: Rows) -> Rows:
+    if others := {row[3] for row in page} - {CLASSIC.name}:
         raise PressError(f"That format holds only 9x9 puzzles, not {min(others)}: give --kind 9x9.")
     return page
 
@@ -60,27 +62,28 @@ def _json_line(key: str, puzzle: str, solution: str, *rest: Any) -> str:
     return f'{{"id": "{key}", "puzzle": "{puzzle}", "solution": "{solution}", {_json_tail(*rest)}\n'
 
 
-# The fields after those three repeat a good deal.
+# The values after the id, the puzzle and the solution repeat a good deal, so their text is cached.
 @lru_cache(1 << 16)
 def _csv_tail(*values: Any) -> str:
-    return ",".join(map(as_cell, _revived(values).values()))
+    record = as_record(("", "", "", *values))
+    return ",".join(as_cell(getattr(record, name)) for name in FIELDS[3:])
 
 
 @lru_cache(1 << 16)
 def _json_tail(*values: Any) -> str:
-    return dumps(_revived(values)).removeprefix("{")
+    named = written_values(as_record(("", "", "", *values)), FIELDS[3:])
+    return dumps(named, default=asdict).removeprefix("{")
 
 
-def _revived(values: Sequence[Any]) -> dict[str, Any]:
-    named = dict(zip(FIELDS[3:], values, strict=True))
-    return named | {
-        "lower_bound": bool(named["lower_bound"]),
-        "techniques": tuple(named["techniques"].split()),
-    }
+def _with_shared_layouts(rows: Rows) -> Rows:
+    """Refuses a puzzle with a layout of its own, which would be lost in this format."""
+    if kinds := [row[3] for row in rows if row[_REGIONS] or row[_CAGES]]:
+        raise PressError(f"That format cannot hold the layout of a {kinds[0]} puzzle: use .jsonl.")
+    return rows
 
 
 # By extension: what comes first, each page, and what comes last.
-TEXTS: dict[str, tuple[str, Callable[[Page], str], str]] = {
+TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ".txt": ("", as_lines, ""),
     ".sdm": ("", lambda page: as_lines(_classic(page)).replace(".", "0"), ""),
     ".csv": (",".join(FIELDS) + "\n", as_csv, ""),
@@ -103,13 +106,15 @@ def format_of(path: Path) -> str:
     raise PressError(f"{path}: the extension must be one of {known}. Text may add .gz.")
 
 
-def write_pages(path: Path, pages: Iterable[Page]) -> None:
+def write_pages(path: Path, pages: Iterable[Rows]) -> None:
     """All the puzzles in one file."""
+    if format_of(path) != ".jsonl":
+        pages = map(_with_shared_layouts, pages)
     with written_whole(path) as file:
         if format_of(path) == ".xlsx":
             from pipeline.formats.workbook import write_workbook
 
-            write_workbook(file, FIELDS, chain.from_iterable(pages))
+            write_workbook(file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(pages)))
             return
         head, body, tail = TEXTS[format_of(path)]
         is_packed = path.suffix.lower() == ".gz"
@@ -120,15 +125,25 @@ def write_pages(path: Path, pages: Iterable[Page]) -> None:
 
 def write_each(path: Path, puzzles: Sequence[Puzzle], style: Style) -> None:
     """A lone puzzle takes the name itself. Several add their ids to it."""
-    from pipeline.formats.pictures import as_png, as_svg
-
     if len(puzzles) > MOST_FILES:
         raise PressError(
             f"{path.suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."
         )
+    if format_of(path) == ".ipuz":
+        _with_shared_layouts(list(map(as_row, puzzles)))
     for puzzle in puzzles:
         with written_whole(
             path if len(puzzles) == 1 else path.with_stem(f"{path.stem}-{puzzle.id}")
         ) as file:
-            draw = {".svg": as_svg, ".png": as_png}.get(format_of(path))
-            file.write(draw(puzzle, *style) if draw else as_ipuz(puzzle))
+            is_ipuz = format_of(path) == ".ipuz"
+            file.write(as_ipuz(puzzle) if is_ipuz else _picture(puzzle, format_of(path), style))
+
+
+def _picture(puzzle: Puzzle, extension: str, style: Style) -> bytes:
+    from pipeline.figures.pictures import as_png, as_svg
+
+    filled = puzzle.solution if style.solved else None
+    figure = figure_of(layout_of(puzzle), puzzle.puzzle, filled, numbers=style.numbers)
+    if extension == ".svg":
+        return as_svg(figure, f"Sudoku {puzzle.id}", bold_clues=style.solved)
+    return as_png(figure, bold_clues=style.solved)

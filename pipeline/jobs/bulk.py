@@ -9,11 +9,11 @@ from dataclasses import fields
 from typing import Any
 
 from pipeline.jobs.actions import Action, Commit
-from pipeline.model.geometry import geometry_of
+from pipeline.jobs.payloads import grids_from
 from pipeline.model.grid import Grids, Status
 from pipeline.model.levels import Level
 from pipeline.model.records import Rating
-from pipeline.stages.assess import assess
+from pipeline.stages.rate import rate_grids
 from pipeline.stages.solve import solve
 from pipeline.store import batches
 from pipeline.store.batches import Batch
@@ -28,7 +28,7 @@ def solve_batch(engine: str) -> int:
 
 
 def grids_of(batch: Batch) -> Grids:
-    return Grids(geometry_of(batch.notes["kind"]), batch.payload)
+    return grids_from(batch.notes, batch.payload)
 
 
 def answering(batch: Batch, payload: bytes) -> Commit:
@@ -40,7 +40,7 @@ def run_solve(database: Database, batch: Batch) -> Commit:
 
 
 def run_rate(database: Database, batch: Batch) -> Commit:
-    rows = [[getattr(rating, name) for name in _FIELDS] for rating in assess(grids_of(batch))]
+    rows = [[getattr(rating, name) for name in _FIELDS] for rating in rate_grids(grids_of(batch))]
     return answering(batch, json.dumps(rows).encode())
 
 

@@ -19,6 +19,7 @@ from pipeline.errors import PressError
 from pipeline.formats.entries import Chunk
 from pipeline.jobs.dispatch import ACTIONS, advance, window
 from pipeline.jobs.patience import patiently
+from pipeline.jobs.payloads import notes_of
 from pipeline.jobs.producer import Watcher, nudge, paused_on_interrupt
 from pipeline.jobs.runners import Runner
 from pipeline.store import batches, jobs
@@ -102,9 +103,7 @@ class Feeder:
         def add(connection: Connection, job: JobRow) -> None:
             if job.batch_count == number:  # or else a commit went through just before an outage
                 message = Message(next(iter(ACTIONS[job.action].stages)), job.id, number)
-                batches.create(
-                    connection, message, {"kind": chunk.grids.geometry.kind}, chunk.grids.data
-                )
+                batches.create(connection, message, notes_of(chunk.grids), chunk.grids.data)
                 bookmark = job.bookmark | {"digest": self._digest.hexdigest()}
                 jobs.change(connection, job.id, batch_count=number + 1, bookmark=bookmark)
 

@@ -5,7 +5,6 @@ stream that fit and are new. It goes round generate, check and rate until it has
 a job stores does not depend on who runs its batches, in what order, or how often.
 """
 
-import json
 import math
 import time
 from dataclasses import asdict, dataclass, replace
@@ -14,13 +13,15 @@ from sqlalchemy import Connection
 
 from pipeline.jobs.actions import Action, Commit
 from pipeline.jobs.order import Order
-from pipeline.model.geometry import CLASSIC
-from pipeline.model.grid import Grids
-from pipeline.model.levels import RATINGS, Level
+from pipeline.jobs.payloads import decode, encode
+from pipeline.kinds import CLASSIC
+from pipeline.kinds.criteria import Criteria
+from pipeline.kinds.kind import Find
+from pipeline.model.levels import Level
+from pipeline.model.rows import Row, as_row
 from pipeline.stages.check import Proper, check
-from pipeline.stages.generate import Find, generate
+from pipeline.stages.generate import generate
 from pipeline.stages.rate import rate
-from pipeline.stages.recipe import Recipe
 from pipeline.store import batches, jobs, puzzles, quotas
 from pipeline.store.batches import Batch, Message
 from pipeline.store.connection import Database
@@ -73,41 +74,32 @@ def plan(connection: Connection, job: JobRow, room: int) -> int:
 
 def _batch_size(order: Order, quota: quotas.QuotaRow) -> int:
     """Depends on the order alone: batches decide the streams, and so the puzzles."""
-    recipe = order.recipe(quota.level)
-    largest = _largest_batch(recipe)
-    if recipe.is_narrowed:
+    criteria = order.criteria(quota.level)
+    largest = _largest_batch(criteria)
+    if criteria.is_narrowed:
         return min(largest, math.ceil(quota.wanted / 64))
     return min(largest, max(largest // 8, math.ceil(quota.wanted / 8)))
 
 
-def _largest_batch(recipe: Recipe) -> int:
+def _largest_batch(criteria: Criteria) -> int:
     """Large grids take longer by about the square of their cells."""
-    cost = max(1, recipe.geometry.cell_count / CLASSIC.cell_count) ** 2
-    return math.ceil(_LARGEST_BATCH[recipe.level] / cost)
-
-
-def _draws_a_call(recipe: Recipe) -> tuple[int, int]:
-    """Enough to fill the kernel's lanes, and few enough to keep to the round."""
-    if recipe.geometry.size <= 9:
-        return 64 if recipe.geometry.size == 9 else 512, 512
-    if recipe.ratings.high <= RATINGS[Level.MEDIUM].high:
-        return 128, 256  # singles take as long for one puzzle as for a full set of lanes
-    return (48, 128) if recipe.level is Level.HARD else (8, 32)
+    cost = max(1, criteria.kind.layout.cell_count / CLASSIC.layout.cell_count) ** 2
+    return math.ceil(_LARGEST_BATCH[criteria.level] / cost)
 
 
 def run_generate(database: Database, batch: Batch) -> Commit:
     order, share = Order(**batch.settings), Share(**batch.notes)
-    recipe, stream = order.recipe(share.level), order.stream(share.level, share.start)
+    criteria, stream = order.criteria(share.level), order.stream(share.level, share.start)
     # A stream that was used before yields duplicates; look further ahead the more there are.
-    sought = share.missing + min(share.duplicates, _largest_batch(recipe))
+    sought = share.missing + min(share.duplicates, _largest_batch(criteria))
     finds: list[Find] = []
     draw, last_draw = share.next_draw, share.next_draw + order.budget
-    fewest, most = _draws_a_call(recipe)
+    fewest, most = criteria.kind.draws_per_call(criteria.level)
     deadline = time.monotonic() + ROUND_SECONDS
     while len(finds) < sought and draw < last_draw and time.monotonic() < deadline:
         count = min(max(sought - len(finds), fewest), most)
         draws = range(draw, min(draw + count, last_draw))
-        finds += generate(recipe, stream, draws)
+        finds += generate(criteria, stream, draws)
         draw = draws.stop
     share = replace(share, next_draw=draw)
     return _hand_on(batch, "check", share, finds) if finds else _end_round(batch, share, [])
@@ -115,11 +107,11 @@ def run_generate(database: Database, batch: Batch) -> Commit:
 
 def run_check(database: Database, batch: Batch) -> Commit:
     order, share = Order(**batch.settings), Share(**batch.notes)
-    finds: list[Find] = json.loads(batch.payload)
-    grids = Grids.of(order.recipe(share.level).geometry, (puzzle for _, puzzle in finds))
+    finds = [Find(*find) for find in decode(batch.payload)]
+    grids = order.criteria(share.level).kind.grids(finds)
     passed = [
-        (draw, result)
-        for (draw, _), result in zip(finds, check(grids), strict=True)
+        (find.draw, result)
+        for find, result in zip(finds, check(grids), strict=True)
         if isinstance(result, Proper)
     ]
     with database.read() as connection:
@@ -141,29 +133,25 @@ def run_check(database: Database, batch: Batch) -> Commit:
 
 def run_rate(database: Database, batch: Batch) -> Commit:
     order, share = Order(**batch.settings), Share(**batch.notes)
-    recipe = order.recipe(share.level)
-    checked = [Proper(*proper) for proper in json.loads(batch.payload)]
-    difficulties = rate(
-        Grids.of(recipe.geometry, (proper.puzzle for proper in checked)), recipe.ratings.high
-    )
-    rows = [
-        puzzles.NewPuzzle.of(proper, difficulty, order.kind, order.symmetry, batch.job_id)
-        for proper, difficulty in zip(checked, difficulties, strict=True)
-        if recipe.admits(difficulty)
-    ]
+    criteria = order.criteria(share.level)
+    checked = [Proper(*proper) for proper in decode(batch.payload)]
+    rated = rate(criteria.kind, checked, order.symmetry, criteria.ratings.high)
+    rows: list[Row] = [as_row(puzzle) for puzzle in rated if criteria.admits(puzzle, puzzle.clues)]
     return _end_round(batch, share, rows)
 
 
 def _hand_on(batch: Batch, stage: str, share: Share, items: list[Find] | list[Proper]) -> Commit:
-    payload = json.dumps(items).encode()
+    payload = encode(items)
     return lambda connection: batches.hand_on(connection, batch, stage, asdict(share), payload)
 
 
-def _end_round(batch: Batch, share: Share, rows: list[puzzles.NewPuzzle]) -> Commit:
+def _end_round(batch: Batch, share: Share, rows: list[Row]) -> Commit:
     """Stores the rows and counts them, and finishes the batch or sends it round again."""
 
     def commit(connection: Connection) -> None:
-        stored = len(puzzles.add(connection, rows))  # before the job's lock, so in parallel
+        stored = len(
+            puzzles.add(connection, rows, batch.job_id)
+        )  # before the job's lock, so in parallel
         jobs.get(connection, batch.job_id, lock=True)
         jobs.record_progress(connection, batch.job_id, stored)
         (quota,) = (q for q in quotas.of_job(connection, batch.job_id) if q.level == share.level)

@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import ImpossibleOrder, PressError
+from pipeline.kinds import kind_named
+from pipeline.kinds.criteria import Criteria
 from pipeline.model.filters import several
-from pipeline.model.geometry import geometry_of
 from pipeline.model.levels import Level, level_of, parse_level
 from pipeline.model.ranges import RangeLike, parse_range
 from pipeline.model.records import Job, Quota
 from pipeline.model.steps import parse_technique
 from pipeline.model.symmetry import parse_symmetry
-from pipeline.stages.recipe import Recipe
 
 # A level is given up after this many solution grids in a row without a new puzzle.
 DEFAULT_BUDGET = 500_000
@@ -50,10 +49,10 @@ class Order:
     ) -> "Order":
         if budget < 1:
             raise PressError("The budget must be at least 1.")
-        is_few = budget == DEFAULT_BUDGET and kind_of(geometry_of(kind)).runs_out
+        is_few = budget == DEFAULT_BUDGET and kind_named(kind).runs_out
         return cls(
             seed=secrets.randbits(48) if seed is None else seed,
-            kind=geometry_of(kind).kind,
+            kind=kind_named(kind).name,
             symmetry=str(parse_symmetry(symmetry)),
             clues=str(parse_range("clues", clues)),
             rating=str(parse_range("rating", rating)),
@@ -66,9 +65,9 @@ class Order:
     def as_settings(self) -> dict[str, object]:
         return asdict(self)
 
-    def recipe(self, level: str) -> Recipe:
-        return Recipe(
-            geometry_of(self.kind),
+    def criteria(self, level: str) -> Criteria:
+        return Criteria(
+            kind_named(self.kind),
             Level(level),
             parse_symmetry(self.symmetry),
             parse_range("clues", self.clues),
@@ -94,7 +93,7 @@ class Order:
         if not counts:
             raise PressError("Name at least one level.")
         for level, count in counts.items():
-            if reason := self.recipe(level).contradiction():
+            if reason := self.criteria(level).contradiction():
                 raise ImpossibleOrder(
                     f"Cannot make {count:,} {level}: {reason}. Nothing was generated."
                 )
@@ -113,7 +112,7 @@ def shortfall(job: Job, quota: Quota) -> str:
     """Why a level was given up."""
     missing = f"Missing {quota.wanted - quota.stored:,} of {quota.wanted:,} {quota.level}"
     found = f"{quota.stored:,} found in {quota.tried:,} grids"
-    if job.kind and kind_of(geometry_of(job.kind)).runs_out:
+    if job.kind and kind_named(job.kind).runs_out:
         return (
             f"{missing}: the distinct {job.kind} puzzles ran out, with {found}. "
             "There are most with --symmetry none, and a book may allow --repeats."

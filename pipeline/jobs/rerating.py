@@ -5,9 +5,8 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from pipeline.jobs.actions import Action, Commit
-from pipeline.model.geometry import geometry_of
-from pipeline.model.grid import Grids
-from pipeline.stages.rate import Difficulty, rate
+from pipeline.kinds import kind_named
+from pipeline.stages.rate import rate
 from pipeline.store import batches, jobs, ratings
 from pipeline.store.batches import Batch, Message
 from pipeline.store.connection import Database
@@ -30,11 +29,11 @@ def plan(connection: Connection, job: JobRow, room: int) -> int:
 def run_rate(database: Database, batch: Batch) -> Commit:
     with database.read() as connection:
         stale = ratings.stale_in_span(connection, batch.notes["after"], batch.notes["last"])
-    fresh: dict[int, Difficulty] = {}
-    for kind, group in groupby(stale, key=lambda row: row.kind):
-        rows = list(group)
-        difficulties = rate(Grids.of(geometry_of(kind), (row.puzzle for row in rows)))
-        fresh.update(zip((row.number for row in rows), difficulties, strict=True))
+    fresh = [
+        puzzle
+        for kind, group in groupby(stale, key=lambda puzzle: puzzle.kind)
+        for puzzle in rate(kind_named(kind), list(group))
+    ]
 
     def commit(connection: Connection) -> None:
         ratings.replace(connection, fresh)

@@ -1,48 +1,70 @@
-"""Grids as text: a character a cell, row by row, with `.` for a blank."""
+"""A grid is text with a character for each cell, row by row, and `.` for a blank."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import compress, repeat
 
-from pipeline.model.geometry import SYMBOLS, Geometry
+from pipeline.model.layout import SYMBOLS, Layout
 
 BLANK = "."
 _ALPHABET = BLANK + SYMBOLS
 
 
 class Status(StrEnum):
-    """What a grid turned out to be. Only a `unique` puzzle is proper."""
+    """What a grid turned out to be. A puzzle is *proper* if it is `unique`: it has one solution."""
 
     UNIQUE = "unique"
     MULTIPLE = "multiple"
     UNSOLVABLE = "unsolvable"
     INVALID = "invalid"
-    GAVE_UP = "gave-up"  # a large grid that was not settled within the budget
+    GAVE_UP = "gave-up"  # The search of a large grid ran out of budget.
     UNREADABLE = "unreadable"
     VALID = "valid"
 
 
 @dataclass(frozen=True)
 class Grids:
-    """A batch of grids, back to back in one buffer, as the kernel takes them."""
+    """A batch of grids of one kind, back to back in one buffer, as the kernel takes them.
 
-    geometry: Geometry
+    If each puzzle of the kind has its own regions or cages, `own_layouts` has a layout for each
+    grid, and `layout` gives only what they share: the kind, the cells and the digits.
+    """
+
+    layout: Layout
     data: bytes
+    own_layouts: tuple[Layout, ...] = ()
 
     @classmethod
-    def of(cls, geometry: Geometry, grids: Iterable[str]) -> "Grids":
-        return cls(geometry, "".join(grids).encode("ascii"))
+    def of(cls, layout: Layout, grids: Iterable[str]) -> "Grids":
+        """Makes a batch of grids that all have one layout."""
+        return cls(layout, "".join(grids).encode("ascii"))
 
     def __len__(self) -> int:
-        return len(self.data) // self.geometry.cell_count
+        return len(self.data) // self.layout.cell_count
 
-    def __getitem__(self, position: int) -> str:
-        width = self.geometry.cell_count
-        return self.data[position * width : (position + 1) * width].decode("ascii")
+    def __getitem__(self, index: int) -> str:
+        width = self.layout.cell_count
+        return self.data[index * width : (index + 1) * width].decode("ascii")
 
     def __iter__(self) -> Iterator[str]:
-        text, width = self.data.decode("ascii"), self.geometry.cell_count
+        text, width = self.data.decode("ascii"), self.layout.cell_count
         return (text[start : start + width] for start in range(0, len(text), width))
+
+    def with_layouts(self) -> Iterator[tuple[Layout, str]]:
+        """Yields each grid with the layout whose rules it must keep."""
+        return zip(self.own_layouts or repeat(self.layout), self, strict=False)
+
+    def runs(self) -> list[tuple[Layout, bytes]]:
+        """Splits the batch into runs of grids that share a layout."""
+        if not self.own_layouts:
+            return [(self.layout, self.data)]
+        return [(layout, grid.encode("ascii")) for layout, grid in self.with_layouts()]
+
+    def selected(self, wanted: Sequence[bool]) -> "Grids":
+        """Keeps the grids whose flag is true, with their layouts."""
+        data = "".join(compress(self, wanted)).encode("ascii")
+        return Grids(self.layout, data, tuple(compress(self.own_layouts, wanted)))
 
 
 def to_digits(grid: str) -> list[int]:

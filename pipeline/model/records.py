@@ -1,10 +1,35 @@
 """The records that the library returns. Their field names also serve in JSON Lines and CSV."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from pipeline.model.grid import Status
+from pipeline.model.layout import Cage
 from pipeline.model.levels import Level
 from pipeline.model.rules import Clash
+
+# An optional field is left out of files and responses while it is None. Pydantic reads this key.
+_OPTIONAL = {"exclude_if": lambda value: value is None}
+
+
+def field_names(record_type: Any) -> list[str]:
+    """Names the fields that every record of a type has, in order."""
+    return [each.name for each in fields(record_type) if each.metadata != _OPTIONAL]
+
+
+def written_values(record: Any, names: Iterable[str]) -> dict[str, Any]:
+    """Gives the values of the named fields, and then those of the optional fields that are set."""
+    values = {name: getattr(record, name) for name in names}
+    for name in _OPTIONAL_NAMES:
+        if (value := getattr(record, name, None)) is not None:
+            values[name] = value
+    return values
+
+
+def values_of(record: Any) -> dict[str, Any]:
+    """Gives a record's values by name. Unlike `asdict`, it leaves the records within it whole."""
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -87,7 +112,10 @@ class Explanation:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Puzzle:
-    """A stored puzzle: proper, rated, and unlike every other."""
+    """A stored puzzle, which is proper, rated, and unlike every other.
+
+    Only a puzzle with a layout of its own has `regions` or `cages`.
+    """
 
     id: str
     puzzle: str
@@ -101,6 +129,11 @@ class Puzzle:
     technique: str | None
     techniques: tuple[str, ...]
     minutes: float
+    regions: str | None = field(default=None, metadata=_OPTIONAL)
+    cages: tuple[Cage, ...] | None = field(default=None, metadata=_OPTIONAL)
+
+
+_OPTIONAL_NAMES = [each.name for each in fields(Puzzle) if each.metadata == _OPTIONAL]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

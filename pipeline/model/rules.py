@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from pipeline.model.geometry import Geometry
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import Layout
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,30 +20,28 @@ class Clash:
         return f"{self.digit} appears {times} in {self.unit} ({', '.join(self.cells)})"
 
 
-def find_clashes(geometry: Geometry, grid: str) -> list[Clash]:
-    """Every clash, from one pass over the cells."""
+def find_clashes(layout: Layout, grid: str) -> list[Clash]:
+    """Finds every clash, in one pass over the cells."""
     places = defaultdict(list)
     for cell, symbol in enumerate(grid):
         if symbol != BLANK:
-            for unit in geometry.units_of[cell]:
-                places[symbol, unit.kind, unit.number].append(cell)
+            for unit in layout.units_of[cell]:
+                places[symbol, unit.noun, unit.number].append(cell)
     return [
         Clash(
             digit=symbol,
-            unit=f"{kind.name.lower()} {number}",
-            cells=tuple(map(geometry.cell_name, cells)),
+            unit=f"{noun} {number}",
+            cells=tuple(map(layout.cell_name, cells)),
         )
-        for (symbol, kind, number), cells in places.items()
+        for (symbol, noun, number), cells in places.items()
         if len(cells) > 1
     ]
 
 
-def is_solution(geometry: Geometry, puzzle: str, grid: str) -> bool:
-    """Whether the grid is complete, keeps the puzzle's clues and breaks no rule."""
+def is_solution(layout: Layout, puzzle: str, grid: str) -> bool:
+    """Tells whether the grid is complete, keeps the puzzle's clues and breaks no rule."""
     return (
         len(grid) == len(puzzle)
         and all(clue in (BLANK, symbol) for clue, symbol in zip(puzzle, grid, strict=True))
-        and all(
-            {grid[cell] for cell in unit.cells} == set(geometry.symbols) for unit in geometry.units
-        )
+        and all({grid[cell] for cell in unit.cells} == set(layout.symbols) for unit in layout.units)
     )

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from pipeline.errors import PressError
-from pipeline.model.geometry import Unit
+from pipeline.model.layout import Unit
 
 
 class Technique(StrEnum):

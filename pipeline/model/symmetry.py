@@ -1,12 +1,13 @@
-"""Symmetries of the clue pattern."""
+"""The symmetries that the pattern of a puzzle's clues can have."""
 
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
+from functools import lru_cache
+from itertools import permutations, product
 
 from pipeline.errors import PressError
-from pipeline.model.geometry import Geometry
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import Layout, Position
 
 
 class Symmetry(StrEnum):
@@ -27,37 +28,48 @@ _MOVES: dict[Symmetry, Callable[[int, int, int], tuple[int, int]]] = {
 }
 
 
-@cache
-def orbits(geometry: Geometry, symmetry: Symmetry) -> list[list[int]]:
-    """The groups of cells that are all clues or all blank."""
-    size, found = geometry.size, []
-    for start in geometry.cells:
+@lru_cache(64)
+def orbits(layout: Layout, symmetry: Symmetry) -> list[list[int]]:
+    """Groups the cells that the symmetry moves onto each other. A group is all clues or none."""
+    found = []
+    for start in layout.cells:
         orbit: list[int] = []
         cell = start
         while cell not in orbit:
             orbit.append(cell)
-            row, column = _MOVES[symmetry](cell // size, cell % size, size - 1)
-            cell = row * size + column
+            moved = _MOVES[symmetry](*layout.positions[cell], layout.width - 1)
+            cell = layout.cell_at[Position(*moved)]
         if start == min(orbit):
             found.append(orbit)
     return found
 
 
-def clue_counts(geometry: Geometry, symmetry: Symmetry) -> set[int]:
-    """The numbers of clues that a pattern with the symmetry can have."""
+def balanced_orders(size: int, group: int) -> list[list[int]]:
+    """Lists the orders of a grid's lines that keep each group together and opposites opposite."""
+    groups = [permutations(range(first, first + group)) for first in range(0, size, group)]
+    orders = (
+        [line for lines in shuffled for line in lines]
+        for within in product(*groups)
+        for shuffled in permutations(within)
+    )
+    return [order for order in orders if order[::-1] == [size - 1 - line for line in order]]
+
+
+def clue_counts(layout: Layout, symmetry: Symmetry) -> set[int]:
+    """Gives the numbers of clues that a pattern with the symmetry can have."""
     counts = {0}
-    for orbit in orbits(geometry, symmetry):
+    for orbit in orbits(layout, symmetry):
         counts |= {count + len(orbit) for count in counts}
     return counts
 
 
-def symmetry_of(geometry: Geometry, puzzle: str) -> Symmetry:
-    """The strongest symmetry that a puzzle's clues have."""
+def symmetry_of(layout: Layout, puzzle: str) -> Symmetry:
+    """Finds the strongest symmetry that a puzzle's clues have."""
     blanks = [symbol == BLANK for symbol in puzzle]
     return next(
         symmetry
         for symmetry in (Symmetry.ROTATE90, *Symmetry)
-        if all(blanks[cell] == blanks[o[0]] for o in orbits(geometry, symmetry) for cell in o)
+        if all(blanks[cell] == blanks[o[0]] for o in orbits(layout, symmetry) for cell in o)
     )
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PIL import Image, ImageColor, ImageOps
 
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
 from pipeline.figures.elements import (
     INCH,
@@ -21,8 +20,9 @@ from pipeline.figures.elements import (
     Shape,
     Text,
 )
-from pipeline.model.geometry import geometry_of
-from pipeline.model.grid import BLANK
+from pipeline.figures.figure import figure_of
+from pipeline.kinds import layout_of
+from pipeline.model.layout import Position
 from pipeline.publishing.manuscript import Manuscript
 from pipeline.publishing.pages.frame import centred
 from pipeline.publishing.pages.grids import cell_box, grid
@@ -135,20 +135,13 @@ class Cover:
     def _card(self, box: Box) -> Iterator[Element]:
         """The book's first puzzle, with its clues picked out."""
         puzzle = self._manuscript.puzzles[0]
-        geometry, inner = geometry_of(puzzle.kind), box.inset(0.025 * box.width)
+        figure = figure_of(layout_of(puzzle), puzzle.puzzle, numbers=self._spec.numbers)
+        inner, tint = box.inset(0.025 * box.width), _mix(_GOLD, (255, 255, 255), 0.45)
         yield Shape(box, WHITE)
-        for cell, symbol in enumerate(puzzle.puzzle):
-            if symbol != BLANK and not geometry.diagonals:
-                yield Shape(cell_box(inner, geometry, cell), _mix(_GOLD, (255, 255, 255), 0.45))
-        yield from grid(
-            self._fonts,
-            inner,
-            geometry,
-            puzzle.puzzle,
-            puzzle.puzzle,
-            self._dark,
-            numbers=self._spec.numbers,
-        )
+        if not figure.shaded:  # Otherwise the tint would hide a rule.
+            for row, column, *_ in figure.digits:
+                yield Shape(cell_box(inner, figure, Position(row, column)), tint)
+        yield from grid(self._fonts, inner, figure, self._dark, bold_clues=True)
 
     def _banner(self, box: Box, words: str) -> list[Element]:
         fonts = self._fonts
@@ -181,7 +174,7 @@ class Cover:
             height,
         )
         unit, floor = area.height / 100, barcode.y - 14
-        timed = all(kind_of(geometry).timed for geometry in self._spec.geometries)
+        timed = all(kind.timed for kind in self._spec.kinds)
         par = ", and has a par time to beat" * timed
         blurb = self._spec.blurb or (
             f"{manuscript.tally.capitalize()}, each with exactly one solution and no need to "

@@ -1,34 +1,25 @@
 """A volume's `manifest.json`. Later releases may add keys, and must go on reading these."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from pipeline.errors import PressError
+from pipeline.model.records import Puzzle
 from pipeline.publishing.printers import PRINTERS
 
 FILE = "manifest.json"
 
 
-class Entry(BaseModel):
-    """A stored puzzle's record, and where it is. Pages are positions in the PDF, from 1."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Entry(Puzzle):
+    """A stored puzzle's record, and where it is printed. Pages are counted in the PDF, from 1."""
 
     number: int
     page: int
     answer_page: int
-    id: str
-    puzzle: str
-    solution: str
-    kind: str
-    clues: int
-    symmetry: str
-    rating: float
-    lower_bound: bool
-    level: str
-    technique: str | None
-    techniques: tuple[str, ...]
-    minutes: float
 
 
 class Manifest(BaseModel):

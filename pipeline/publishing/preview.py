@@ -6,8 +6,8 @@ from functools import cache
 from itertools import cycle, islice
 
 from pipeline.figures.elements import Box, Page
-from pipeline.model.geometry import Geometry
-from pipeline.model.grid import Grids
+from pipeline.kinds import Kind, kind_named
+from pipeline.kinds.criteria import Criteria
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
 from pipeline.publishing.covers import Cover, spine_width
@@ -18,7 +18,6 @@ from pipeline.publishing.spec import BookSpec, Section
 from pipeline.stages.check import Proper, check
 from pipeline.stages.generate import generate
 from pipeline.stages.rate import rate
-from pipeline.stages.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -59,16 +58,11 @@ def preview(spec: BookSpec) -> Preview:
 
 def _stand_ins(section: Section) -> list[Puzzle]:
     level = Level(section.filter.level[0]) if section.filter.level else Level.EASY
-    samples = _samples(section.geometry, level if level is Level.BEGINNER else Level.EASY)
+    samples = _samples(kind_named(section.kind), level if level is Level.BEGINNER else Level.EASY)
     return list(islice(cycle([replace(puzzle, level=level) for puzzle in samples]), section.count))
 
 
 @cache
-def _samples(geometry: Geometry, level: Level) -> list[Puzzle]:
-    finds = generate(Recipe(geometry, level), 0, range(12))
-    grids = Grids.of(geometry, (puzzle for _, puzzle in finds))
-    return [
-        Puzzle(**proper._asdict(), **found._asdict(), kind=geometry.kind, symmetry="rotate180")
-        for proper, found in zip(check(grids), rate(grids), strict=True)
-        if isinstance(proper, Proper)
-    ]
+def _samples(kind: Kind, level: Level) -> list[Puzzle]:
+    checked = check(kind.grids(generate(Criteria(kind, level), 0, range(12))))
+    return rate(kind, [puzzle for puzzle in checked if isinstance(puzzle, Proper)])

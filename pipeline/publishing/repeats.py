@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from pipeline.engine.disguises import disguised
-from pipeline.model.geometry import geometry_of
+from pipeline.kinds import layout_of
 from pipeline.model.records import Puzzle
 
 _TRIES = 50  # at a look that the series has not shown
@@ -23,7 +23,7 @@ def repeats_of(
         original = min(order, key=lambda puzzle: times[puzzle.id])
         for _ in range(_TRIES):
             look, solution = disguised(
-                geometry_of(original.kind), original.puzzle, original.solution, random
+                layout_of(original), original.puzzle, original.solution, random
             )
             if look not in looks:
                 break

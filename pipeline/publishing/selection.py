@@ -9,9 +9,9 @@ from itertools import count
 
 from sqlalchemy import Connection
 
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import ImpossibleOrder, PressError
 from pipeline.jobs.order import Order, implied_level
+from pipeline.kinds import kind_of
 from pipeline.model.filters import Filter
 from pipeline.model.levels import Level
 from pipeline.model.records import Job, Puzzle
@@ -67,7 +67,7 @@ def _restock(
     if not (ordered := _order_for(section, seed)):
         raise ImpossibleOrder(_lacking(index, section, wanted)) from None
     order, level = ordered
-    runs_out = kind_of(section.geometry).runs_out
+    runs_out = kind_of(section.layout).runs_out
     job = generate(order, {level: wanted})
     if job.state == "short" and runs_out and not section.symmetry:
         wanted -= job.done

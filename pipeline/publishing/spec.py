@@ -19,11 +19,12 @@ from pydantic import (
     model_validator,
 )
 
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
 from pipeline.formats.sources import as_text, open_bytes, require_readable
-from pipeline.model.filters import Filter, for_print, normalised
-from pipeline.model.geometry import CLASSIC, Geometry, geometry_of
+from pipeline.kinds import CLASSIC, Kind, kind_named
+from pipeline.kinds.filters import normalised
+from pipeline.model.filters import Filter, for_print
+from pipeline.model.layout import Layout
 from pipeline.publishing.printers import KDP, PRINTERS, Printer, kdp_cost
 
 MOST_PUZZLES = 5000  # in one volume
@@ -83,8 +84,8 @@ class Section(_Model):
         return value
 
     @property
-    def geometry(self) -> Geometry:
-        return geometry_of(self.kind)
+    def layout(self) -> Layout:
+        return kind_named(self.kind).layout
 
     @property
     def filter(self) -> Filter:
@@ -94,7 +95,7 @@ class Section(_Model):
     @property
     def heading(self) -> str:
         levels = " and ".join(level.capitalize() for level in self.filter.level)
-        kind = "" if self.geometry == CLASSIC else kind_of(self.geometry).caption
+        kind = "" if kind_named(self.kind) is CLASSIC else kind_named(self.kind).caption
         return self.title or f"{levels} {kind}".strip() or "Puzzles"
 
 
@@ -133,9 +134,9 @@ class BookSpec(_Model):
         return PRINTERS[self.printer]
 
     @property
-    def geometries(self) -> list[Geometry]:
-        """Those of its sections, each once."""
-        return list(dict.fromkeys(section.geometry for section in self.sections))
+    def kinds(self) -> list[Kind]:
+        """The kinds of its sections, each once."""
+        return list(dict.fromkeys(kind_named(section.kind) for section in self.sections))
 
     @property
     def trim_name(self) -> str:

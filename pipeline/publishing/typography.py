@@ -7,9 +7,9 @@ from pathlib import Path
 from font_source_sans_pro import font_files_ttf
 from fontTools.ttLib import TTFont
 
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
 from pipeline.figures.elements import Face
+from pipeline.kinds import kind_of
 from pipeline.publishing.printers import LARGE_TYPE, LEAST_TYPE
 from pipeline.publishing.spec import BookSpec
 
@@ -40,7 +40,7 @@ class Typography:
             self._require_glyphs(key, getattr(spec, key))
         for number, section in enumerate(spec.sections, 1):
             self._require_glyphs(f"sections[{number}].title", section.title)
-            self._require_glyphs("font", kind_of(section.geometry).caption)
+            self._require_glyphs("font", kind_of(section.layout).caption)
         self._require_glyphs("font", _OWN_WORDS)
 
     def size(self, wanted: float) -> float:

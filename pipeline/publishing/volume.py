@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 from pipeline.errors import FailedProof, PressError
 from pipeline.figures.elements import INCH
 from pipeline.formats.files import written_whole
+from pipeline.model.records import values_of
 from pipeline.publishing import manifest as manifests
 from pipeline.publishing.covers import Cover, spine_width
 from pipeline.publishing.manifest import Entry, Manifest
@@ -92,7 +92,7 @@ def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, 
         recipe=recipe,
         files={name: sha256(data).hexdigest() for name, data in files.items()},
         puzzles=[
-            Entry(number=number, page=slot.page, answer_page=answer.page, **asdict(puzzle))
+            Entry(number=number, page=slot.page, answer_page=answer.page, **values_of(puzzle))
             for number, (puzzle, slot, answer) in enumerate(places, 1)
         ],
     )

@@ -1,1 +1,1 @@
-"""The stages: pure functions from a batch to a batch, shared by threads and workers."""
+"""A stage is a pure function from a batch to a batch. Threads and workers run the same ones."""

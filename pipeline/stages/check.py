@@ -1,27 +1,32 @@
-"""Prove uniqueness with a solver that took no part in digging, and find the duplicate key."""
+"""The check stage proves uniqueness with a solver that took no part in digging, and finds ids."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.engine import kernel
 from pipeline.engine.identity import puzzle_ids
 from pipeline.model.grid import Grids, Status
+from pipeline.model.layout import Cage
 from pipeline.stages.solve import outcomes
 
 
 class Proper(NamedTuple):
-    """A puzzle that passed."""
+    """A puzzle that is proved to have exactly one solution."""
 
     id: str
     puzzle: str
     solution: str
+    regions: str | None = None
+    cages: Sequence[Cage] | None = None
 
 
 def check(puzzles: Grids) -> list[Proper | Status]:
-    """For each puzzle, its id and solution, or else the status that bars it."""
-    results = list(zip(puzzles, outcomes(kernel.solve_again(puzzles)), strict=True))
-    proper = Grids.of(puzzles.geometry, (puzzle for puzzle, (_, solution) in results if solution))
-    ids = iter(puzzle_ids(proper))
+    """Gives each proper puzzle its id and solution, and any other the status that bars it."""
+    results = outcomes(kernel.solve_again(puzzles))
+    ids = iter(puzzle_ids(puzzles.selected([solution is not None for _, solution in results])))
     return [
-        Proper(next(ids), puzzle, solution) if solution else status
-        for puzzle, (status, solution) in results
+        Proper(next(ids), puzzle, solution, layout.regions, layout.cages) if solution else status
+        for (layout, puzzle), (status, solution) in zip(
+            puzzles.with_layouts(), results, strict=True
+        )
     ]

@@ -1,44 +1,77 @@
-"""Grade proper puzzles."""
+"""The rate stage gives puzzles their rating, level, techniques and minutes."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from pipeline.engine import kernel
-from pipeline.engine.kinds import kind_of
-from pipeline.engine.minutes import minutes
-from pipeline.model.grid import Grids, clue_count
-from pipeline.model.levels import Level
-from pipeline.model.steps import Technique
+from pipeline.engine.identity import puzzle_ids
+from pipeline.engine.paths import PathSummary
+from pipeline.kinds import Kind, kind_of
+from pipeline.model.grid import Grids, Status, clue_count
+from pipeline.model.records import Puzzle, Rating
+from pipeline.model.symmetry import symmetry_of
+from pipeline.stages.check import Proper
+from pipeline.stages.solve import outcomes
 
-# Rises whenever a puzzle could get another rating, technique or minutes.
+# It rises whenever a puzzle could get another rating, technique or minutes.
 RATER_VERSION = 1
 
 
-class Difficulty(NamedTuple):
-    clues: int
-    level: Level
-    rating: float
-    lower_bound: bool
-    technique: Technique | None
-    techniques: tuple[Technique, ...]
-    minutes: float
+def rate(
+    kind: Kind,
+    puzzles: Sequence[Proper | Puzzle],
+    symmetry: str | None = None,
+    ceiling: float = math.inf,
+) -> list[Puzzle]:
+    """Rates proper puzzles, and returns the records that the store keeps.
 
-
-def rate(puzzles: Grids, ceiling: float = math.inf, *, timed: bool = True) -> list[Difficulty]:
-    """Rates each puzzle. One that passes the ceiling is left there, with a lower bound.
-
-    Unless `timed`, the minutes are skipped and given as 0.
+    If the symmetry of their clues is not given, it is found for each puzzle. A puzzle that passes
+    the ceiling is left there, with a lower bound.
     """
-    kind, grades = kind_of(puzzles.geometry), kernel.grade(puzzles, ceiling, effort=timed)
+    grids = kind.grids(puzzles)
+    summaries = kernel.path_summaries(grids, ceiling)
     return [
-        Difficulty(
-            clues,
-            kind.level(grade.rating, clues),
-            grade.rating,
-            grade.lower_bound,
-            grade.technique,
-            grade.techniques,
-            minutes(grade) if timed else 0.0,
+        Puzzle(
+            id=proper.id,
+            solution=proper.solution,
+            symmetry=symmetry or symmetry_of(layout, puzzle).value,
+            regions=layout.regions,
+            cages=layout.cages,
+            **_rated_fields(kind, puzzle, summary),
         )
-        for clues, grade in zip(map(clue_count, puzzles), grades, strict=True)
+        for proper, (layout, puzzle), summary in zip(
+            puzzles, grids.with_layouts(), summaries, strict=True
+        )
     ]
+
+
+def rate_grids(grids: Grids) -> list[Rating]:
+    """Rates any grids. One that is not proper gets only its status."""
+    kind, statuses = kind_of(grids.layout), [status for status, _ in outcomes(kernel.solve(grids))]
+    proper = grids.selected([status is Status.UNIQUE for status in statuses])
+    rated = (
+        Rating(status=Status.UNIQUE, id=key, **_rated_fields(kind, puzzle, summary))
+        for puzzle, key, summary in zip(
+            proper, puzzle_ids(proper), kernel.path_summaries(proper), strict=True
+        )
+    )
+    return [
+        next(rated) if status is Status.UNIQUE else Rating(puzzle=puzzle, status=status)
+        for puzzle, status in zip(grids, statuses, strict=True)
+    ]
+
+
+def _rated_fields(kind: Kind, puzzle: str, summary: PathSummary) -> dict[str, Any]:
+    clues = clue_count(puzzle)
+    return {
+        "puzzle": puzzle,
+        "kind": kind.name,
+        "clues": clues,
+        "rating": summary.rating,
+        "lower_bound": summary.lower_bound,
+        "level": kind.level(summary.rating, clues),
+        "technique": summary.technique,
+        "techniques": summary.techniques,
+        "minutes": summary.minutes,
+    }

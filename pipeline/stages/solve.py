@@ -1,11 +1,11 @@
-"""Solve puzzles and prove them unique."""
+"""The solve stage finds each puzzle's solution and proves that there is no other."""
 
 from pipeline.engine import kernel
 from pipeline.engine.solvers import SOLVERS, Solver
 from pipeline.engine.solvers.budget import GaveUp
 from pipeline.errors import PressError
-from pipeline.model.geometry import Geometry
 from pipeline.model.grid import Grids, Status, to_digits, to_text
+from pipeline.model.layout import Layout
 from pipeline.model.rules import find_clashes
 
 ENGINES = ["native", *SOLVERS]
@@ -14,15 +14,15 @@ _STATUS_WORDS = {status.value: status for status in Status}
 
 
 def solve(puzzles: Grids, engine: str = "native") -> bytes:
-    """A line for each puzzle: its solution if there is exactly one, or else its status."""
+    """Gives a line for each puzzle: its solution if there is exactly one, or else its status."""
     if engine == "native":
         return kernel.solve(puzzles)
-    lines = (_answer(SOLVERS[engine], puzzles.geometry, puzzle) for puzzle in puzzles)
+    lines = (_answer(SOLVERS[engine], *pair) for pair in puzzles.with_layouts())
     return "".join(f"{line}\n" for line in lines).encode()
 
 
 def outcomes(lines: bytes) -> list[tuple[Status, str | None]]:
-    """The status and solution on each of those lines."""
+    """Reads the status and the solution from each line that `solve` wrote."""
     return [
         (_STATUS_WORDS[line], None) if line in _STATUS_WORDS else (Status.UNIQUE, line)
         for line in lines.decode().splitlines()
@@ -35,11 +35,11 @@ def parse_engine(name: str) -> str:
     return name.lower()
 
 
-def _answer(solver: Solver, geometry: Geometry, puzzle: str) -> str:
-    if find_clashes(geometry, puzzle):
+def _answer(solver: Solver, layout: Layout, puzzle: str) -> str:
+    if find_clashes(layout, puzzle):
         return Status.INVALID
     try:
-        found = solver(geometry, to_digits(puzzle), 2)
+        found = solver(layout, to_digits(puzzle), 2)
     except GaveUp:
         return Status.GAVE_UP
     match found:

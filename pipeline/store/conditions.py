@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select
 
-from pipeline.model.filters import Filter, normalised
-from pipeline.model.geometry import KINDS
+from pipeline.kinds import KINDS
+from pipeline.kinds.filters import normalised
+from pipeline.model.filters import Filter
 from pipeline.model.ranges import ANY, parse_range
 from pipeline.store.models import entries, publications, puzzles
 

@@ -9,10 +9,11 @@ from sqlalchemy import Connection, Select, bindparam, delete, func, insert, sele
 
 from pipeline.errors import PressError
 from pipeline.model.records import Book, Provenance, Puzzle
+from pipeline.model.rows import Rows, as_record
 from pipeline.store.conditions import key_of
 from pipeline.store.connection import Database, now
 from pipeline.store.models import entries, publications, puzzles, repeats
-from pipeline.store.queries import RECORD_COLUMNS, Page, as_record
+from pipeline.store.queries import RECORD_COLUMNS
 
 _LOCK = 0x5D0C_0002
 _PAGE = 5000
@@ -169,7 +170,7 @@ def puzzles_of(connection: Connection, book_id: int) -> list[Puzzle]:
     return found
 
 
-def pages_of(database: Database, book_id: int) -> Iterator[Page]:
+def pages_of(database: Database, book_id: int) -> Iterator[Rows]:
     for done in count(0, _PAGE):
         with database.read() as connection:
             rows = connection.execute(

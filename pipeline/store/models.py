@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 # The Alembic revision that these tables match.
-SCHEMA = "0002"
+SCHEMA = "0003"
 
 # Byte order on both databases, so that they page and pick alike.
 Key = Text().with_variant(Text(collation="C"), "postgresql")
@@ -54,6 +54,9 @@ puzzles = Table(
     Column("job_id", Integer),
     Column("source", Text),
     Column("tag", Text),
+    # Only a puzzle with a layout of its own has these. The cages are JSON.
+    Column("regions", Text),
+    Column("cages", Text),
     Index("puzzles_by_id", "id", unique=True),
     Index("puzzles_by_level", "kind", "level", "id"),
     Index("puzzles_by_rating", "rating", "number"),

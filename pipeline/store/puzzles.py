@@ -1,56 +1,16 @@
 """Adds puzzles. The unique index on `id` is what refuses a duplicate."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from operator import itemgetter
 
 from sqlalchemy import Connection, text
 
-from pipeline.stages.check import Proper
-from pipeline.stages.rate import RATER_VERSION, Difficulty
+from pipeline.model.rows import COLUMNS, Row
+from pipeline.stages.rate import RATER_VERSION
 from pipeline.store.models import puzzles
 
-
-class NewPuzzle(NamedTuple):
-    id: str
-    kind: str
-    puzzle: str
-    solution: str
-    clues: int
-    symmetry: str
-    level: str
-    rating: float
-    lower_bound: bool
-    technique: str | None
-    techniques: str
-    minutes: float
-    rater_version: int
-    job_id: int
-    source: str | None = None  # of an import
-    tag: str | None = None
-
-    @classmethod
-    def of(
-        cls, proper: Proper, difficulty: Difficulty, kind: str, symmetry: str, job_id: int
-    ) -> "NewPuzzle":
-        return cls(
-            proper.id,
-            kind,
-            proper.puzzle,
-            proper.solution,
-            difficulty.clues,
-            symmetry,
-            str(difficulty.level),
-            difficulty.rating,
-            difficulty.lower_bound,
-            difficulty.technique and str(difficulty.technique),
-            " ".join(difficulty.techniques),
-            difficulty.minutes,
-            RATER_VERSION,
-            job_id,
-        )
-
-
-_COLUMNS = ", ".join(NewPuzzle._fields)
+_STORED = [*COLUMNS, "rater_version", "job_id", "source", "tag"]
+_COLUMNS = ", ".join(_STORED)
 
 
 def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
@@ -64,17 +24,23 @@ def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
     return set(connection.scalars(text(query), {"ids": listed}))
 
 
-def add(connection: Connection, rows: Sequence[NewPuzzle]) -> set[str]:
+def add(
+    connection: Connection,
+    found: Sequence[Row],
+    job_id: int,
+    source: str | None = None,
+    tag: str | None = None,
+) -> set[str]:
     """Stores the rows whose ids are new, and returns those ids.
 
     Rows go in by id: two writers with overlapping ids in different orders would deadlock.
     """
-    rows = sorted(rows, key=lambda row: row.id)
+    rows = sorted(((*row, RATER_VERSION, job_id, source, tag) for row in found), key=itemgetter(0))
     if not rows:
         return set()
     if connection.dialect.name == "sqlite":
         last = connection.scalar(text("SELECT coalesce(max(number), 0) FROM puzzles"))
-        values = ", ".join("?" * len(NewPuzzle._fields))
+        values = ", ".join("?" * len(_STORED))
         # OR FAIL spares SQLite a journal for each row. An error rolls the whole batch back anyway.
         connection.exec_driver_sql(
             f"INSERT OR FAIL INTO puzzles ({_COLUMNS}) VALUES ({values}) "
@@ -83,7 +49,7 @@ def add(connection: Connection, rows: Sequence[NewPuzzle]) -> set[str]:
         )
         added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
         return {key for (key,) in added.cursor.fetchall()}
-    types = (puzzles.c[name].type.compile(connection.dialect) for name in NewPuzzle._fields)
+    types = (puzzles.c[name].type.compile(connection.dialect) for name in _STORED)
     arrays = ", ".join(f"%b::{name.partition(' COLLATE')[0]}[]" for name in types)
     inserted = connection.exec_driver_sql(
         f"INSERT INTO puzzles ({_COLUMNS}) SELECT * FROM unnest({arrays}) "

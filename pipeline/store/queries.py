@@ -1,8 +1,8 @@
 """Finds stored puzzles."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 from typing import Any
@@ -21,21 +21,20 @@ from sqlalchemy import (
 )
 
 from pipeline.engine.identity import as_id
-from pipeline.engine.kinds import kind_of
 from pipeline.errors import PressError
-from pipeline.model.filters import Filter, normalised
-from pipeline.model.geometry import CLASSIC, KINDS
+from pipeline.kinds import CLASSIC, KINDS
+from pipeline.kinds.filters import normalised
+from pipeline.model.filters import Filter
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle, Stock
+from pipeline.model.rows import COLUMNS, Rows, as_record
 from pipeline.store.conditions import conditions
 from pipeline.store.connection import Database
 from pipeline.store.models import entries, puzzles, stock_changes
 from pipeline.store.planning import first_page_conditions
 
-Page = Sequence[Sequence[Any]]
-
 SORTS = ("id", "rating", "minutes", "clues", "added")
-RECORD_COLUMNS = [puzzles.c[field.name] for field in fields(Puzzle)]
+RECORD_COLUMNS = [puzzles.c[name] for name in COLUMNS]
 _PAGE = 5000
 
 
@@ -49,13 +48,6 @@ class Selection:
     limit: int | None = None
     sample: int | None = None
     seed: int = 0
-
-
-def as_record(row: Sequence[Any]) -> Puzzle:
-    values = dict(zip(Puzzle.__dataclass_fields__, row, strict=True))
-    values.update(level=Level(values["level"]), techniques=tuple(values["techniques"].split()))
-    values.update(lower_bound=bool(values["lower_bound"]))  # a number, from SQLite
-    return Puzzle(**values)
 
 
 def statement(connection: Connection, selection: Selection) -> Select[Any]:
@@ -92,7 +84,7 @@ def statement(connection: Connection, selection: Selection) -> Select[Any]:
     )
 
 
-def pages(database: Database, selection: Selection) -> Iterator[Page]:
+def pages(database: Database, selection: Selection) -> Iterator[Rows]:
     """Rows from one snapshot, in flat memory.
 
     They come straight from the driver, since wrapping each would double the time of an export.
@@ -141,13 +133,13 @@ def stock(connection: Connection) -> list[Stock]:
     """Every level of the classic kind, and those of another kind that it offers or has."""
     used = _by_level(connection, entries, func.count())
     totals = _by_level(connection, stock_changes, func.sum(stock_changes.c.change))
-    kinds = {CLASSIC.kind, *(kind for kind, _ in +totals)}
+    kinds = {CLASSIC.name, *(kind for kind, _ in +totals)}
     return [
         Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)
         for kind in KINDS
         for level in Level
         for total, taken in [(totals[kind, level], used[kind, level])]
-        if total or (kind in kinds and level in kind_of(KINDS[kind]).levels)
+        if total or (kind in kinds and level in KINDS[kind].levels)
     ]
 
 

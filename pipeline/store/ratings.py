@@ -1,21 +1,21 @@
 """Finds and replaces the ratings that an older rater gave."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Sequence
+from operator import itemgetter
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
-from pipeline.stages.rate import RATER_VERSION, Difficulty
+from pipeline.model.records import Puzzle
+from pipeline.model.rows import COLUMNS, as_record, as_row
+from pipeline.stages.rate import RATER_VERSION
 from pipeline.store import ledger
 from pipeline.store.models import entries, puzzles
+from pipeline.store.queries import RECORD_COLUMNS
 
 _STALE = puzzles.c.rater_version < RATER_VERSION
 
 
-class Stale(NamedTuple):
-    number: int
-    kind: str
-    puzzle: str
+_RATED = ("rating", "lower_bound", "level", "technique", "techniques", "minutes")
 
 
 def count_stale(connection: Connection) -> int:
@@ -30,27 +30,21 @@ def end_of_span(connection: Connection, after: int, size: int) -> int | None:
     return last
 
 
-def stale_in_span(connection: Connection, after: int, last: int) -> list[Stale]:
-    query = select(*(puzzles.c[name] for name in Stale._fields)).order_by(puzzles.c.kind)
+def stale_in_span(connection: Connection, after: int, last: int) -> list[Puzzle]:
+    query = select(*RECORD_COLUMNS).order_by(puzzles.c.kind)
     within = puzzles.c.number.between(after + 1, last)
-    return [Stale(*row) for row in connection.execute(query.where(_STALE, within))]
+    return list(map(as_record, connection.execute(query.where(_STALE, within))))
 
 
-def replace(connection: Connection, by_number: Mapping[int, Difficulty]) -> None:
+def replace(connection: Connection, rated: Sequence[Puzzle]) -> None:
     rows = [
-        difficulty._asdict()
-        | {
-            "key": number,
-            "techniques": " ".join(difficulty.techniques),
-            "rater_version": RATER_VERSION,
-        }
-        for number, difficulty in sorted(by_number.items())
+        {name: value for name, value in zip(COLUMNS, row, strict=True) if name in _RATED}
+        | {"key": row[0], "rater_version": RATER_VERSION}
+        for row in sorted(map(as_row, rated), key=itemgetter(0))
     ]
     if rows:
-        connection.execute(update(puzzles).where(puzzles.c.number == bindparam("key")), rows)
-        changed = select(puzzles.c.id).where(puzzles.c.number.in_(by_number))
+        connection.execute(update(puzzles).where(puzzles.c.id == bindparam("key")), rows)
         level = select(puzzles.c.level).where(puzzles.c.id == entries.c.puzzle_id).scalar_subquery()
+        changed = entries.c.puzzle_id.in_([puzzle.id for puzzle in rated])
         ledger.lock(connection)
-        connection.execute(
-            update(entries).where(entries.c.puzzle_id.in_(changed)).values(level=level)
-        )
+        connection.execute(update(entries).where(changed).values(level=level))

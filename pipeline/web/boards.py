@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup, escape
 
-from pipeline.model.geometry import Geometry, geometry_of
+from pipeline.figures.figure import Figure, Weight, figure_of
+from pipeline.kinds import kind_named
 from pipeline.model.grid import BLANK
+from pipeline.model.layout import Layout
 from pipeline.model.records import Deduction, Mark
 
 _CELL = 60
 
 
 @dataclass
-class Position:
+class Progress:
     """What is drawn besides the clues. The strings are classes of `desk.css`."""
 
     placed: dict[int, str] = field(default_factory=dict)
@@ -22,46 +24,46 @@ class Position:
     marks: dict[tuple[int, str], str] = field(default_factory=dict)
 
 
-def position_at(kind: str, puzzle: str, steps: Sequence[Deduction], number: int) -> Position:
+def progress_at(kind: str, puzzle: str, steps: Sequence[Deduction], number: int) -> Progress:
     """As the step of that number finds the grid. Past the last, as they all leave it."""
-    geometry, position = geometry_of(kind), Position()
-    cell_named = {geometry.cell_name(cell): cell for cell in geometry.cells}
-    position.candidates = {
-        cell: set(geometry.symbols) - {puzzle[peer] for peer in geometry.peers[cell]}
-        for cell in geometry.cells
+    layout, progress = kind_named(kind).layout, Progress()
+    cell_named = {layout.cell_name(cell): cell for cell in layout.cells}
+    progress.candidates = {
+        cell: set(layout.symbols) - {puzzle[peer] for peer in layout.peers[cell]}
+        for cell in layout.cells
         if puzzle[cell] == BLANK
     }
     for step in steps[: number - 1]:
         for mark in step.removals:
-            position.candidates[cell_named[mark.cell]].discard(mark.digit)
+            progress.candidates[cell_named[mark.cell]].discard(mark.digit)
         if step.placement:
             cell = cell_named[step.placement.cell]
-            position.placed[cell] = step.placement.digit
-            del position.candidates[cell]
-            for peer in geometry.peers[cell]:
-                position.candidates.get(peer, set()).discard(step.placement.digit)
+            progress.placed[cell] = step.placement.digit
+            del progress.candidates[cell]
+            for peer in layout.peers[cell]:
+                progress.candidates.get(peer, set()).discard(step.placement.digit)
     if number <= len(steps):
-        _highlight(geometry, position, steps[number - 1], cell_named)
-    return position
+        _highlight(layout, progress, steps[number - 1], cell_named)
+    return progress
 
 
-def position_of_clashes(kind: str, names: set[str]) -> Position:
-    geometry = geometry_of(kind)
-    return Position(cells={c: "clash" for c in geometry.cells if geometry.cell_name(c) in names})
+def clashes_shown(kind: str, names: set[str]) -> Progress:
+    layout = kind_named(kind).layout
+    return Progress(cells={c: "clash" for c in layout.cells if layout.cell_name(c) in names})
 
 
 def _highlight(
-    geometry: Geometry, position: Position, step: Deduction, cell_named: dict[str, int]
+    layout: Layout, progress: Progress, step: Deduction, cell_named: dict[str, int]
 ) -> None:
     def show(mark: Mark, as_mark: str, as_cell: str) -> None:
-        position.marks[cell_named[mark.cell], mark.digit] = as_mark
-        position.cells[cell_named[mark.cell]] = as_cell
+        progress.marks[cell_named[mark.cell], mark.digit] = as_mark
+        progress.cells[cell_named[mark.cell]] = as_cell
 
-    for unit in geometry.units:
+    for unit in layout.units:
         if str(unit) in step.units:
-            position.cells |= dict.fromkeys(unit.cells, "unit")
+            progress.cells |= dict.fromkeys(unit.cells, "unit")
     for name in step.cells:
-        position.cells[cell_named[name]] = "pattern"
+        progress.cells[cell_named[name]] = "pattern"
         for digit in step.digits:
             show(Mark(cell=name, digit=digit), "holds", "pattern")
     for link in (link for chain in step.chains for link in chain):
@@ -72,46 +74,46 @@ def _highlight(
         show(step.placement, "chosen", "target")
 
 
-def board_svg(kind: str, puzzle: str, about: str, position: Position | None = None) -> Markup:
-    geometry, position = geometry_of(kind), position or Position()
-    side = geometry.size * _CELL
-    tints = dict.fromkeys(geometry.diagonal_cells, "diagonal") | position.cells
+def board_svg(kind: str, puzzle: str, about: str, progress: Progress | None = None) -> Markup:
+    layout, progress = kind_named(kind).layout, progress or Progress()
+    filled = "".join(progress.placed.get(cell, clue) for cell, clue in enumerate(puzzle))
+    figure = figure_of(layout, puzzle, filled)
+    width, height = figure.width * _CELL, figure.height * _CELL
+    tints = dict.fromkeys(figure.shaded, "shaded")
+    tints |= {layout.positions[cell]: tint for cell, tint in progress.cells.items()}
     parts = [
-        f'<svg class="board" viewBox="-3 -3 {side + 6} {side + 6}" role="img" '
-        f'aria-label="{escape(about)}"><rect class="paper" width="{side}" height="{side}"/>'
+        f'<svg class="board" viewBox="-3 -3 {width + 6} {height + 6}" role="img" '
+        f'aria-label="{escape(about)}"><rect class="paper" width="{width}" height="{height}"/>'
     ]
-    for cell, tint in tints.items():
-        x, y = _corner(geometry, cell)
+    for (row, column), tint in tints.items():
+        x, y = column * _CELL, row * _CELL
         parts.append(f'<rect class="{tint}" x="{x}" y="{y}" width="{_CELL}" height="{_CELL}"/>')
-    parts += _rules(geometry)
-    for cell, clue in enumerate(puzzle):
-        if symbol := position.placed.get(cell, clue.strip(BLANK)):
-            (x, y), sort = _corner(geometry, cell), "found" if clue == BLANK else "clue"
-            parts.append(f'<text class="{sort}" x="{x + 30}" y="{y + 43}">{escape(symbol)}</text>')
-    return Markup("".join([*parts, *_candidates(geometry, position), "</svg>"]))
+    parts += _lines(figure)
+    for row, column, text, is_clue in figure.digits:
+        x, y, style = column * _CELL + 30, row * _CELL + 43, "clue" if is_clue else "found"
+        parts.append(f'<text class="{style}" x="{x}" y="{y}">{escape(text)}</text>')
+    return Markup("".join([*parts, *_candidates(layout, progress), "</svg>"]))
 
 
-def _corner(geometry: Geometry, cell: int) -> tuple[int, int]:
-    return cell % geometry.size * _CELL, cell // geometry.size * _CELL
+def _lines(figure: Figure) -> Iterator[str]:
+    for style in ("thin", "heavy"):
+        path = "".join(
+            f"M{x1 * _CELL} {y1 * _CELL}L{x2 * _CELL} {y2 * _CELL}"
+            for x1, y1, x2, y2, weight in figure.lines
+            if (weight is Weight.THIN) == (style == "thin")
+        )
+        yield f'<path class="{style}" d="{path}"/>'
 
 
-def _rules(geometry: Geometry) -> Iterator[str]:
-    side = geometry.size * _CELL
-    for sort, across, down in (("thin", 1, 1), ("heavy", geometry.box_height, geometry.box_width)):
-        path = [f"M0 {y}h{side}" for y in range(0, side + 1, across * _CELL)]
-        path += [f"M{x} 0v{side}" for x in range(0, side + 1, down * _CELL)]
-        yield f'<path class="{sort}" d="{"".join(path)}"/>'
-
-
-def _candidates(geometry: Geometry, position: Position) -> Iterator[str]:
-    pitch, size = (_CELL - 6) / geometry.box_width, min(16, 52 / geometry.box_width)
-    for cell, symbols in position.candidates.items():
-        left, top = _corner(geometry, cell)
+def _candidates(layout: Layout, progress: Progress) -> Iterator[str]:
+    pitch, size = (_CELL - 6) / layout.box_width, min(16, 52 / layout.box_width)
+    for cell, symbols in progress.candidates.items():
+        top, left = (line * _CELL for line in layout.positions[cell])
         for symbol in sorted(symbols):
-            row, column = divmod(geometry.symbols.index(symbol), geometry.box_width)
+            row, column = divmod(layout.symbols.index(symbol), layout.box_width)
             x = left + 3 + (column + 0.5) * pitch
-            y = top + 3 + (row + 0.5) * (_CELL - 6) / geometry.box_height
-            sort = position.marks.get((cell, symbol), "")
+            y = top + 3 + (row + 0.5) * (_CELL - 6) / layout.box_height
+            sort = progress.marks.get((cell, symbol), "")
             if sort:
                 yield f'<circle class="{sort}" cx="{x:g}" cy="{y:g}" r="{0.58 * size:g}"/>'
             yield (

@@ -17,7 +17,7 @@ from pipeline.errors import NotFound, PressError
 from pipeline.formats.writing import ONE_A_FILE
 from pipeline.model.records import Provenance, Puzzle, Rating
 from pipeline.model.rules import Clash
-from pipeline.stages.assess import assess
+from pipeline.stages.rate import rate_grids
 from pipeline.stages.solve import solve
 from pipeline.store import planning, workers
 from pipeline.web.asks import Export, Paging, Pasted
@@ -76,8 +76,8 @@ class Desk:
 
     def check(self, ask: Pasted) -> Checked:
         grid = one_grid(ask.puzzle, ask.kind)
-        (rating,) = assess(grid)
-        checked = replace(Checked(**asdict(rating)), kind=grid.geometry.kind)
+        (rating,) = rate_grids(grid)
+        checked = replace(Checked(**asdict(rating)), kind=grid.layout.kind)
         if not rating.id:
             return replace(checked, clashes=validations(grid)[0].clashes)
         (solved,) = solutions(grid, solve(grid))

@@ -8,9 +8,8 @@ from fastapi import Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from pipeline.engine.kinds import kind_of
 from pipeline.jobs.order import shortfall
-from pipeline.model.geometry import KINDS
+from pipeline.kinds import KINDS
 from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
@@ -31,8 +30,8 @@ _TEMPLATES.filters |= {
     "caption": lambda technique: Technique(technique).caption,
 }
 _TEMPLATES.globals |= {
-    "KINDS": {name: kind_of(geometry) for name, geometry in KINDS.items()},
-    "KIND_NAMES": {name: kind_of(geometry).caption for name, geometry in KINDS.items()},
+    "KINDS": KINDS,
+    "KIND_NAMES": {name: kind.caption for name, kind in KINDS.items()},
     "LEVELS": {str(level): level.capitalize() for level in Level},
     "TECHNIQUES": {str(technique): technique.caption for technique in Technique},
     "SYMMETRIES": {str(symmetry): str(symmetry) for symmetry in Symmetry},

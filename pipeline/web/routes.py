@@ -1,6 +1,6 @@
 """The JSON API."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar, get_args
 
 from fastapi import APIRouter, Query
@@ -8,7 +8,7 @@ from starlette.responses import FileResponse
 
 import pipeline
 from pipeline.api import books
-from pipeline.model.records import Book, Explanation, Job, Puzzle, Stock
+from pipeline.model.records import Book, Explanation, Job, Puzzle, Stock, values_of
 from pipeline.publishing.preview import preview
 from pipeline.web.asks import BookFile, BookOrder, Export, Ordered, Paging, Pasted
 from pipeline.web.desk import Checked, PuzzlePage, TheDesk, Worker
@@ -91,8 +91,8 @@ def export(desk: TheDesk, ask: Annotated[Export, Query()]) -> FileResponse:
 @router.get("/puzzles/{id}")
 def puzzle(desk: TheDesk, id: str) -> StoredPuzzle:
     """One puzzle, with its origin and where it was printed."""
-    found = asdict(desk.puzzle(id))
-    return StoredPuzzle(**found.pop("record"), **found)
+    found = values_of(desk.puzzle(id))
+    return StoredPuzzle(**values_of(found.pop("record")), **found)
 
 
 @router.get("/puzzles/{id}/steps", dependencies=[rating_turn])

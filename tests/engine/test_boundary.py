@@ -1,67 +1,101 @@
 """Fuzzes the door to C++. `.ci/sanitize` runs this under the sanitizers too."""
 
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.model.geometry import CLASSIC, DIAGONAL, Geometry, geometry_of
+from pipeline.kinds import CLASSIC, KINDS, kind_named
 from pipeline.model.grid import Grids
 from pipeline.model.rules import is_solution
+from tests.support.kinds import CROOKED, REGIONS, SMALL_DIAGONAL, WINDOWED
 from tests.support.puzzles import RATED, SOLUTION, grids, made, solution_of
 
-SMALL = st.sampled_from([DIAGONAL, Geometry(2, 2), Geometry(2, 3), Geometry(2, 2, True), CLASSIC])
+SMALL = st.sampled_from(
+    [kind.layout for kind in (*KINDS.values(), SMALL_DIAGONAL, WINDOWED) if kind.layout.size <= 9]
+    + [CROOKED.layout_with(regions, None) for regions in REGIONS]
+)
 pytestmark = pytest.mark.usefixtures("build")
 
-CALLS = [kernel.solve, kernel.solve_again, kernel.canonical_forms, kernel.grade]
+CALLS = [kernel.solve, kernel.solve_again, kernel.canonical_forms, kernel.path_summaries]
 
 
 @given(SMALL, st.binary(max_size=200))
-def test_stray_bytes_are_refused(geometry, data):
+def test_stray_bytes_are_refused(layout, data):
     for call in CALLS:
         with pytest.raises(ValueError, match="grids"):
-            call(Grids(geometry, data + b"\0"))
+            call(Grids(layout, data + b"\0"))
 
 
 @given(SMALL, st.data())
-def test_any_grid_is_answered(geometry, data):
-    clues = st.dictionaries(st.sampled_from(geometry.cells), st.sampled_from(geometry.symbols))
-    grid = "".join(map(data.draw(clues).get, geometry.cells, "." * geometry.cell_count))
-    batch = grids(grid, geometry=geometry)
+def test_any_grid_is_answered(layout, data):
+    clues = st.dictionaries(st.sampled_from(layout.cells), st.sampled_from(layout.symbols))
+    grid = "".join(map(data.draw(clues).get, layout.cells, "." * layout.cell_count))
+    batch = grids(grid, layout=layout)
     answer = kernel.solve(batch).decode().strip()
     assert kernel.solve_again(batch).decode().strip() == answer
     assert kernel.canonical_forms(batch).data.count(b".") == grid.count(".")
     if answer.isalpha():
         with pytest.raises(ValueError, match="only proper"):
-            kernel.grade(batch)
+            kernel.path_summaries(batch)
     else:
-        assert is_solution(geometry, grid, answer)
+        assert is_solution(layout, grid, answer)
 
 
 @given(st.sampled_from([puzzle for puzzle, _ in RATED]), st.sets(st.integers(0, 80), max_size=2))
 def test_the_rater_takes_any_proper_puzzle(puzzle, more):
     solution = kernel.solve(grids(puzzle)).decode()
     puzzle = "".join(solution[cell] if cell in more else puzzle[cell] for cell in range(81))
-    path = kernel.solution_path(CLASSIC, puzzle)
-    assert kernel.grade(grids(puzzle))[0].rating == max(step.rating for step in path)
+    path = kernel.solution_path(CLASSIC.layout, puzzle)
+    assert kernel.path_summaries(grids(puzzle))[0].rating == max(step.rating for step in path)
 
 
-@given(
-    st.lists(st.lists(st.integers(-1, 81), max_size=5), max_size=30),
-    st.just((17, 40)) | st.tuples(st.integers(-(2**31), 2**31 - 1), st.integers(0, 2**31 - 1)),
-)
-def test_the_digger_refuses_or_digs(orbits, stop):
-    with suppress(ValueError):
-        dug = kernel._native_for(CLASSIC).dig(orbits, stop, 1, 0, 3)
-        assert len(kernel.solve_again(Grids(CLASSIC, dug))) == 3 * len(SOLUTION + "\n")
-        for aim in (0, 15, 15, 1, 81), (26, 40, 40, 9, 81):
-            for _, puzzle in kernel._native_for(CLASSIC).steer(orbits, stop, aim, 1, 0, 3):
-                assert len(solution_of(puzzle)) == len(SOLUTION)
+@st.composite
+def sound_orbits(draw):
+    """Some of the cells, in groups of one to four that do not overlap."""
+    cells = draw(st.permutations(range(81)))[: draw(st.integers(0, 81))]
+    size = draw(st.integers(1, 4))
+    return [cells[start : start + size] for start in range(0, len(cells), size)]
+
+
+def dig_and_steer(orbits, stop):
+    native = kernel._native_for(CLASSIC.layout)
+    yield lambda: list(Grids(CLASSIC.layout, native.dig(orbits, stop, 1, 0, 3)))
+    for limits in (0, 15, 15, 1, 81), (0, 40, 40, 9, 81):
+        yield lambda limits=limits: [p for _, p in native.steer(orbits, stop, limits, 1, 0, 3)]
+
+
+@given(sound_orbits(), st.lists(st.integers(0, 81), min_size=2, max_size=2).map(sorted))
+def test_the_digger_digs_only_the_cells_that_it_is_given(orbits, stop):
+    allowed = {cell for orbit in orbits for cell in orbit}
+    for call in dig_and_steer(orbits, tuple(stop)):
+        puzzles = call()
+        assert puzzles
+        for puzzle in puzzles:
+            assert len(solution_of(puzzle)) == len(SOLUTION)
+            assert {cell for cell in range(81) if puzzle[cell] == "."} <= allowed
+
+
+@given(sound_orbits(), st.sampled_from([[], [-1], [81], [0, 0], [0, 1, 2, 3, 4]]))
+def test_the_digger_refuses_an_unsound_orbit(orbits, unsound):
+    for call in dig_and_steer([*orbits, unsound], (17, 40)):
+        with pytest.raises(ValueError, match="orbit"):
+            call()
+
+
+@pytest.mark.parametrize("stop", [(-1, 40), (40, 39), (17, 82), (-(2**31), 2**31 - 1)])
+def test_the_digger_refuses_an_impossible_count_of_clues(stop):
+    for call in dig_and_steer([[0]], stop):
+        with pytest.raises(ValueError, match="clue counts"):
+            call()
 
 
 @pytest.mark.parametrize("kind", ["6x6", "12x12", "16x16", "9x9-x"])
 def test_other_kinds_are_dug_and_rated(kind):
     puzzles = made(kind, "diabolical", {"6x6": 300, "9x9-x": 8}.get(kind, 2))
-    assert max(g.rating for g in kernel.grade(grids(*puzzles, geometry=geometry_of(kind)))) > 2.5
+    assert (
+        max(
+            g.rating for g in kernel.path_summaries(grids(*puzzles, layout=kind_named(kind).layout))
+        )
+        > 2.5
+    )

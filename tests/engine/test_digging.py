@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.engine import kernel
 from pipeline.engine.identity import puzzle_ids
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC
 from pipeline.model.grid import clue_count
 from pipeline.model.symmetry import Symmetry, orbits
 from tests.support.puzzles import dug, grids, solution_of
@@ -23,7 +23,7 @@ def test_a_stream_gives_the_same_puzzles_on_every_build(build):
 
 
 def test_a_draw_does_not_depend_on_its_neighbours():
-    alone = kernel.dig(CLASSIC, Symmetry.ROTATE180, (17, 17), 1, range(7, 9))
+    alone = kernel.dig(CLASSIC.layout, Symmetry.ROTATE180, (17, 17), 1, range(7, 9))
     assert list(alone) == dug(20)[7:9]
 
 
@@ -33,7 +33,7 @@ def test_puzzles_are_proper_symmetric_and_dug_to_the_end(symmetry):
         assert len(solution_of(puzzle)) == 81
         rows = [tuple(cell != "." for cell in puzzle[at : at + 9]) for at in range(0, 81, 9)]
         assert IMAGES[symmetry](rows) == rows
-        for orbit in orbits(CLASSIC, symmetry):
+        for orbit in orbits(CLASSIC.layout, symmetry):
             less = "".join("." if cell in orbit else puzzle[cell] for cell in range(81))
             assert less == puzzle or solution_of(less) == "multiple"
 

@@ -5,9 +5,8 @@ import pytest
 
 from pipeline import Press, PressError, explain, rate, solve, validate
 from pipeline.engine.identity import puzzle_ids
-from pipeline.engine.kinds import kind_of
 from pipeline.engine.solvers import budget
-from pipeline.model.geometry import DIAGONAL, Geometry, geometry_of
+from pipeline.kinds import DIAGONAL, KINDS, kind_named, kind_of
 from pipeline.model.rules import is_solution
 from pipeline.model.symmetry import symmetry_of
 from pipeline.stages.solve import ENGINES
@@ -52,17 +51,17 @@ FIXED = [
 
 @pytest.mark.parametrize("kind", OTHER_KINDS)
 def test_each_offered_level_is_generated_and_rightly_labelled(kind):
-    geometry = geometry_of(kind)
-    order = dict.fromkeys(kind_of(geometry).levels, 2)
+    layout = kind_named(kind).layout
+    order = dict.fromkeys(kind_of(layout).levels, 2)
     with Press() as press:
         assert press.generate(order, kind=kind, seed=1).state == "done"
         assert {row.level: row.total for row in press.stats() if row.kind == kind} == order
         for puzzle in press.query():
             again = rate(puzzle.puzzle, kind=kind)
             assert (again.id, again.level, again.kind) == (puzzle.id, puzzle.level, kind)
-            assert is_solution(geometry, puzzle.puzzle, puzzle.solution)
-            assert symmetry_of(geometry, puzzle.puzzle).startswith("rotate")
-            assert press.find(disguise(puzzle.puzzle, Random(1), geometry)).record == puzzle
+            assert is_solution(layout, puzzle.puzzle, puzzle.solution)
+            assert symmetry_of(layout, puzzle.puzzle).startswith("rotate")
+            assert press.find(disguise(puzzle.puzzle, Random(1), layout)).record == puzzle
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -70,7 +69,7 @@ def test_each_offered_level_is_generated_and_rightly_labelled(kind):
 def test_every_engine_solves_every_kind(kind, engine):
     puzzle = made(kind, "easy")[0]
     solution = solve(puzzle, kind=kind, engine=engine).solution
-    assert is_solution(geometry_of(kind), puzzle, solution)
+    assert is_solution(kind_named(kind).layout, puzzle, solution)
     ambiguous = solution.replace("1", ".").replace("2", ".")
     assert solve(ambiguous, kind=kind, engine=engine).status == "multiple"
 
@@ -85,12 +84,12 @@ def test_the_diagonal_rule_needs_its_kind():
 
 @pytest.mark.parametrize("kind", OTHER_KINDS)
 def test_disguises_share_an_id_and_other_puzzles_do_not(kind):
-    geometry, random = geometry_of(kind), Random(2)
+    layout, random = kind_named(kind).layout, Random(2)
     first, second = made(kind, "beginner")[:2]
-    for grid in (first, solution_of(first, geometry)):
-        copies = [disguise(grid, random, geometry) for _ in range(4)]
-        assert len(set(puzzle_ids(grids(grid, *copies, geometry=geometry)))) == 1
-    assert len(set(puzzle_ids(grids(first, second, geometry=geometry)))) == 2
+    for grid in (first, solution_of(first, layout)):
+        copies = [disguise(grid, random, layout) for _ in range(4)]
+        assert len(set(puzzle_ids(grids(grid, *copies, layout=layout)))) == 1
+    assert len(set(puzzle_ids(grids(first, second, layout=layout)))) == 2
 
 
 def test_ids_of_other_kinds_never_change():
@@ -100,14 +99,14 @@ def test_ids_of_other_kinds_never_change():
 def test_a_swap_that_breaks_the_diagonals_makes_another_puzzle():
     puzzle = made("9x9-x", "easy")[0]
     swapped = puzzle[9:18] + puzzle[:9] + puzzle[18:]
-    assert len(set(puzzle_ids(grids(puzzle, swapped, geometry=DIAGONAL)))) == 2
+    assert len(set(puzzle_ids(grids(puzzle, swapped, layout=DIAGONAL.layout)))) == 2
 
 
 def test_the_288_small_grids_are_two_in_disguise():
-    small, rows = Geometry(2, 2), ["".join(row) for row in permutations("1234")]
+    small, rows = KINDS["4x4"].layout, ["".join(row) for row in permutations("1234")]
     tops = [a + b for a, b in product(rows, rows) if validate(a + b + "." * 8).status == "valid"]
     full = [a + b for a, b in product(tops, tops) if is_solution(small, "." * 16, a + b)]
-    assert (len(full), len(set(puzzle_ids(grids(*full, geometry=small))))) == (288, 2)
+    assert (len(full), len(set(puzzle_ids(grids(*full, layout=small))))) == (288, 2)
 
 
 def test_a_level_that_a_kind_lacks_is_refused_at_once(tmp_path):

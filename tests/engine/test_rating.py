@@ -5,8 +5,7 @@ import pytest
 
 from pipeline import explain, rate, rate_all
 from pipeline.engine import kernel
-from pipeline.engine.kinds import kind_of
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC, kind_of
 from tests.support.puzzles import AMBIGUOUS, CLASHING, RATED, SOLUTION, disguise, dug, grids
 
 BEYOND = "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1"
@@ -34,18 +33,18 @@ def test_more_clues_and_easier_steps_take_fewer_minutes():
 
 def test_a_disguise_changes_nothing():
     random, puzzles = Random(3), [puzzle for puzzle, _ in RATED[::3]]
-    assert kernel.grade(grids(*(disguise(p, random) for p in puzzles))) == kernel.grade(
-        grids(*puzzles)
-    )
+    assert kernel.path_summaries(
+        grids(*(disguise(p, random) for p in puzzles))
+    ) == kernel.path_summaries(grids(*puzzles))
 
 
 @pytest.mark.parametrize("ceiling", [1.5, 2.5, 4.0, 6.2])
 def test_a_ceiling_stops_only_the_puzzles_above_it(ceiling):
     puzzles = grids(*(puzzle for puzzle, rating in RATED if rating < 8))
-    ratings = [grade.rating for grade in kernel.grade(puzzles)]
-    for rating, grade in zip(ratings, kernel.grade(puzzles, ceiling), strict=True):
-        assert grade.lower_bound == (rating > ceiling)
-        assert ceiling < grade.rating <= rating if grade.lower_bound else grade.rating == rating
+    ratings = [path.rating for path in kernel.path_summaries(puzzles)]
+    for rating, path in zip(ratings, kernel.path_summaries(puzzles, ceiling), strict=True):
+        assert path.lower_bound == (rating > ceiling)
+        assert ceiling < path.rating <= rating if path.lower_bound else path.rating == rating
 
 
 def test_improper_puzzles_get_a_status_and_no_rating():
@@ -72,4 +71,4 @@ def test_a_full_grid_needs_no_technique():
     ],
 )
 def test_levels_follow_from_ratings(rating, clues, level):
-    assert kind_of(CLASSIC).level(rating, clues) == level
+    assert kind_of(CLASSIC.layout).level(rating, clues) == level

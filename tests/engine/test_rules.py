@@ -1,5 +1,5 @@
 from pipeline import validate
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC
 from pipeline.model.rules import is_solution
 from tests.support.puzzles import CASES, CLASHING, PUZZLE, SOLUTION
 
@@ -18,7 +18,7 @@ def test_valid_does_not_mean_solvable():
 
 
 def test_a_solution_is_full_lawful_and_keeps_the_clues():
-    assert is_solution(CLASSIC, PUZZLE, SOLUTION)
-    assert not is_solution(CLASSIC, PUZZLE, PUZZLE)
-    assert not is_solution(CLASSIC, PUZZLE, SOLUTION.translate(str.maketrans("12", "21")))
-    assert not is_solution(CLASSIC, PUZZLE, SOLUTION[:2] + "64" + SOLUTION[4:])
+    assert is_solution(CLASSIC.layout, PUZZLE, SOLUTION)
+    assert not is_solution(CLASSIC.layout, PUZZLE, PUZZLE)
+    assert not is_solution(CLASSIC.layout, PUZZLE, SOLUTION.translate(str.maketrans("12", "21")))
+    assert not is_solution(CLASSIC.layout, PUZZLE, SOLUTION[:2] + "64" + SOLUTION[4:])

@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.engine.kinds import kind_of
 from pipeline.engine.wording import Narrator
-from pipeline.model.geometry import CLASSIC, DIAGONAL, geometry_of
+from pipeline.kinds import CLASSIC, DIAGONAL, kind_named
 from pipeline.model.grid import to_digits
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
@@ -16,22 +15,22 @@ EXAMPLES = rows_of("techniques.csv")
 
 def conclusion(step):
     if step.placement:
-        return f"{CLASSIC.cell_name(step.placement.cell)}={step.placement.digit}"
-    return " ".join(f"{CLASSIC.cell_name(cell)}-{digit}" for cell, digit in step.removals)
+        return f"{CLASSIC.layout.cell_name(step.placement.cell)}={step.placement.digit}"
+    return " ".join(f"{CLASSIC.layout.cell_name(cell)}-{digit}" for cell, digit in step.removals)
 
 
-def assert_sound(puzzle, geometry=CLASSIC):
+def assert_sound(puzzle, layout=CLASSIC.layout):
     """Replays the path on plain sets of candidates, which must always hold the solution."""
-    solution, grid = to_digits(solution_of(puzzle, geometry)), to_digits(puzzle)
+    solution, grid = to_digits(solution_of(puzzle, layout)), to_digits(puzzle)
     marks = {
-        cell: set(geometry.digits) - {grid[peer] for peer in geometry.peers[cell]}
-        for cell in geometry.cells
+        cell: set(layout.digits) - {grid[peer] for peer in layout.peers[cell]}
+        for cell in layout.cells
         if not grid[cell]
     }
-    for step in kernel.solution_path(geometry, puzzle):
+    for step in kernel.solution_path(layout, puzzle):
         assert step.placement or step.removals
         for chain in step.chains:
-            assert_each_link_follows(chain, marks, geometry)
+            assert_each_link_follows(chain, marks, layout)
         for cell, digit in step.removals:
             assert digit != solution[cell]
             marks[cell].remove(digit)
@@ -39,17 +38,17 @@ def assert_sound(puzzle, geometry=CLASSIC):
             cell, digit = step.placement
             assert digit == solution[cell]
             del marks[cell]
-            for peer in geometry.peers[cell]:
+            for peer in layout.peers[cell]:
                 marks.get(peer, set()).discard(digit)
     return not marks
 
 
-def assert_each_link_follows(chain, marks, geometry):
+def assert_each_link_follows(chain, marks, layout):
     for link in chain[1:]:
         (cell, digit), causes = link.candidate, {chain[cause].candidate for cause in link.causes}
         groups = [{(cell, other) for other in marks[cell]}] + [
             {(place, digit) for place in unit.cells if digit in marks.get(place, ())}
-            for unit in geometry.units_of[cell]
+            for unit in layout.units_of[cell]
         ]
         rivals = [group - {link.candidate} for group in groups]
         if not link.pattern:
@@ -65,13 +64,13 @@ def test_every_technique_has_an_example():
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["technique"] + row["type"])
 def test_a_technique_on_a_literal_grid(row):
-    path = kernel.solution_path(CLASSIC, row["puzzle"])
+    path = kernel.solution_path(CLASSIC.layout, row["puzzle"])
     uses = (step for step in path if step.technique == row["technique"])
     step = next(step for step in uses if row["type"] in ("", str(step.variant)))
     assert conclusion(step) == row["conclusion"]
     assert step.rating >= step.technique.least_rating
     assert max(step.rating for step in path) == float(row["rating"])
-    assert row["conclusion"][:4] in Narrator(CLASSIC).tell(step)
+    assert row["conclusion"][:4] in Narrator(CLASSIC.layout).tell(step)
     assert assert_sound(row["puzzle"])
 
 
@@ -89,15 +88,17 @@ def test_nor_does_a_hard_step_in_any_disguise(puzzle, random):
     ("kind", "draws"), [("6x6", 4000), ("9x9-x", 150), ("12x12", 12), ("16x16", 3)]
 )
 def test_every_step_is_sound_on_other_kinds(kind, draws):
-    for level in kind_of(geometry_of(kind)).levels[2:]:
+    for level in kind_named(kind).levels[2:]:
         for puzzle in made(kind, level, draws)[:40]:
-            assert assert_sound(puzzle, geometry_of(kind))
+            assert assert_sound(puzzle, kind_named(kind).layout)
 
 
 def test_uniqueness_techniques_are_sound_under_the_diagonal_rule():
     uniqueness = {Technique.UNIQUE_RECTANGLE, Technique.UNIQUE_LOOP, Technique.BUG}
     puzzles = made("9x9-x", "expert", 2500)
-    grades = kernel.grade(grids(*puzzles, geometry=DIAGONAL))
+    grades = kernel.path_summaries(grids(*puzzles, layout=DIAGONAL.layout))
     used = [uniqueness & set(grade.techniques) for grade in grades]
     assert set().union(*used) >= {Technique.UNIQUE_RECTANGLE, Technique.BUG}
-    assert all(assert_sound(p, DIAGONAL) for p, some in zip(puzzles, used, strict=True) if some)
+    assert all(
+        assert_sound(p, DIAGONAL.layout) for p, some in zip(puzzles, used, strict=True) if some
+    )

@@ -6,9 +6,11 @@ import pytest
 from openpyxl import Workbook
 
 from pipeline import Filter, Press, PressError, solve_all
-from pipeline.formats.grid_rows import as_rows
+from pipeline.figures.figure import figure_of
+from pipeline.figures.text import as_text
 from pipeline.formats.reading import read_chunks
-from pipeline.model.geometry import KINDS, geometry_of, label
+from pipeline.kinds import KINDS
+from pipeline.model.layout import label
 from tests.support.puzzles import PUZZLE, made
 
 SIZES = ["4x4", "6x6", "12x12", "16x16"]
@@ -17,7 +19,7 @@ SIZES = ["4x4", "6x6", "12x12", "16x16"]
 def read(name, kind=None):
     chunks = list(read_chunks([str(name)], kind, 100))
     assert [cause for chunk in chunks for cause in chunk.causes.values()] == []
-    return [(chunk.grids.geometry.kind, grid) for chunk in chunks for grid in chunk.grids]
+    return [(chunk.grids.layout.kind, grid) for chunk in chunks for grid in chunk.grids]
 
 
 def rows(puzzle, blank="."):
@@ -36,7 +38,7 @@ def bare_rows(puzzle):
 
 def ruled(puzzle, numbers):
     size = round(len(puzzle) ** 0.5)
-    return as_rows(geometry_of(f"{size}x{size}"), puzzle, numbers) + "\n"
+    return as_text(figure_of(KINDS[f"{size}x{size}"].layout, puzzle, numbers=numbers)) + "\n"
 
 
 WAYS = {

@@ -5,7 +5,8 @@ import pytest
 
 from pipeline import Filter, Press, PressError, explain, rate_all
 from pipeline.jobs import generation
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC
+from pipeline.kinds.kind import Find
 from pipeline.model.rules import is_solution
 from pipeline.store.schema import open_database
 from tests.support.puzzles import AMBIGUOUS
@@ -28,7 +29,7 @@ def test_exactly_the_order_is_stored_and_rightly_labelled(press):
     assert {row.level: row.total for row in press.stats() if row.total} == ORDER
     for puzzle, again in zip(stored, rate_all(p.puzzle for p in stored), strict=True):
         assert (puzzle.id, puzzle.rating, puzzle.minutes) == (again.id, again.rating, again.minutes)
-        assert is_solution(CLASSIC, puzzle.puzzle, puzzle.solution)
+        assert is_solution(CLASSIC.layout, puzzle.puzzle, puzzle.solution)
 
 
 def test_a_seed_fixes_the_puzzles_whatever_the_threads_rounds_or_database(db, monkeypatch):
@@ -81,9 +82,9 @@ def test_a_scarce_level_stops_at_its_budget_and_the_rest_is_kept(press):
 def test_check_stops_what_a_faulty_digger_lets_through(monkeypatch):
     honest = generation.generate
 
-    def faulty(recipe, stream, draws):
-        finds = honest(recipe, stream, draws)
-        return [(draws.start, AMBIGUOUS), finds[0], *finds]
+    def faulty(criteria, stream, draws):
+        finds = honest(criteria, stream, draws)
+        return [Find(draws.start, AMBIGUOUS), finds[0], *finds]
 
     expected = ids("honest.db", {"easy": 20}, seed=1)
     monkeypatch.setattr(generation, "generate", faulty)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,7 +49,7 @@ def test_the_proof_misses_the_shading_of_a_diagonal_puzzle():
     with Press() as press:
         (volume,) = press.book(out="book", sections=[{"level": "easy", "count": 1}])
     manifest = Manifest.read(Path(volume.folder))
-    manifest.puzzles[0].kind = "9x9-x"
+    manifest.puzzles[0] = replace(manifest.puzzles[0], kind="9x9-x")
     assert "shading" in faults_of(manifest, *files(volume.folder))[0]
 
 

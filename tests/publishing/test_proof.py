@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.errors import FailedProof
 from pipeline.figures.elements import Line, Text
-from pipeline.model.geometry import CLASSIC
+from pipeline.kinds import CLASSIC
 from pipeline.publishing import volume
 from pipeline.publishing.proof.solver import solutions
 from tests.support.puzzles import AMBIGUOUS, CLASHING, dug, solution_of
@@ -62,8 +62,8 @@ def test_a_failed_proof_fails_the_build_and_writes_nothing(manuscript, monkeypat
 
 
 def test_the_proofs_solver_agrees_with_the_kernel():
-    assert all(solutions(CLASSIC, puzzle) == [solution_of(puzzle)] for puzzle in dug(100))
-    assert [len(solutions(CLASSIC, grid)) for grid in (AMBIGUOUS, CLASHING)] == [2, 0]
+    assert all(solutions(CLASSIC.layout, puzzle) == [solution_of(puzzle)] for puzzle in dug(100))
+    assert [len(solutions(CLASSIC.layout, grid)) for grid in (AMBIGUOUS, CLASHING)] == [2, 0]
 
 
 def test_proof_runs_alone(run):

@@ -51,8 +51,23 @@ def test_pages_join_up(stocked, sort):
     while page := list(stocked.query(sort=sort, limit=7, after=paged[-1].id if paged else None)):
         paged += page
     assert paged == everything
-    values = [getattr(puzzle, sort.lstrip("-"), 0) for puzzle in paged]
+    assert len(everything) == 100
+
+
+@pytest.mark.parametrize("sort", ["id", "-rating", "clues", "minutes"])
+def test_puzzles_come_in_the_order_of_the_field(stocked, sort):
+    values = [getattr(puzzle, sort.lstrip("-")) for puzzle in stocked.query(sort=sort)]
     assert values == sorted(values, reverse=sort[0] == "-")
+    assert values[0] != values[-1]
+
+
+def test_puzzles_can_come_in_the_order_in_which_they_were_added(press):
+    puzzles = dug(6)
+    for puzzle in puzzles:
+        press.import_puzzles([puzzle])
+    assert [found.puzzle for found in press.query(sort="added")] == puzzles
+    assert [found.puzzle for found in press.query(sort="-added")] == puzzles[::-1]
+    assert [found.puzzle for found in press.query(sort="id")] != puzzles
 
 
 def test_a_seed_fixes_a_sample(stocked):

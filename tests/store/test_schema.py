@@ -70,21 +70,3 @@ def test_stats_follow_changes_made_with_plain_sql(press, db):
         connection.execute(text("UPDATE puzzles SET level = 'hard' WHERE number <= 4"))
         connection.execute(text("DELETE FROM puzzles WHERE number = 1"))
     assert {row.level: row.total for row in press.stats() if row.total} == {"easy": 6, "hard": 3}
-
-
-def test_a_database_of_the_first_schema_opens_whole(db):
-    with Press(db) as press:
-        press.book(out="book", title="Old", sections=[{"level": "easy", "count": 3}])
-        before = list(press.query()), press.books(), press.stats(), press.jobs()
-    with closing(open_database(db, create=False)) as database, database.write() as connection:
-        connection.execute(text("DROP TABLE repeats"))
-        for name in ("level_and_minutes", "job", "source", "tag"):
-            connection.execute(text(f"DROP INDEX puzzles_by_{name}"))
-        if database.is_sqlite:
-            connection.execute(text("DELETE FROM stock_changes"))
-            for name in ("first_added", "first_changed", "added", "removed", "changed"):
-                connection.execute(text(f"DROP TRIGGER puzzles_{name}"))
-        connection.execute(text("UPDATE alembic_version SET version_num = '0001'"))
-    with Press(db) as press:
-        assert (list(press.query()), press.books(), press.stats(), press.jobs()) == before
-        assert [proof.faults for proof in press.proof("book")] == [()]

@@ -5,12 +5,13 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.engine import kernel
-from pipeline.model.geometry import CLASSIC, KINDS, geometry_of
+from pipeline.kinds import CLASSIC, KINDS, kind_named
+from pipeline.kinds.criteria import Criteria
 from pipeline.model.grid import Grids
+from pipeline.model.layout import Structure
 from pipeline.model.levels import Level
 from pipeline.model.symmetry import Symmetry
 from pipeline.stages.generate import generate
-from pipeline.stages.recipe import Recipe
 
 
 def rows_of(name):
@@ -28,27 +29,29 @@ CLASHING = "8" + PUZZLE[1:]
 AMBIGUOUS = "." * 81
 
 
-def grids(*puzzles, geometry=CLASSIC):
-    return Grids.of(geometry, puzzles)
+def grids(*puzzles, layout=CLASSIC.layout):
+    return Grids.of(layout, puzzles)
 
 
 def dug(count, stream=1, symmetry=Symmetry.ROTATE180, stop=(17, 17)):
-    return list(kernel.dig(CLASSIC, symmetry, stop, stream, range(count)))
+    return list(kernel.dig(CLASSIC.layout, symmetry, stop, stream, range(count)))
 
 
 @cache
 def made(kind, level, draws=8):
     """Puzzles of a kind, most of them of the level."""
-    return [p for _, p in generate(Recipe(geometry_of(kind), Level(level)), 1, range(draws))]
+    return [
+        find.puzzle for find in generate(Criteria(kind_named(kind), Level(level)), 1, range(draws))
+    ]
 
 
-def solution_of(puzzle, geometry=CLASSIC):
-    return kernel.solve_again(grids(puzzle, geometry=geometry)).decode().strip()
+def solution_of(puzzle, layout=CLASSIC.layout):
+    return kernel.solve_again(grids(puzzle, layout=layout)).decode().strip()
 
 
-def disguise(puzzle, random, geometry=CLASSIC):
+def disguise(puzzle, random, layout=CLASSIC.layout):
     """The same puzzle with its lines shuffled and its digits relabelled, and perhaps transposed."""
-    size = geometry.size
+    size = layout.size
 
     def shuffled(group):
         return [
@@ -57,12 +60,12 @@ def disguise(puzzle, random, geometry=CLASSIC):
             for line in random.sample(range(group), group)
         ]
 
-    rows, columns = shuffled(geometry.box_height), shuffled(geometry.box_width)
-    if geometry.diagonals:
+    rows, columns = shuffled(layout.box_height), shuffled(layout.box_width)
+    if layout.structure is Structure.OTHER:
         while rows[::-1] != [size - 1 - row for row in rows]:
-            rows = shuffled(geometry.box_height)
+            rows = shuffled(layout.box_height)
         columns = random.choice([rows, rows[::-1]])
-    flip = geometry.box_height == geometry.box_width and random.random() < 0.5
+    flip = layout.box_height == layout.box_width and random.random() < 0.5
     cells = (c * size + r if flip else r * size + c for r in rows for c in columns)
-    labels = str.maketrans(geometry.symbols, "".join(random.sample(geometry.symbols, size)))
+    labels = str.maketrans(layout.symbols, "".join(random.sample(layout.symbols, size)))
     return "".join(puzzle[cell] for cell in cells).translate(labels)

@@ -67,9 +67,9 @@ nb::bytes dig_draws(const Layout& layout, const Orbits& orbits, std::pair<int, i
 }
 
 auto steer_draws(const Layout& layout, const Orbits& orbits, std::pair<int, int> stop,
-                 std::tuple<int, int, int, int, int> aim, uint64_t stream, uint64_t first,
+                 std::tuple<int, int, int, int, int> limits, uint64_t stream, uint64_t first,
                  size_t count) {
-  const auto [lowest, highest, ceiling, most_tries, most_clues] = aim;
+  const auto [lowest, highest, ceiling, most_tries, most_clues] = limits;
   nb::gil_scoped_release released;
   return steer(layout, {orbits, stop.first, stop.second},
                {lowest, highest, ceiling, most_tries, most_clues}, {stream, first, count});
@@ -97,7 +97,7 @@ std::optional<int> number_of(std::optional<Technique> technique) {
   return technique ? std::optional(static_cast<int>(*technique)) : std::nullopt;
 }
 
-auto grades(const Layout& layout, const nb::bytes& grids, int ceiling, bool with_effort) {
+auto path_summaries(const Layout& layout, const nb::bytes& grids, int ceiling, bool with_effort) {
   const std::string_view puzzles = checked_grids(layout, grids);
   nb::gil_scoped_release released;
   require_proper(layout, puzzles);
@@ -126,13 +126,13 @@ std::vector<Step> steps(const Layout& layout, const nb::bytes& grid) {
 DEFINE_MODULE(PRESS_MODULE, module) {
   using namespace press;
   nb::class_<Layout>(module, "Layout")
-      .def(nb::init<int, int, const std::vector<Layout::UnitSpec>&,
-                    const std::vector<std::vector<int>>&>())
+      .def(nb::init<int, int, int, const std::vector<Layout::UnitSpec>&,
+                    const std::vector<Rearrangement>&>())
       .def("solve", solve)
       .def("dig", dig_draws)
       .def("steer", steer_draws)
       .def("canonical_forms", canonical_forms)
-      .def("grades", grades)
+      .def("path_summaries", path_summaries)
       .def("steps", steps);
   nb::class_<Candidate>(module, "Candidate")
       .def_ro("cell", &Candidate::cell)

@@ -6,7 +6,7 @@
 // singled out and refinement goes on; the least of the resulting grids wins. The result is always
 // a real rearrangement of the puzzle, so different puzzles never share a form.
 //
-// So few rearrangements keep the diagonals that a grid with those simply tries them all.
+// Any other structure allows so few rearrangements that its layout lists them, and all are tried.
 #include "canonical.h"
 
 #include <algorithm>
@@ -69,18 +69,15 @@ void keep_if_least(Grid puzzle, int size, CanonicalForm& best, Source source_of)
   if (is_less) best = form;
 }
 
-// Rows and columns move alike, or mirrored, and may then change places.
-void try_diagonal_disguises(const Layout& layout, Grid puzzle, CanonicalForm& best) {
+// A layout that lists no rearrangements allows only the renaming of digits.
+void try_rearrangements(const Layout& layout, Grid puzzle, CanonicalForm& best) {
   const int size = layout.size;
-  for (const std::vector<int>& order : layout.line_orders) {
-    for (bool mirrored : {false, true}) {
-      for (bool transposed : {false, true}) {
-        keep_if_least(puzzle, size, best, [&](int row, int column) {
-          const int down = order[row], across = order[mirrored ? size - 1 - column : column];
-          return transposed ? across * size + down : down * size + across;
-        });
-      }
-    }
+  if (layout.rearrangements.empty()) {
+    keep_if_least(puzzle, size, best, [&](int row, int column) { return row * size + column; });
+  }
+  for (const Rearrangement& cells : layout.rearrangements) {
+    keep_if_least(puzzle, size, best,
+                  [&](int row, int column) { return cells[row * size + column]; });
   }
 }
 
@@ -206,8 +203,8 @@ class Labeller {
 
 CanonicalForm canonical_form(const Layout& layout, Grid puzzle) {
   CanonicalForm best{};
-  if (layout.has_diagonals()) {
-    try_diagonal_disguises(layout, puzzle, best);
+  if (layout.structure == Structure::kOther) {
+    try_rearrangements(layout, puzzle, best);
     return best;
   }
   Labeller(layout, puzzle, false, best).search({});

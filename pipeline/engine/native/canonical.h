@@ -1,6 +1,6 @@
 // The one representative of a puzzle and all its disguises: relabelled digits, lines swapped within
 // their band or stack, bands or stacks swapped, and transposition when boxes are square. With
-// diagonals, only the disguises that keep them count.
+// any further rule, only the rearrangements that the layout lists count.
 #pragma once
 
 #include "grid.h"

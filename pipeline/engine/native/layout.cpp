@@ -1,6 +1,7 @@
 #include "layout.h"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 namespace press {
@@ -12,13 +13,17 @@ void require(bool condition) {
 
 }  // namespace
 
-Layout::Layout(int height, int width, const std::vector<UnitSpec>& unit_specs,
-               const std::vector<std::vector<int>>& line_orders)
-    : Dimensions(height, width, static_cast<int>(unit_specs.size())), line_orders(line_orders) {
+Layout::Layout(int structure, int height, int width, const std::vector<UnitSpec>& unit_specs,
+               const std::vector<Rearrangement>& rearrangements)
+    : Dimensions(height, width, static_cast<int>(unit_specs.size())),
+      structure(static_cast<Structure>(structure)),
+      rearrangements(rearrangements) {
+  require(0 <= structure && this->structure <= Structure::kOther);
   require(height == box_height && width == box_width && std::ssize(unit_specs) == unit_count);
   require(height > 1 && width > 1 && size <= kMaxSize && unit_count <= kMaxUnits);
   for (int index = 0; index < unit_count; ++index) {
     const auto& [kind, cells] = unit_specs[index];
+    require(0 <= kind && kind <= static_cast<int>(UnitKind::kExtra));
     require(std::ssize(cells) == size && std::is_sorted(cells.begin(), cells.end()));
     Unit& unit = units[index];
     unit.kind = static_cast<UnitKind>(kind);
@@ -28,17 +33,44 @@ Layout::Layout(int height, int width, const std::vector<UnitSpec>& unit_specs,
       unit.cell_set.add(cells[position]);
     }
   }
-  require(line_orders.empty() != has_diagonals());
-  for (const std::vector<int>& order : line_orders) {
-    require(std::ssize(order) == size && std::ranges::min(order) == 0 &&
-            std::ranges::max(order) == size - 1);
-  }
+  require_true_structure();
   seat_cells();
   find_crossings();
 }
 
+bool Layout::has_only_lines_and_boxes() const {
+  if (unit_count != 3 * size) return false;
+  for (int cell = 0; cell < cell_count; ++cell) {
+    const int row = cell / size, column = cell % size;
+    const int box = row / box_height * box_height + column / box_width;
+    const auto lies_in = [&](int unit, UnitKind kind) {
+      return units[unit].kind == kind && units[unit].cell_set.has(cell);
+    };
+    if (!lies_in(box, UnitKind::kBox) || !lies_in(size + column, UnitKind::kColumn) ||
+        !lies_in(2 * size + row, UnitKind::kRow)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The tuned solver and the canonical form never look at the units, so a false claim would give
+// wrong answers without a sign.
+void Layout::require_true_structure() const {
+  if (structure != Structure::kOther) {
+    require(has_only_lines_and_boxes() && rearrangements.empty());
+    require((structure == Structure::kClassic) == (box_height == 3 && box_width == 3));
+  }
+  std::vector<int> all_cells(cell_count);
+  std::iota(all_cells.begin(), all_cells.end(), 0);
+  for (Rearrangement cells : rearrangements) {
+    std::ranges::sort(cells);
+    require(cells == all_cells);
+  }
+}
+
 void Layout::seat_cells() {
-  for (UnitKind kind : {UnitKind::kBox, UnitKind::kRow, UnitKind::kColumn, UnitKind::kDiagonal}) {
+  for (UnitKind kind : {UnitKind::kBox, UnitKind::kRow, UnitKind::kColumn, UnitKind::kExtra}) {
     for (int unit = 0; unit < unit_count; ++unit) {
       if (units[unit].kind != kind) continue;
       for (int position = 0; position < size; ++position) {

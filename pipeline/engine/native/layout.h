@@ -1,4 +1,4 @@
-// The shape of a grid, with the look-up tables that follow from it.
+// The units of a grid as the caller states them, with the look-up tables that follow from them.
 #pragma once
 
 #include <array>
@@ -8,8 +8,14 @@
 
 namespace press {
 
-// In the order in which the rater scans them. Matches UnitKind in layout.py.
-enum class UnitKind { kBox, kColumn, kRow, kDiagonal };
+// The rater scans units in this order. The numbers are those of Role in layout.py.
+enum class UnitKind { kBox, kColumn, kRow, kExtra };
+
+// Which shortcuts may be taken. The numbers and their meanings are in layout.py.
+enum class Structure { kClassic, kBoxes, kOther };
+
+// A way of moving the cells that keeps the rules. It lists the cell that goes to each place.
+using Rearrangement = std::vector<int>;
 
 // Cells, in reading order, that must hold every digit once.
 struct Unit {
@@ -37,7 +43,7 @@ struct Seat {
   Mask position;
 };
 
-// The seats of a cell, in the order box, row, column, diagonals.
+// The seats of a cell, in the order box, row, column, and then any other units.
 struct Seats {
   std::array<Seat, kMaxSeats> seats;
   int size = 0;
@@ -54,8 +60,9 @@ struct Crossing {
 class Layout : public Dimensions {
  public:
   using UnitSpec = std::pair<int, std::vector<int>>;  // kind and cells
-  Layout(int box_height, int box_width, const std::vector<UnitSpec>& unit_specs,
-         const std::vector<std::vector<int>>& line_orders);
+  // Throws if the units are not what the structure says, or more than this build can hold.
+  Layout(int structure, int box_height, int box_width, const std::vector<UnitSpec>& unit_specs,
+         const std::vector<Rearrangement>& rearrangements);
 
   // The cells that see all of these.
   CellSet common_peers(const CellSet& cells) const {
@@ -64,16 +71,16 @@ class Layout : public Dimensions {
     return common;
   }
 
-  bool has_diagonals() const { return unit_count > 3 * size; }
-  bool is_classic() const { return size == 9 && unit_count == 27; }
-
+  Structure structure;
   std::array<Unit, kMaxUnits> units{};
   std::array<Seats, kMaxCells> seats{};
   std::array<CellSet, kMaxCells> peer_set{};
   std::vector<Crossing> crossings;  // box to column, box to row, column to box, row to box
-  std::vector<std::vector<int>> line_orders;  // if it has diagonals, those that keep them
+  std::vector<Rearrangement> rearrangements;  // Only the structure kOther lists them.
 
  private:
+  bool has_only_lines_and_boxes() const;
+  void require_true_structure() const;
   void seat_cells();
   void find_crossings();
 };

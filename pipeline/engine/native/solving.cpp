@@ -8,7 +8,7 @@ Solved solve_all(const Layout& layout, bool tuned, std::string_view puzzles) {
   const size_t cells = layout.cell_count, count = puzzles.size() / cells;
   Solved solved{{}, std::string(puzzles.size(), kBlank)};
   std::vector<uint8_t> solution_counts(count);
-  if (tuned && layout.is_classic()) {
+  if (tuned && layout.structure == Structure::kClassic) {
     tuned::solve(puzzles.data(), count, solved.solutions.data(), solution_counts.data());
   } else {
     for (size_t i = 0; i < count; ++i) {

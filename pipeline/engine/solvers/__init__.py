@@ -1,15 +1,15 @@
-"""Three readable solvers for any geometry, with one signature.
+"""Three readable solvers for any layout, with one signature.
 
-Each takes a geometry, a grid of digits with 0 for a blank, and a limit, and returns that many
+Each takes a layout, a grid of digits with 0 for a blank, and a limit, and returns that many
 solutions at most. A limit of 2 proves uniqueness. On a large grid, each may raise `GaveUp`.
 """
 
 from collections.abc import Callable, Sequence
 
 from pipeline.engine.solvers import backtracking, dancing_links, propagation
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
-Solver = Callable[[Geometry, Sequence[int], int], list[list[int]]]
+Solver = Callable[[Layout, Sequence[int], int], list[list[int]]]
 
 SOLVERS: dict[str, Solver] = {
     "backtracking": backtracking.solve,

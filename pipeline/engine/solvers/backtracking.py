@@ -10,42 +10,42 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pipeline.engine.solvers.budget import Budget
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 Move = tuple[int, int]
 Need = int | tuple[int, int]  # a cell, or a unit's index and a digit
 
 
-def solve(geometry: Geometry, grid: Sequence[int], limit: int) -> list[list[int]]:
+def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
     for cell, digit in enumerate(grid):
-        if digit and any(grid[peer] == digit for peer in geometry.peers[cell]):
+        if digit and any(grid[peer] == digit for peer in layout.peers[cell]):
             return []
-    return list(islice(search(geometry, list(grid), Counter(), Budget(geometry)), limit))
+    return list(islice(search(layout, list(grid), Counter(), Budget(layout)), limit))
 
 
 def search(
-    geometry: Geometry, grid: list[int], dead_ends: Counter[Need], budget: Budget
+    layout: Layout, grid: list[int], dead_ends: Counter[Need], budget: Budget
 ) -> Iterator[list[int]]:
     """Every completion of the grid."""
     if all(grid):
         yield grid.copy()
         return
     budget.spend()
-    moves = moves_by_need(geometry, grid)
+    moves = moves_by_need(layout, grid)
     need = min(moves, key=lambda need: (len(moves[need]), -dead_ends[need]))
     if not moves[need]:
         dead_ends[need] += 1
     for cell, digit in moves[need]:
         grid[cell] = digit
-        yield from search(geometry, grid, dead_ends, budget)
+        yield from search(layout, grid, dead_ends, budget)
         grid[cell] = 0
 
 
-def moves_by_need(geometry: Geometry, grid: list[int]) -> dict[Need, list[Move]]:
-    digits = set(geometry.digits)
+def moves_by_need(layout: Layout, grid: list[int]) -> dict[Need, list[Move]]:
+    digits = set(layout.digits)
     candidates = {
-        cell: digits - {grid[peer] for peer in geometry.peers[cell]}
-        for cell in geometry.cells
+        cell: digits - {grid[peer] for peer in layout.peers[cell]}
+        for cell in layout.cells
         if not grid[cell]
     }
     moves: dict[Need, list[Move]] = {
@@ -53,7 +53,7 @@ def moves_by_need(geometry: Geometry, grid: list[int]) -> dict[Need, list[Move]]
     }
     if any(len(fitting) <= 1 for fitting in candidates.values()):
         return moves  # a cell is forced or hopeless, so the units can wait
-    for index, unit in enumerate(geometry.units):
+    for index, unit in enumerate(layout.units):
         empty = [cell for cell in unit.cells if not grid[cell]]
         for digit in digits - {grid[cell] for cell in unit.cells}:
             moves[index, digit] = [(cell, digit) for cell in empty if digit in candidates[cell]]

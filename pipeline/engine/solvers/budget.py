@@ -2,7 +2,7 @@
 
 import math
 
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 _STEPS_ON_A_LARGE_GRID = 20_000
 
@@ -12,8 +12,8 @@ class GaveUp(Exception):
 
 
 class Budget:
-    def __init__(self, geometry: Geometry) -> None:
-        self._left = _STEPS_ON_A_LARGE_GRID if geometry.size > 9 else math.inf
+    def __init__(self, layout: Layout) -> None:
+        self._left = _STEPS_ON_A_LARGE_GRID if layout.size > 9 else math.inf
 
     def spend(self) -> None:
         self._left -= 1

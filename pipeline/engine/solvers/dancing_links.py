@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
 from pipeline.engine.solvers.budget import Budget
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 Move = tuple[int, int]
 
@@ -68,23 +68,23 @@ class Column(Node):
         self.left.right = self.right.left = self
 
 
-def solve(geometry: Geometry, grid: Sequence[int], limit: int) -> list[list[int]]:
-    covers = islice(search(build_matrix(geometry, grid), [], Budget(geometry)), limit)
+def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
+    covers = islice(search(build_matrix(layout, grid), [], Budget(layout)), limit)
     return [[digit for _, digit in sorted(moves)] for moves in covers]
 
 
-def build_matrix(geometry: Geometry, grid: Sequence[int]) -> Column:
+def build_matrix(layout: Layout, grid: Sequence[int]) -> Column:
     """The root of a matrix in which a clue is the only move for its cell."""
     root = Column()
-    needs: list[Hashable] = [*geometry.cells]
-    needs += [(unit.cells, digit) for unit in geometry.units for digit in geometry.digits]
+    needs: list[Hashable] = [*layout.cells]
+    needs += [(unit.cells, digit) for unit in layout.units for digit in layout.digits]
     columns = {need: Column() for need in needs}
     for column in columns.values():
         column.join_row(root)
     for cell, clue in enumerate(grid):
-        for digit in [clue] if clue else geometry.digits:
+        for digit in [clue] if clue else layout.digits:
             first = Node(columns[cell], (cell, digit))
-            for unit in geometry.units_of[cell]:
+            for unit in layout.units_of[cell]:
                 Node(columns[unit.cells, digit], (cell, digit)).join_row(first)
     return root
 

@@ -68,7 +68,7 @@ def for_puzzles(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
 
 def for_answers(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
     cells = _LARGE_TO_READ if spec.large_print else _TO_READ
-    if section.geometry.size > 9 and not spec.large_print:
+    if section.layout.size > 9 and not spec.large_print:
         cells = _TO_READ_LARGE_GRIDS
     options = [_arrange(frame, count, answers=True) for count in (12, 9, 6, 4, 2, 1)]
     return _choose(options, section, "answers_per_page", cells, spec)
@@ -82,7 +82,7 @@ def _choose(
     spec: BookSpec,
 ) -> Arrangement:
     # A small grid takes the room of a classic one: its captions need it, and children write large.
-    wanted, span = getattr(section, key), max(section.geometry.size, 9)
+    wanted, span = getattr(section, key), max(section.layout.size, 9)
     ample, least = (cell * span for cell in cells)
     possible = [option for option in options if option.side >= least]
     if wanted:
@@ -93,7 +93,7 @@ def _choose(
         ]
     if not chosen:
         most = max((option.per_page for option in possible), default=0)
-        kind = f" of {section.geometry.kind}" * (span > 9)
+        kind = f" of {section.layout.kind}" * (span > 9)
         print_size = " in large print" if spec.large_print else ""
         raise PressError(
             f"{key}: {wanted or 1}{kind} would be too small on {spec.trim_name}{print_size}. "

@@ -1,68 +1,65 @@
-"""A grid's lines and digits, and the pips that show a level."""
+"""Renders a puzzle's figure as the elements of a page, and draws the pips that show a level."""
 
 from collections.abc import Iterator
 
 from pipeline.figures.elements import BLACK, Box, Colour, Element, Face, Line, Shape, Text
-from pipeline.model.geometry import Geometry, label
-from pipeline.model.grid import BLANK
+from pipeline.figures.figure import Figure, GridLine, Weight
+from pipeline.model.layout import Position
 from pipeline.model.levels import Level
 from pipeline.publishing.printers import LEAST_LINE
 from pipeline.publishing.typography import DIGIT_HEIGHT, Typography
 
 SHADE = 0.86
-_DIGIT_SHARE, _NUMBER_SHARE = 0.68, 0.58  # of a cell's side
+_DIGIT_SHARE, _NUMBER_SHARE = 0.68, 0.58  # Type is this share of a cell's side.
 
 
-def cell_box(box: Box, geometry: Geometry, cell: int) -> Box:
+def cell_box(box: Box, figure: Figure, cell: Position) -> Box:
+    """Finds where a cell lies when the figure is drawn in the box."""
     inner = box.inset(_heavy(box) / 2)
-    side, (row, column) = inner.width / geometry.size, divmod(cell, geometry.size)
-    return Box(inner.x + column * side, inner.y + row * side, side, side)
+    side = inner.width / figure.width
+    return Box(inner.x + cell.column * side, inner.y + cell.row * side, side, side)
 
 
 def grid(
-    fonts: Typography,
-    box: Box,
-    geometry: Geometry,
-    puzzle: str,
-    solution: str | None = None,
-    colour: Colour = BLACK,
-    *,
-    numbers: bool = False,
+    fonts: Typography, box: Box, figure: Figure, colour: Colour = BLACK, *, bold_clues: bool = False
 ) -> Iterator[Element]:
-    """All its ink lies within the box. With a solution, the givens are bold."""
-    yield from (Shape(cell_box(box, geometry, cell), SHADE) for cell in geometry.diagonal_cells)
+    """Draws a figure so that all its ink lies within the box."""
+    yield from (Shape(cell_box(box, figure, cell), SHADE) for cell in figure.shaded)
+    yield from _lines(box, figure, colour)
+    inner = box.inset(_heavy(box) / 2)
+    side = inner.width / figure.width
+    size = fonts.size(round((_NUMBER_SHARE if figure.has_wide_digits else _DIGIT_SHARE) * side, 1))
+    left, top = inner.x + side / 2, inner.y + (side + DIGIT_HEIGHT * size) / 2
+    # The clues come first, so that the PDF changes its font only once.
+    for are_clues in (True, False):
+        face: Face = "given" if are_clues and bold_clues else "digit"
+        for row, column, text, is_clue in figure.digits:
+            if is_clue == are_clues:
+                yield Text(
+                    left + column * side, top + row * side, text, size, face, "centre", colour
+                )
+
+
+def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
     heavy = _heavy(box)
     inner = box.inset(heavy / 2)
-    side, lines = inner.width / geometry.size, range(1, geometry.size)
-    for weight, is_heavy in ((LEAST_LINE, False), (heavy, True)):
-        for line in lines:
-            x, y = inner.x + line * side, inner.y + line * side
-            if (line % geometry.box_width == 0) == is_heavy:
-                yield Line(x, inner.y, x, inner.bottom, weight, colour)
-            if (line % geometry.box_height == 0) == is_heavy:
-                yield Line(inner.x, y, inner.right, y, weight, colour)
-    yield Shape(inner, weight=heavy, outline=colour)
+    side = inner.width / figure.width
 
-    size = fonts.size(
-        round((_NUMBER_SHARE if numbers and geometry.size > 9 else _DIGIT_SHARE) * side, 1)
-    )
-    left, top = inner.x + side / 2, inner.y + (side + DIGIT_HEIGHT * size) / 2
-    givens = [(cell, symbol) for cell, symbol in enumerate(puzzle) if symbol != BLANK]
-    found = [(cell, symbol) for cell, symbol in enumerate(solution or "") if symbol != puzzle[cell]]
-    groups: list[tuple[Face, list[tuple[int, str]]]]
-    groups = [("given", givens), ("digit", found)] if solution else [("digit", givens)]
-    for face, symbols in groups:
-        for cell, symbol in symbols:
-            row, column = divmod(cell, geometry.size)
-            yield Text(
-                left + column * side,
-                top + row * side,
-                label(symbol, numbers),
-                size,
-                face,
-                "centre",
-                colour,
-            )
+    def drawn(line: GridLine, thickness: float) -> Line:
+        """A line that ends inside the grid runs on by half its thickness, to close a corner."""
+        x1, y1, x2, y2 = (at * side for at in line[:4])
+        if line.y1 == line.y2:
+            x1, x2 = max(0, x1 - thickness / 2), min(inner.width, x2 + thickness / 2)
+        else:
+            y1, y2 = max(0, y1 - thickness / 2), min(inner.height, y2 + thickness / 2)
+        return Line(inner.x + x1, inner.y + y1, inner.x + x2, inner.y + y2, thickness, colour)
+
+    for weight, thickness in ((Weight.THIN, LEAST_LINE), (Weight.HEAVY, heavy)):
+        yield from (drawn(line, thickness) for line in figure.lines if line.weight is weight)
+    if len(figure.cells) == figure.height * figure.width:
+        yield Shape(inner, weight=heavy, outline=colour)
+    else:
+        yield from (drawn(line, heavy) for line in figure.lines if line.weight is Weight.OUTLINE)
 
 
 def pips(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pipeline.engine import kernel
 from pipeline.figures.elements import Page, Text
-from pipeline.model.geometry import SYMBOLS, geometry_of, label
+from pipeline.kinds import layout_of
+from pipeline.model.layout import SYMBOLS, label
 from pipeline.model.records import Puzzle
 from pipeline.model.steps import SINGLES
 from pipeline.publishing.pages.frame import Flow, Frame
@@ -33,14 +34,15 @@ def hint_pages(
 
 def hints_for(puzzle: Puzzle, numbers: bool = False) -> list[list[str]]:
     """Two lines, each in several wordings from the fullest to the shortest."""
-    geometry = geometry_of(puzzle.kind)
-    path = kernel.solution_path(geometry, puzzle.puzzle)
+    layout = layout_of(puzzle)
+    path = kernel.solution_path(layout, puzzle.puzzle)
     first = next((step.placement for step in path if step.placement), None)
     if first is None:
         return []
 
     def place(cell: int) -> str:
-        return f"row {cell // geometry.size + 1}, column {cell % geometry.size + 1}"
+        row, column = layout.positions[cell]
+        return f"row {row + 1}, column {column + 1}"
 
     start = f"{label(SYMBOLS[first.digit - 1], numbers)} in {place(first.cell)}."
     key = max(path, key=lambda step: step.rating)

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from pipeline.engine.kinds import kind_of
 from pipeline.figures.elements import Box, Element, Line, Page, Text
-from pipeline.model.geometry import geometry_of
+from pipeline.figures.figure import figure_of
+from pipeline.kinds import kind_named, layout_of
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
 from pipeline.publishing.manuscript import Manuscript
@@ -122,7 +122,7 @@ def _section_opener(
 ) -> Page:
     level = puzzles[0].level if len({puzzle.level for puzzle in puzzles}) == 1 else None
     pars = dict.fromkeys(str(_par(pick(puzzles, key=_par))) for pick in (min, max))
-    kind = kind_of(geometry_of(puzzles[0].kind))
+    kind = kind_named(puzzles[0].kind)
     measure = f"Par: {' to '.join(pars)} minutes" if kind.timed else f"{kind.caption} Sudoku"
     lines = [span, measure, *([_ABOUT[level]] if level else [])]
     return _opener(frame, page, heading, level, lines)
@@ -177,7 +177,7 @@ def _add_puzzle(
         fonts.size(0.66 * arrangement.caption_size),
         arrangement.note_size,
     )
-    kind = kind_of(geometry_of(puzzle.kind))
+    kind = kind_named(puzzle.kind)
     level, par = (
         puzzle.level.capitalize(),
         f"Par {_par(puzzle)} min" if kind.timed else kind.caption,
@@ -192,7 +192,7 @@ def _add_puzzle(
     pips_x, side = level_x + fonts.width(level, small, "bold") + 0.6 * small, 0.5 * small
     if box.width > 180 and pips_x + pips_width(side) + small < box.right - fonts.width(par, small):
         page.elements += pips(pips_x, above - 0.31 * small, side, puzzle.level)
-    page.elements += grid(fonts, box, geometry_of(puzzle.kind), puzzle.puzzle, numbers=numbers)
+    page.elements += grid(fonts, box, figure_of(layout_of(puzzle), puzzle.puzzle, numbers=numbers))
 
     answer = f"Answer on page {answer_page}"
     if arrangement.note_lines == 1 and box.width < 21 * note:
@@ -232,6 +232,7 @@ def _add_answer(
     numbers: bool,
 ) -> None:
     arrangement = slot.arrangement
+    figure = figure_of(layout_of(puzzle), puzzle.puzzle, puzzle.solution, numbers=numbers)
     box = arrangement.box(frame.body(slot.page), slot.position)
     page.elements += [
         Text(box.x, box.y - arrangement.lift, str(number), arrangement.caption_size, "heavy"),
@@ -242,14 +243,7 @@ def _add_answer(
             arrangement.note_size,
             align="right",
         ),
-        *grid(
-            frame.fonts,
-            box,
-            geometry_of(puzzle.kind),
-            puzzle.puzzle,
-            puzzle.solution,
-            numbers=numbers,
-        ),
+        *grid(frame.fonts, box, figure, bold_clues=True),
     ]
     page.links.append(
         (Box(box.x, box.y - arrangement.above, box.width, arrangement.above), puzzle_page)

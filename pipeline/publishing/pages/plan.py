@@ -103,7 +103,7 @@ def _paginate(spec: BookSpec, frame: Frame) -> Plan:
     notice = front.copyright_pages(frame, spec, longest_title, 2888, "888-8-88-888888-8")
     contents_page = _on_the_right(2 + len(notice))
     entries = [("", "", 0)] * (
-        len(spec.sections) + len(spec.geometries) + 1 + spec.hints + bool(spec.introduction)
+        len(spec.sections) + len(spec.kinds) + 1 + spec.hints + bool(spec.introduction)
     )
     introduction_page = contents_page + len(front.contents(frame, contents_page, entries))
     rules_page = introduction_page + len(

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pipeline.model.geometry import KINDS, geometry_of
+from pipeline.kinds import KINDS, layout_of
 from pipeline.publishing.manifest import Entry, Manifest
 from pipeline.publishing.printers import LARGE_TYPE, LEAST_LINE, LEAST_TYPE, PRINTERS, trim_size
 from pipeline.publishing.proof.grids import PrintedGrid, read_grids
@@ -49,15 +49,17 @@ def _puzzle_faults(
     if len(puzzles) != 1 or len(answers) != 1:
         yield f"not found once on page {entry.page} and once on page {entry.answer_page}"
         return
-    (puzzle,), (answer,), geometry = puzzles, answers, geometry_of(entry.kind)
-    if {puzzle.geometry, answer.geometry} != {geometry}:
+    (puzzle,), (answer,), layout = puzzles, answers, layout_of(entry)
+    if not all(
+        grid.has_boxes_of(layout) and grid.has_shading_of(layout) for grid in (puzzle, answer)
+    ):
         yield f"its boxes or shading are not those of a {entry.kind} grid"
     if puzzle.cells != entry.puzzle:
         yield f"the grid on page {entry.page} is not the one in the manifest"
     if answer.cells != entry.solution:
         yield f"the answer on page {entry.answer_page} is not the one in the manifest"
-    if len(puzzle.cells) == geometry.cell_count and set(puzzle.cells) <= {".", *geometry.symbols}:
-        found = solutions(geometry, puzzle.cells)
+    if len(puzzle.cells) == layout.cell_count and set(puzzle.cells) <= {".", *layout.symbols}:
+        found = solutions(layout, puzzle.cells)
         if len(found) != 1:
             yield f"as printed, it has {'several solutions' if found else 'no solution'}"
         elif found != [answer.cells]:
@@ -69,9 +71,13 @@ def _puzzle_faults(
 
 
 def _is_proper_example(grid: PrintedGrid) -> bool:
-    geometry = grid.geometry
-    is_legible = geometry in KINDS.values() and set(grid.cells) <= {".", *geometry.symbols}
-    return is_legible and len(solutions(geometry, grid.cells)) == 1
+    """In an example, shading either shows the kind or only points out some lines."""
+    layouts = [kind.layout for kind in KINDS.values() if grid.has_boxes_of(kind.layout)]
+    shown = [layout for layout in layouts if grid.has_shading_of(layout)]
+    return any(
+        set(grid.cells) <= {".", *layout.symbols} and len(solutions(layout, grid.cells)) == 1
+        for layout in shown or [layout for layout in layouts if not layout.shaded]
+    )
 
 
 def _craft_faults(manifest: Manifest, ink: Ink) -> Iterator[str]:

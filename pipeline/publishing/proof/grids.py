@@ -1,9 +1,12 @@
 """Finds the grids on a page from its lines, and reads their digits by where they stand."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
-from pipeline.model.geometry import SYMBOLS, Geometry
+from pipeline.model.layout import SYMBOLS, Layout, Role
 from pipeline.publishing.proof.ink import Ink, Stroke, Word
 
 _SMALLEST = 60  # points
@@ -12,12 +15,35 @@ _NEAR = 3
 _SYMBOLS = {text: symbol for n, symbol in enumerate(SYMBOLS, 1) for text in (symbol, str(n))}
 
 
+Cell = tuple[int, int]  # It is a row and a column.
+
+
 @dataclass(frozen=True)
 class PrintedGrid:
-    cells: str  # `.` for a blank, and `?` where a cell holds anything but one symbol
-    geometry: Geometry  # as its heavy lines and shading show it
-    number: int | None  # from the caption above its left corner
-    notes: str  # the words just above and below it
+    cells: str  # It has `.` for a blank, and `?` where a cell holds anything but one symbol.
+    borders: frozenset[tuple[Cell, Cell]]  # These neighbours have a heavy line between them.
+    shaded: frozenset[Cell]
+    number: int | None  # It is read from the caption above the left corner.
+    notes: str  # These are the words just above and below the grid.
+
+    def has_boxes_of(self, layout: Layout) -> bool:
+        return len(self.cells) == layout.cell_count and self.borders == _borders_of(layout)
+
+    def has_shading_of(self, layout: Layout) -> bool:
+        return self.shaded == {layout.positions[cell] for cell in layout.shaded}
+
+
+@lru_cache(64)
+def _borders_of(layout: Layout) -> set[tuple[Cell, Cell]]:
+    """Lists the pairs of neighbours that no box holds together."""
+    boxes = [{layout.positions[c] for c in u.cells} for u in layout.units if u.role is Role.BOX]
+    return {
+        ((row, column), neighbour)
+        for row, column in layout.positions
+        for neighbour in ((row, column + 1), (row + 1, column))
+        if neighbour in layout.cell_at
+        and not any((row, column) in box and neighbour in box for box in boxes)
+    }
 
 
 def read_grids(ink: Ink) -> list[PrintedGrid]:
@@ -28,34 +54,42 @@ def read_grids(ink: Ink) -> list[PrintedGrid]:
         and stroke.right - stroke.left > _SMALLEST
         and abs((stroke.right - stroke.left) - (stroke.bottom - stroke.top)) < 0.5
     ]
-    ruled = ((frame, _lines_across(ink, frame)) for frame in frames)
+    ruled = ((frame, _lines_within(ink, frame)) for frame in frames)
     return [_read(ink, frame, lines) for frame, lines in ruled if lines]
 
 
-def _lines_across(ink: Ink, frame: Stroke) -> list[Stroke]:
+def _lines_within(ink: Ink, frame: Stroke) -> list[Stroke]:
+    left, top = frame.left - _NEAR, frame.top - _NEAR
+    right, bottom = frame.right + _NEAR, frame.bottom + _NEAR
     return [
         stroke
         for stroke in ink.strokes
-        if stroke.segments == 2
-        and frame.top < stroke.top < stroke.bottom < frame.bottom
-        and abs(stroke.left - frame.left) + abs(stroke.right - frame.right) < 2 * _NEAR
+        if left < stroke.left < stroke.right < right
+        and top < stroke.top < stroke.bottom < bottom
+        and stroke.segments == 2
     ]
 
 
-def _geometry(ink: Ink, frame: Stroke, lines: list[Stroke]) -> Geometry:
-    size, bands = len(lines) + 1, 1 + sum(line.weight == frame.weight for line in lines)
-    side = (frame.right - frame.left) / size
-    shaded = {
-        (int((fill.top - frame.top) / side + 0.5), int((fill.left - frame.left) / side + 0.5))
-        for fill in ink.others
-        if frame.left <= fill.left < frame.right and frame.top <= fill.top < frame.bottom
-    }
-    diagonals = {(row, column) for row in range(size) for column in (row, size - 1 - row)}
-    return Geometry(size // bands, bands, shaded == diagonals)
+def _borders(frame: Stroke, lines: list[Stroke], side: float) -> Iterator[tuple[Cell, Cell]]:
+    """Yields the two cells on either side of each piece of a line as heavy as the frame."""
+    for line in lines:
+        if line.weight == frame.weight:
+            x1, x2 = (round((x - frame.left) / side) for x in (line.left, line.right))
+            y1, y2 = (round((y - frame.top) / side) for y in (line.top, line.bottom))
+            yield from (((y1 - 1, column), (y1, column)) for column in range(x1, x2))
+            yield from (((row, x1 - 1), (row, x1)) for row in range(y1, y2))
+
+
+def _shaded(ink: Ink, frame: Stroke, side: float) -> Iterator[Cell]:
+    for fill in ink.others:
+        if frame.left <= fill.left < frame.right and frame.top <= fill.top < frame.bottom:
+            yield round((fill.top - frame.top) / side), round((fill.left - frame.left) / side)
 
 
 def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
-    size = len(lines) + 1
+    across = [line for line in lines if line.right - line.left > line.bottom - line.top]
+    heights = sorted((line.top + line.bottom) / 2 for line in across)
+    size = 2 + sum(lower - upper > _NEAR for upper, lower in pairwise(heights))
     left, top, right, bottom = frame[:4]
     scale, reach = size / (right - left), 3 * max(7, min(ink.sizes, default=0))
     cells = ["."] * size * size
@@ -77,7 +111,8 @@ def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
     number = int(first.text) if first and re.fullmatch("[0-9]{1,9}", first.text) else None
     return PrintedGrid(
         "".join(cells),
-        _geometry(ink, frame, lines),
+        frozenset(_borders(frame, lines, 1 / scale)),
+        frozenset(_shaded(ink, frame, 1 / scale)),
         number,
         " | ".join(word.text for word in above + below),
     )

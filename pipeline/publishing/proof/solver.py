@@ -5,23 +5,23 @@ for a thousand. Bit `cell * size + digit` of a set stands for putting that digit
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
-from pipeline.model.geometry import Geometry
+from pipeline.model.layout import Layout
 
 
-def solutions(geometry: Geometry, puzzle: str) -> list[str]:
+def solutions(layout: Layout, puzzle: str) -> list[str]:
     """Up to two."""
-    needs, rivals = _tables(geometry)
+    needs, rivals = _tables(layout)
     moves, made = (1 << len(rivals)) - 1, 0
     for cell, symbol in enumerate(puzzle):
         if symbol != ".":
-            move = cell * geometry.size + geometry.symbols.index(symbol)
+            move = cell * layout.size + layout.symbols.index(symbol)
             if not moves >> move & 1:
                 return []
             moves, made = moves & ~rivals[move], made | 1 << move
-    return [_as_text(geometry, cover) for cover in islice(_covers(needs, rivals, moves, made), 2)]
+    return [_as_text(layout, cover) for cover in islice(_covers(needs, rivals, moves, made), 2)]
 
 
 def _covers(needs: list[int], rivals: list[int], moves: int, made: int) -> Iterator[int]:
@@ -50,24 +50,24 @@ def _covers(needs: list[int], rivals: list[int], moves: int, made: int) -> Itera
         yield from _covers(needs, rivals, moves & ~rivals[move], made | 1 << move)
 
 
-@cache
-def _tables(geometry: Geometry) -> tuple[list[int], list[int]]:
+@lru_cache(64)
+def _tables(layout: Layout) -> tuple[list[int], list[int]]:
     """The sets of moves of which exactly one is made, and for each move those that it excludes."""
-    size, digits = geometry.size, range(geometry.size)
+    size, digits = layout.size, range(layout.size)
     groups = [
-        [cell * size + digit for cell in unit.cells] for unit in geometry.units for digit in digits
+        [cell * size + digit for cell in unit.cells] for unit in layout.units for digit in digits
     ]
-    groups += [[cell * size + digit for digit in digits] for cell in geometry.cells]
+    groups += [[cell * size + digit for digit in digits] for cell in layout.cells]
     needs = [sum(1 << move for move in group) for group in groups]
-    rivals = [0] * (geometry.cell_count * size)
+    rivals = [0] * (layout.cell_count * size)
     for group, need in zip(groups, needs, strict=True):
         for move in group:
             rivals[move] |= need
     return needs, rivals
 
 
-def _as_text(geometry: Geometry, made: int) -> str:
-    size, mask = geometry.size, (1 << geometry.size) - 1
+def _as_text(layout: Layout, made: int) -> str:
+    size, mask = layout.size, (1 << layout.size) - 1
     return "".join(
-        geometry.symbols[(made >> cell * size & mask).bit_length() - 1] for cell in geometry.cells
+        layout.symbols[(made >> cell * size & mask).bit_length() - 1] for cell in layout.cells
     )

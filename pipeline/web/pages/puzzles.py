@@ -12,7 +12,7 @@ import pipeline
 from pipeline.errors import PressError
 from pipeline.model.records import Explanation
 from pipeline.web.asks import Export, Paging, Pasted, typed_into
-from pipeline.web.boards import position_at, position_of_clashes
+from pipeline.web.boards import clashes_shown, progress_at
 from pipeline.web.desk import TheDesk
 from pipeline.web.limits import exporting_turn, rating_turn
 from pipeline.web.refusals import refusal_of
@@ -72,7 +72,7 @@ def check(request: Request, desk: TheDesk, step: Annotated[int, Query(ge=0)] = 0
     walk = _walk(checked.kind, checked.puzzle, step, here)
     if checked.clashes:
         names = {cell for clash in checked.clashes for cell in clash.cells}
-        walk["position"] = position_of_clashes(checked.kind, names)
+        walk["progress"] = clashes_shown(checked.kind, names)
     return render(request, "check.html", **values | {"puzzle": checked}, **walk)
 
 
@@ -80,8 +80,8 @@ def _walk(kind: str, puzzle: str, step: int, here: str) -> dict[str, Any]:
     """Step 0 is the bare puzzle, and the one after the last is the solution."""
     explanation = _explained(kind, puzzle)
     step = min(step, len(explanation.steps) + 1)
-    position = position_at(kind, puzzle, explanation.steps, step) if step else None
-    return {"explanation": explanation, "step": step, "position": position, "here": here}
+    progress = progress_at(kind, puzzle, explanation.steps, step) if step else None
+    return {"explanation": explanation, "step": step, "progress": progress, "here": here}
 
 
 @lru_cache(32)

@@ -62,17 +62,18 @@ bool is_proper_without(const Layout& layout, const DigPlan& plan, const Orbit& o
 
 }  // namespace
 
-int dig_by_ladder(const Layout& layout, DigPlan& plan, const Aim& aim) {
+int dig_by_ladder(const Layout& layout, DigPlan& plan, const SteeringLimits& limits) {
   int rating = 0;
   for (const Orbit& orbit : std::span(plan.orbits).first(plan.orbit_count)) {
-    if (rating >= aim.lowest && plan.clue_count <= aim.most_clues) break;
+    if (rating >= limits.lowest && plan.clue_count <= limits.most_clues) break;
     if (!plan.holds(orbit) || !plan.can_spare(orbit)) continue;
     plan.remove(orbit);
     const bool ratable =
-        aim.highest <= kHighestThatProves || is_proper_without(layout, plan, orbit);
-    const int next = ratable ? rough_rating(layout, plan.grid(layout), aim.lowest - 1, aim.ceiling)
-                             : kNoCeiling + 1;
-    if (next <= aim.highest) {
+        limits.highest <= kHighestThatProves || is_proper_without(layout, plan, orbit);
+    const int next =
+        ratable ? rough_rating(layout, plan.grid(layout), limits.lowest - 1, limits.ceiling)
+                : kNoCeiling + 1;
+    if (next <= limits.highest) {
       rating = next;
     } else {
       plan.put_back(orbit);

@@ -6,8 +6,8 @@
 
 namespace press {
 
-// Removes each orbit whose loss leaves a proper puzzle no harder than the aim, until the puzzle is
-// hard and sparse enough. Returns its rough rating, or 0 if it lost none.
-int dig_by_ladder(const Layout& layout, DigPlan& plan, const Aim& aim);
+// Removes each orbit whose loss leaves a proper puzzle within the highest rating, until the puzzle
+// is hard and sparse enough. Returns its rough rating, or 0 if it lost none.
+int dig_by_ladder(const Layout& layout, DigPlan& plan, const SteeringLimits& limits);
 
 }  // namespace press

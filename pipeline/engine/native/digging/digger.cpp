@@ -9,10 +9,10 @@
 namespace press {
 namespace {
 
-DigPlan plan_with_orbits(const Layout& layout, const DigOrder& order) {
+DigPlan plan_with_orbits(const Layout& layout, const ClueLimits& clues) {
   DigPlan plan{};
   CellSet seen;
-  for (const std::vector<int>& cells : order.orbits) {
+  for (const std::vector<int>& cells : clues.orbits) {
     if (cells.empty() || cells.size() > 4) throw std::invalid_argument("an orbit has 1 to 4 cells");
     for (int cell : cells) {
       if (cell < 0 || cell >= layout.cell_count || seen.has(cell)) {
@@ -29,12 +29,12 @@ DigPlan plan_with_orbits(const Layout& layout, const DigOrder& order) {
 
 }  // namespace
 
-std::vector<DigPlan> plan_digs(const Layout& layout, const DigOrder& order, Draws draws) {
-  if (order.lowest_stop < 0 || order.highest_stop < order.lowest_stop ||
-      order.highest_stop > layout.cell_count) {
+std::vector<DigPlan> plan_digs(const Layout& layout, const ClueLimits& clues, Draws draws) {
+  if (clues.lowest_stop < 0 || clues.highest_stop < clues.lowest_stop ||
+      clues.highest_stop > layout.cell_count) {
     throw std::invalid_argument("not a range of clue counts");
   }
-  std::vector<DigPlan> plans(draws.count, plan_with_orbits(layout, order));
+  std::vector<DigPlan> plans(draws.count, plan_with_orbits(layout, clues));
   for (DigPlan& plan : plans) {
     Random random(draws.stream, draws.first++);
     fill_randomly(layout, random, plan.solution.data());
@@ -42,14 +42,16 @@ std::vector<DigPlan> plan_digs(const Layout& layout, const DigOrder& order, Draw
     plan.clue_count = layout.cell_count;
     random.shuffle(plan.orbits.data(), plan.orbit_count);
     plan.fewest_clues =
-        order.lowest_stop + random.below(order.highest_stop - order.lowest_stop + 1);
+        clues.lowest_stop + random.below(clues.highest_stop - clues.lowest_stop + 1);
   }
   return plans;
 }
 
-std::string dig_puzzles(const Layout& layout, const DigOrder& order, Draws draws) {
-  if (!layout.is_classic()) throw std::invalid_argument("this digger is for classic 9x9 grids");
-  std::vector<DigPlan> plans = plan_digs(layout, order, draws);
+std::string dig_puzzles(const Layout& layout, const ClueLimits& clues, Draws draws) {
+  if (layout.structure != Structure::kClassic) {
+    throw std::invalid_argument("this digger is for classic 9x9 grids");
+  }
+  std::vector<DigPlan> plans = plan_digs(layout, clues, draws);
   std::vector<DigPlan*> all;
   for (DigPlan& plan : plans) all.push_back(&plan);
   tuned::dig(all);

@@ -9,7 +9,8 @@
 
 namespace press {
 
-struct DigOrder {
+// The limits on where a puzzle's clues stand and on how few they may become.
+struct ClueLimits {
   std::vector<std::vector<int>> orbits;
   // Each puzzle draws from this range the number of clues at which digging stops.
   int lowest_stop, highest_stop;
@@ -22,9 +23,9 @@ struct Draws {
 };
 
 // Fills a solution grid for each draw, and decides the order in which to dig it.
-std::vector<DigPlan> plan_digs(const Layout& layout, const DigOrder& order, Draws draws);
+std::vector<DigPlan> plan_digs(const Layout& layout, const ClueLimits& clues, Draws draws);
 
 // A classic puzzle for each draw, dug as far as it stays proper. They lie back to back.
-std::string dig_puzzles(const Layout& layout, const DigOrder& order, Draws draws);
+std::string dig_puzzles(const Layout& layout, const ClueLimits& clues, Draws draws);
 
 }  // namespace press

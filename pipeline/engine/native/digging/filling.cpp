@@ -21,65 +21,65 @@ void fill_in_reading_order(const Layout& layout, Random& random, char* grid) {
   }
 }
 
-// Always fills a cell with the fewest digits left. A large grid, or one with diagonals, has dead
-// ends that lie far behind the cell where they show, so it is quicker to give up soon and start
-// anew.
+// Always fills a cell with the fewest digits left. A large grid, or one with further units, has
+// dead ends that lie far behind the cell where they show, so it is quicker to give up soon and
+// start anew.
 class ScarcestFirst {
  public:
   ScarcestFirst(const Layout& layout, Random& random, char* grid)
       : layout_(layout), random_(random), grid_(grid) {}
 
   bool fill() {
-    Marks marks;
-    for (int cell = 0; cell < layout_.cell_count; ++cell) marks.open.add(cell);
-    marks.cells_for.fill(marks.open);
+    Candidates candidates;
+    for (int cell = 0; cell < layout_.cell_count; ++cell) candidates.open.add(cell);
+    candidates.cells_for.fill(candidates.open);
     dead_ends_left_ = layout_.size;
-    return extend(marks);
+    return extend(candidates);
   }
 
  private:
-  struct Marks {
+  struct Candidates {
     CellSet open;
     std::array<CellSet, kMaxSize> cells_for;
   };
 
   // Counts every cell's digits at once, in binary, and keeps the least from the top bit down.
-  int scarcest_cell(const Marks& marks) const {
+  int scarcest_cell(const Candidates& candidates) const {
     std::array<CellSet, 5> counts{};
     for (int digit = 0; digit < layout_.size; ++digit) {
-      CellSet carry = marks.cells_for[digit];
+      CellSet carry = candidates.cells_for[digit];
       for (CellSet& place : counts) {
         const CellSet both = place & carry;
         place = (place | carry) - both;
         carry = both;
       }
     }
-    CellSet cells = marks.open;
+    CellSet cells = candidates.open;
     for (int place = 4; place >= 0; --place) {
       if (const CellSet fewer = cells - counts[place]; !fewer.empty()) cells = fewer;
     }
     return cells.first();
   }
 
-  bool extend(Marks& marks) {
-    if (marks.open.empty()) return true;
-    const int cell = scarcest_cell(marks);
+  bool extend(Candidates& candidates) {
+    if (candidates.open.empty()) return true;
+    const int cell = scarcest_cell(candidates);
     Mask untried = 0;
     for (int digit = 0; digit < layout_.size; ++digit) {
-      untried |= marks.cells_for[digit].has(cell) << digit;
+      untried |= candidates.cells_for[digit].has(cell) << digit;
     }
     dead_ends_left_ -= !untried;
-    marks.open.remove(cell);
+    candidates.open.remove(cell);
     while (untried && dead_ends_left_ > 0) {
       const int digit = member_at(untried, random_.below(count(untried)));
       untried &= ~bit(digit);
-      const CellSet before = marks.cells_for[digit];
-      marks.cells_for[digit] = before - layout_.peer_set[cell];
+      const CellSet before = candidates.cells_for[digit];
+      candidates.cells_for[digit] = before - layout_.peer_set[cell];
       grid_[cell] = symbol_of(digit);
-      if (extend(marks)) return true;
-      marks.cells_for[digit] = before;
+      if (extend(candidates)) return true;
+      candidates.cells_for[digit] = before;
     }
-    marks.open.add(cell);
+    candidates.open.add(cell);
     return false;
   }
 
@@ -92,8 +92,9 @@ class ScarcestFirst {
 }  // namespace
 
 void fill_randomly(const Layout& layout, Random& random, char* grid) {
-  if (layout.size <= 9 && !layout.has_diagonals())
+  if (layout.size <= 9 && layout.structure != Structure::kOther) {
     return fill_in_reading_order(layout, random, grid);
+  }
   while (!ScarcestFirst(layout, random, grid).fill()) {
   }
 }

@@ -1,9 +1,9 @@
-// A classic puzzle that misses the aim is changed on the same solution grid. One that is too hard
-// is tried with one more orbit of clues, each of several in turn, which needs no search. Failing
-// that, or if it is too easy, it has a few clues put back and is dug again, with what has been
-// learnt of the grid.
+// A classic puzzle whose rating is out of range is changed on the same solution grid. One that is
+// too hard is tried with one more orbit of clues, each of several in turn, which needs no search.
+// Failing that, or if it is too easy, it has a few clues put back and is dug again, with what has
+// been learnt of the grid.
 //
-// Any other kind is dug while the techniques of the aim still finish it.
+// Any other kind is dug while the techniques within the limits still finish it.
 #include "steering.h"
 
 #include <algorithm>
@@ -59,22 +59,22 @@ class Walk {
 };
 
 // Singles finish most puzzles, and those are told apart in bulk.
-void rate_roughly(const Layout& layout, Aim aim, std::vector<Walk>& walks) {
+void rate_roughly(const Layout& layout, SteeringLimits limits, std::vector<Walk>& walks) {
   std::vector<DigPlan*> plans;
   for (const Walk& walk : walks) plans.push_back(walk.plan);
-  const Singles singles = aim.lowest > int(Singles::kAll) ? Singles::kAll : Singles::kHidden;
+  const Singles singles = limits.lowest > int(Singles::kAll) ? Singles::kAll : Singles::kHidden;
   const std::vector<bool> finished = finished_by(layout, plans, singles);
   for (size_t i = 0; i < walks.size(); ++i) {
-    walks[i].rating =
-        finished[i] ? int(singles)
-                    : rough_rating(layout, plans[i]->grid(layout), aim.lowest - 1, aim.ceiling);
+    walks[i].rating = finished[i] ? int(singles)
+                                  : rough_rating(layout, plans[i]->grid(layout), limits.lowest - 1,
+                                                 limits.ceiling);
   }
 }
 
-// Each of these returns the plans that met the aim.
+// Each of these returns the plans whose puzzles are in range.
 
-std::vector<DigPlan*> walk_to(const Layout& layout, Aim aim, std::span<DigPlan* const> plans,
-                              Draws draws) {
+std::vector<DigPlan*> walk_to(const Layout& layout, SteeringLimits limits,
+                              std::span<DigPlan* const> plans, Draws draws) {
   std::vector<Walk> walks;
   for (DigPlan* plan : plans) {
     walks.emplace_back(*plan, Random(~draws.stream, draws.first++), plan->orbit_count);
@@ -86,27 +86,29 @@ std::vector<DigPlan*> walk_to(const Layout& layout, Aim aim, std::span<DigPlan* 
       if (walk.needs_digging()) pending.push_back(walk.plan);
     }
     tuned::dig(pending);
-    rate_roughly(layout, aim, walks);
+    rate_roughly(layout, limits, walks);
     std::erase_if(walks, [&](const Walk& walk) {
-      if (walk.rating < aim.lowest || walk.rating > aim.highest) return tries >= aim.most_tries;
+      if (walk.rating < limits.lowest || walk.rating > limits.highest)
+        return tries >= limits.most_tries;
       met.push_back(walk.plan);
       return true;
     });
-    for (Walk& walk : walks) walk.move_on(walk.rating > aim.highest);
+    for (Walk& walk : walks) walk.move_on(walk.rating > limits.highest);
   }
   std::ranges::sort(met);
   return met;
 }
 
-std::vector<DigPlan*> dig_to(const Layout& layout, Aim aim, std::vector<DigPlan*> plans) {
-  const Singles singles = aim.highest >= int(Singles::kAll)      ? Singles::kAll
-                          : aim.highest >= int(Singles::kHidden) ? Singles::kHidden
-                                                                 : Singles::kInBoxes;
+std::vector<DigPlan*> dig_to(const Layout& layout, SteeringLimits limits,
+                             std::vector<DigPlan*> plans) {
+  const Singles singles = limits.highest >= int(Singles::kAll)      ? Singles::kAll
+                          : limits.highest >= int(Singles::kHidden) ? Singles::kHidden
+                                                                    : Singles::kInBoxes;
   dig_by_singles(layout, plans, singles);
-  if (aim.lowest > int(Singles::kAll)) {
-    std::erase_if(plans,
-                  [&](DigPlan* plan) { return dig_by_ladder(layout, *plan, aim) < aim.lowest; });
-  } else if (aim.lowest > int(Singles::kHidden)) {
+  if (limits.lowest > int(Singles::kAll)) {
+    std::erase_if(
+        plans, [&](DigPlan* plan) { return dig_by_ladder(layout, *plan, limits) < limits.lowest; });
+  } else if (limits.lowest > int(Singles::kHidden)) {
     const std::vector<bool> too_easy = finished_by(layout, plans, Singles::kHidden);
     std::vector<DigPlan*> kept;
     for (size_t i = 0; i < plans.size(); ++i) {
@@ -119,14 +121,15 @@ std::vector<DigPlan*> dig_to(const Layout& layout, Aim aim, std::vector<DigPlan*
 
 }  // namespace
 
-std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const DigOrder& order,
-                                                    Aim aim, Draws draws) {
-  std::vector<DigPlan> plans = plan_digs(layout, order, draws);
+std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const ClueLimits& clues,
+                                                    SteeringLimits limits, Draws draws) {
+  std::vector<DigPlan> plans = plan_digs(layout, clues, draws);
   std::vector<DigPlan*> all;
   for (DigPlan& plan : plans) all.push_back(&plan);
-  const bool walks = layout.is_classic() && aim.highest > int(Singles::kHidden);
+  const bool walks =
+      layout.structure == Structure::kClassic && limits.highest > int(Singles::kHidden);
   std::vector<std::pair<uint64_t, std::string>> finds;
-  for (DigPlan* plan : walks ? walk_to(layout, aim, all, draws) : dig_to(layout, aim, all)) {
+  for (DigPlan* plan : walks ? walk_to(layout, limits, all, draws) : dig_to(layout, limits, all)) {
     finds.emplace_back(draws.first + (plan - plans.data()), plan->grid(layout));
   }
   return finds;

@@ -1,19 +1,19 @@
-// Puzzles within a range of ratings.
+// Steering changes the clues of a puzzle until its rating lies in a range.
 #pragma once
 
 #include "digger.h"
 
 namespace press {
 
-// In tenths. A puzzle beyond the ceiling counts with the least that it could rate.
-struct Aim {
+// Ratings are in tenths. A puzzle beyond the ceiling counts with the least that it could rate.
+struct SteeringLimits {
   int lowest, highest, ceiling;
-  int most_tries;  // on one classic solution grid
-  int most_clues;  // on any other
+  int most_tries;  // A classic solution grid is given up after so many.
+  int most_clues;  // A grid of any other kind is dug on until it has no more than this.
 };
 
-// The draws that gave a puzzle likely to be in range, and those puzzles.
-std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const DigOrder& order,
-                                                    Aim aim, Draws draws);
+// Returns the draws that gave a puzzle likely to be in range, and those puzzles.
+std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const ClueLimits& clues,
+                                                    SteeringLimits limits, Draws draws);
 
 }  // namespace press

@@ -1,0 +1,37 @@
+"""What the rater reports of a puzzle's solution path, and the minutes that follow from that.
+
+The model of the minutes is fitted by `benchmarks/fit_minutes.py` to the mean times of
+sudoku.org.uk's solvers on 2,205 of its daily puzzles, as collected by the
+BloomTech-Labs/omega2020-ds project. None of that data is kept here.
+"""
+
+import math
+import operator
+from typing import NamedTuple
+
+from pipeline.model.steps import Technique
+
+# These weigh the terms of `PathSummary.features`, in order.
+COEFFICIENTS = (0.7585, 0.1514, 0.3441, 0.1519)
+
+
+class PathSummary(NamedTuple):
+    rating: float
+    lower_bound: bool  # It is true if the rater stopped before the puzzle was solved.
+    technique: Technique | None  # This is the hardest one.
+    techniques: tuple[Technique, ...]
+    # These two measures of effort are defined in native/rater/effort.h.
+    scarcity: float
+    stalls: float
+
+    @property
+    def features(self) -> tuple[float, ...]:
+        """The logarithm of the minutes is linear in these."""
+        return 1, math.log(max(self.rating, 1)), math.log1p(self.scarcity), math.log1p(self.stalls)
+
+    @property
+    def minutes(self) -> float:
+        """The time that a typical solver takes."""
+        if not self.rating:
+            return 0.0  # The grid is full.
+        return round(math.exp(sum(map(operator.mul, COEFFICIENTS, self.features))), 1)

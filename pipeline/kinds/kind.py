@@ -1,0 +1,98 @@
+"""What each kind of Sudoku states about itself, and how it behaves unless it says otherwise."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from pipeline.engine import kernel
+from pipeline.errors import PressError
+from pipeline.model.grid import Grids
+from pipeline.model.layout import Cage, Layout, Unit, boxed_layout
+from pipeline.model.levels import Level, level_of
+from pipeline.model.symmetry import Symmetry
+
+if TYPE_CHECKING:
+    from pipeline.kinds.criteria import Criteria
+
+
+class Find(NamedTuple):
+    """A puzzle that the generator found, with the number of the random draw that gave it."""
+
+    draw: int
+    puzzle: str
+    regions: str | None = None
+    cages: Sequence[Cage] | None = None
+
+
+class HasPuzzle(Protocol):
+    """Anything that holds a puzzle's clues, with its regions and cages if it has any."""
+
+    @property
+    def puzzle(self) -> str: ...
+    @property
+    def regions(self) -> str | None: ...
+    @property
+    def cages(self) -> Sequence[Cage] | None: ...
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Kind:
+    """A square grid with rectangular boxes. A subclass overrides what is particular to it."""
+
+    name: str
+    caption: str  # Books and the desk call the kind by this.
+    box_height: int
+    box_width: int
+    hardest: Level  # Harder puzzles do not exist, or take too long to find.
+    beginner_clues: int  # A beginner puzzle has this many, about a third more than an easy one.
+    fewest_clues: int  # No proper puzzle has fewer, as far as is proved.
+    symmetries: tuple[Symmetry, ...] = tuple(Symmetry)
+    timed: bool = False  # It is true if `minutes` was fitted to people's times on this kind.
+    runs_out: bool = False  # It is true if one order can use up all the puzzles that exist.
+    extra_rule: str = ""  # A book's rules page adds this sentence.
+    example: str | None = None  # A book's rules page shows this puzzle, or else a generated one.
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The layout that all its puzzles share or, if each has its own, what those start from."""
+        return boxed_layout(self.name, self.box_height, self.box_width)
+
+    def layout_with(self, regions: str | None, cages: Sequence[Cage] | None) -> Layout:
+        """Gives the layout of one puzzle. A kind whose puzzles have their own overrides this."""
+        if regions is not None or cages is not None:
+            raise PressError(f"A {self.name} puzzle has no regions or cages of its own.")
+        return self.layout
+
+    def grids(self, puzzles: Iterable[HasPuzzle]) -> Grids:
+        """Gathers puzzles of this kind into a batch, in which each keeps its layout."""
+        puzzles = list(puzzles)
+        layouts = tuple(self.layout_with(each.regions, each.cages) for each in puzzles)
+        data = "".join(each.puzzle for each in puzzles).encode("ascii")
+        are_own = bool(layouts) and layouts[0].belongs_to_one_puzzle
+        return Grids(self.layout, data, layouts if are_own else ())
+
+    @property
+    def levels(self) -> list[Level]:
+        """The levels that can be ordered, easiest first."""
+        return list(Level)[: list(Level).index(self.hardest) + 1]
+
+    def level(self, rating: float, clues: int) -> Level:
+        return level_of(rating, clues, self.beginner_clues)
+
+    def generate(self, criteria: "Criteria", stream: int, draws: range) -> list[Find]:
+        """Digs a solution grid for each draw, and returns the puzzles that are likely to fit."""
+        found = kernel.steer(
+            self.layout, criteria.symmetry, criteria.stop, criteria.steering_limits, stream, draws
+        )
+        finds = [Find(draw, puzzle) for draw, puzzle in found]
+        # Where new puzzles are few, those of the level below would crowd them out of every round.
+        return criteria.screen(finds) if criteria.is_narrowed or self.runs_out else finds
+
+    def draws_per_call(self, level: Level) -> tuple[int, int]:
+        """Gives the fewest draws that fill the kernel's lanes, and the most that end in time."""
+        return 64, 512
+
+    def describe(self, unit: Unit) -> str:
+        """Names a unit as a book's rules page does."""
+        return str(unit)

@@ -1,0 +1,169 @@
+"""A puzzle is a layout and its clues. The layout says where the cells are and what rules bind them.
+
+Cells are numbered from 0 in reading order. Digits run from 1, and 0 is a blank. A *unit* is a set
+of cells that must hold every digit once, such as a row or a box. A layout may belong to a kind, as
+the classic one does, or to a single puzzle, which then carries its own regions or cages.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+SYMBOLS = "123456789ABCDEFG"
+
+
+class Position(NamedTuple):
+    """Where a cell stands, counted from 0 at the top left."""
+
+    row: int
+    column: int
+
+
+class Role(IntEnum):
+    """What a unit is to the rater and to a figure. The kernel has the same numbers."""
+
+    BOX = 0  # It has a heavy border. An irregular region counts as a box.
+    COLUMN = 1
+    ROW = 2
+    EXTRA = 3  # It is any further unit, such as a diagonal.
+
+
+class Structure(IntEnum):
+    """Which shortcuts the kernel may take. It refuses a layout that claims more than is true."""
+
+    CLASSIC = 0  # The units are the rows, columns and 3×3 boxes of a 9×9 grid, and no others.
+    BOXES = 1  # The units are rows, columns and rectangular boxes of another size, and no others.
+    OTHER = 2  # Nothing may be assumed beyond the list of units.
+
+
+@dataclass(frozen=True)
+class Unit:
+    role: Role
+    noun: str  # Explanations call it by this word and its number, as in "diagonal 2".
+    number: int
+    cells: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.noun} {self.number}"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Cage:
+    """Cells whose digits differ and add up to a sum. Cells are numbered from 0."""
+
+    sum: int
+    cells: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """The kind, the regions and the cages decide all the rest, so only they are compared."""
+
+    kind: str
+    # These two are set only in a layout that belongs to one puzzle.
+    regions: str | None = None  # It has a symbol for each cell, which names the cell's region.
+    cages: tuple[Cage, ...] | None = None
+
+    structure: Structure = field(compare=False)
+    # Where regions are irregular, these are the sides of a rectangle of the same area.
+    box_height: int = field(compare=False)
+    box_width: int = field(compare=False)
+    positions: tuple[Position, ...] = field(compare=False, repr=False)
+    # The rater scans units in this order: boxes, columns, rows, and then any others.
+    units: tuple[Unit, ...] = field(compare=False, repr=False)
+    shaded: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    # For the structure OTHER, these are all the ways of moving the cells that keep the rules.
+    # Each lists the cell that goes to each place. They decide which puzzles share an id.
+    rearrangements: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def belongs_to_one_puzzle(self) -> bool:
+        return self.regions is not None or self.cages is not None
+
+    @cached_property
+    def size(self) -> int:
+        """The number of digits, which is also the number of cells in a unit."""
+        return self.box_height * self.box_width
+
+    @cached_property
+    def cell_count(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def height(self) -> int:
+        return 1 + max(position.row for position in self.positions)
+
+    @cached_property
+    def width(self) -> int:
+        return 1 + max(position.column for position in self.positions)
+
+    @property
+    def cells(self) -> range:
+        return range(self.cell_count)
+
+    @property
+    def digits(self) -> range:
+        return range(1, self.size + 1)
+
+    @property
+    def symbols(self) -> str:
+        return SYMBOLS[: self.size]
+
+    @cached_property
+    def cell_at(self) -> dict[Position, int]:
+        return {position: cell for cell, position in enumerate(self.positions)}
+
+    @cached_property
+    def units_of(self) -> tuple[tuple[Unit, ...], ...]:
+        """For each cell, the units that hold it."""
+        return tuple(tuple(u for u in self.units if cell in u.cells) for cell in self.cells)
+
+    @cached_property
+    def peers(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the other cells that share a unit with it."""
+        return tuple(
+            tuple(sorted({peer for unit in units for peer in unit.cells} - {cell}))
+            for cell, units in enumerate(self.units_of)
+        )
+
+    def cell_name(self, cell: int) -> str:
+        row, column = self.positions[cell]
+        return f"r{row + 1}c{column + 1}"
+
+
+def cage_from(values: dict[str, Any]) -> Cage:
+    """Makes a cage of its JSON form, such as `{"sum": 15, "cells": [0, 1, 9]}`."""
+    return Cage(sum=values["sum"], cells=tuple(values["cells"]))
+
+
+def numbered_units(role: Role, noun: str, groups: Iterable[Iterable[int]]) -> tuple[Unit, ...]:
+    """Makes a unit of each group of cells, and numbers the units from 1."""
+    return tuple(Unit(role, noun, n, tuple(sorted(cells))) for n, cells in enumerate(groups, 1))
+
+
+def boxed_layout(kind: str, box_height: int, box_width: int) -> Layout:
+    """Makes the layout of a square grid whose units are its rows, its columns and its boxes."""
+    size = box_height * box_width
+    lines = range(size)
+    boxes = (
+        [(top + row) * size + left + col for row in range(box_height) for col in range(box_width)]
+        for top in lines[::box_height]
+        for left in lines[::box_width]
+    )
+    return Layout(
+        kind=kind,
+        structure=Structure.CLASSIC if box_height == box_width == 3 else Structure.BOXES,
+        box_height=box_height,
+        box_width=box_width,
+        positions=tuple(Position(row, column) for row in lines for column in lines),
+        units=numbered_units(Role.BOX, "box", boxes)
+        + numbered_units(Role.COLUMN, "column", (range(n, size * size, size) for n in lines))
+        + numbered_units(Role.ROW, "row", (range(n * size, (n + 1) * size) for n in lines)),
+    )
+
+
+def label(symbol: str, numbers: bool) -> str:
+    """Gives a symbol as it is printed: as it is or, with `numbers`, 10 to 16 for the letters."""
+    return str(SYMBOLS.index(symbol) + 1) if numbers and symbol.isalpha() else symbol
