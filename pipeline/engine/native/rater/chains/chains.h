@@ -17,14 +17,18 @@ class Budget {
   int64_t left_;
 };
 
-// What a proof of so many nodes adds to its rung's value. It is summed in floating point, like
-// Sudoku Explainer's, because the rounding decides some ties between rungs.
+// What a proof with this many nodes adds to the base value of its rung: nothing for up to 6 nodes,
+// and 0.1 more from each of 7, 9, 11, 15, 19, 27, 35 and so on. Those are 3 more than the numbers
+// 4, 6, 8, 12, 16, 24, 32, so the surcharge follows from the two leading bits of `nodes - 3`.
+//
+// Values are added as doubles because the rounding decides some ties between cycles and chains on
+// the Sudoku Explainer scale.
 inline double length_surcharge(int nodes) {
-  double surcharge = 0;
-  for (int limit = 4; nodes - 2 > limit; limit = is_single(limit) ? limit * 3 / 2 : limit * 4 / 3) {
-    surcharge += 0.1;
-  }
-  return surcharge;
+  if (nodes <= 6) return 0;
+  const unsigned excess = nodes - 3;
+  const int doublings = std::bit_width(excess / 8);
+  const bool past_halfway = excess >> doublings >= 6;
+  return (1 + 2 * doublings + past_halfway) / 10.0;
 }
 
 inline int in_tenths(double value) { return static_cast<int>(value * 10 + 0.5); }
