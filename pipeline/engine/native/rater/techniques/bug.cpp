@@ -1,127 +1,110 @@
-// The bivalue universal grave. With two candidates in every open cell, and each digit twice or not
-// at all in every unit, a grid has no solution or two. So one of the extra candidates that keep the
-// board from that state is true.
-#include "locked_sets.h"
+// The bivalue universal grave (BUG) is a board on which every open cell has two candidates, and
+// every candidate has two places in each of its units. The candidates that one solution leaves
+// unused would form a second solution, so a BUG is a deadly pattern.
+#include "extra_candidates.h"
 #include "techniques.h"
 
 namespace press {
 namespace {
 
-struct Extras {
-  std::array<Mask, kMaxCells> in_cell{};
-  CellSet cells;
-  Mask digits = 0;
-};
+constexpr int kLargestBugSet = 6;
 
-bool is_grave_without(const Board& board, const Extras& extras) {
-  for (int cell : board.open_cells()) {
-    if (!is_pair(board.candidates(cell) & ~extras.in_cell[cell])) return false;
-  }
-  Board rest = board;
-  for (int cell : extras.cells) {
-    for (int digit : Members(extras.in_cell[cell])) rest.remove(cell, digit);
-  }
-  for (int unit = 0; unit < board.layout().unit_count; ++unit) {
-    for (int digit = 0; digit < board.layout().size; ++digit) {
-      if (rest.places(unit, digit) && !is_pair(rest.places(unit, digit))) return false;
+// For each open cell, the two candidates that it has in the BUG.
+using BugPairs = std::array<Mask, kMaxCells>;
+
+// Returns the extra digits of one of the `polyvalue` cells, which have three or more candidates.
+// A digit is extra if some unit does not have exactly two places for it, and no other of those
+// places is polyvalue. The scale looks no further than this, so it misses some true BUGs.
+Mask evident_extras(const Board& board, int cell, CellSet polyvalue) {
+  polyvalue.remove(cell);
+  Mask extras = 0;
+  for (Seat seat : board.layout().seats[cell]) {
+    Mask unshared = board.candidates(cell);
+    for (int other : polyvalue& board.layout().units[seat.unit].cell_set) {
+      unshared &= ~board.candidates(other);
+    }
+    for (int digit : Members(unshared)) {
+      if (!is_pair(board.places(seat.unit, digit))) extras |= bit(digit);
     }
   }
-  return true;
-}
-
-// A candidate is an extra if its digit has too many places in a unit, and it is the only one of
-// them in a crowded cell.
-std::optional<Extras> find_extras(const Board& board) {
-  const Layout& layout = board.layout();
-  const CellSet crowded = board.open_cells() - board.cells_with_up_to(2);
-  Extras extras;
-  for (int unit = 0; unit < layout.unit_count; ++unit) {
-    for (int digit = 0; digit < layout.size; ++digit) {
-      if (count(board.places(unit, digit)) <= 2) continue;
-      const CellSet suspects = crowded & board.cells_for(digit) & layout.units[unit].cell_set;
-      if (suspects.empty()) return {};
-      if (suspects.size() > 1) continue;
-      extras.in_cell[suspects.first()] |= bit(digit);
-      extras.cells = extras.cells | suspects;
-      extras.digits |= bit(digit);
-    }
-  }
-  if (extras.cells.empty() || !is_grave_without(board, extras)) return {};
   return extras;
 }
 
-Step bug_step(const Extras& extras, int variant, int value) {
-  return Step{.technique = Technique::kBug,
-              .value = value,
-              .cells = listed(extras.cells),
-              .digits = extras.digits,
-              .variant = variant};
-}
-
-Finding with_removals(const Board& board, Step step, const CellSet& cells, Mask unwanted) {
-  step.remove(board, cells, unwanted);
-  return step.removals.empty() ? Finding() : step;
-}
-
-// Type 4: two cells are the only places in their unit for a digit, which one takes while the other
-// takes its extra.
-Finding locked_digit(const Board& board, const Extras& extras, int unit) {
-  Mask common = board.layout().all_digits & ~extras.digits;
-  for (int cell : extras.cells) common &= board.candidates(cell);
-  if (extras.cells.size() != 2 || !is_single(common)) return {};
-  Step step = bug_step(extras, 4, 57);
-  step.units = {unit};
-  for (int cell : extras.cells) {
-    const Mask unwanted = board.candidates(cell) & ~common & ~extras.in_cell[cell];
-    for (int digit : Members(unwanted)) step.removals.push_back({cell, digit});
+bool has_each_digit_twice_or_never(const Board& board, const BugPairs& pairs, int unit) {
+  Mask once = 0, twice = 0, more = 0;
+  for (int position : Members(board.open_positions(unit))) {
+    const Mask pair = pairs[board.layout().units[unit].cells[position]];
+    more |= twice & pair;
+    twice |= once & pair;
+    once |= pair;
   }
-  return step;
+  return once == twice && !more;
 }
 
-// Type 3: the extras act as one cell of a naked set.
-Finding naked_set(const Board& board, const Extras& extras, int index) {
-  const Unit& unit = board.layout().units[index];
-  const Options options = digits_by_position(board, index);
-  const Mask rest = board.open_positions(index) & ~unit.positions_of(extras.cells);
-  Finding found;
-  for (int size = 2; size <= 6 && !found; ++size) {
-    any_subset(rest, size - 1, [&](Mask others) {
-      const Mask digits = union_of(options, others);
-      if (count(digits) != size || extras.digits & ~digits) return false;
-      Step step = bug_step(extras, 3, 56 + size);
-      step.units = {index};
-      step.helpers = listed(unit.cells_at(others));
-      found = with_removals(board, step, unit.cells_at(rest & ~others), digits);
-      return found.has_value();
-    });
+// Returns what is left of the board without its evident extras, if that is a BUG.
+std::optional<BugPairs> underlying_bug(const Board& board, const CellSet& polyvalue) {
+  BugPairs pairs;
+  for (int cell : polyvalue) {
+    pairs[cell] = board.candidates(cell) & ~evident_extras(board, cell, polyvalue);
+    if (!is_pair(pairs[cell])) return {};
   }
-  return found;
+  for (int cell : board.open_cells() - polyvalue) pairs[cell] = board.candidates(cell);
+  for (int unit = 0; unit < board.layout().unit_count; ++unit) {
+    if (!has_each_digit_twice_or_never(board, pairs, unit)) return {};
+  }
+  return pairs;
 }
 
-Finding in_a_shared_unit(const Board& board, const Extras& extras,
-                         Finding (*find)(const Board&, const Extras&, int)) {
-  for (Seat seat : board.layout().seats[extras.cells.first()]) {
-    if (!(extras.cells - board.layout().units[seat.unit].cell_set).empty()) continue;
-    if (Finding step = find(board, extras, seat.unit)) return step;
-  }
-  return {};
+// Type 4. Two cells of a unit have all the extras, and their pairs share one digit, which has no
+// other place in the unit. One cell takes an extra and the other takes that digit, so neither takes
+// the other digit of its pair.
+Finding find_bug_locked_digit(const Board& board, const DeadlyPattern& bug, const BugPairs& pairs) {
+  const CellSet& cells = bug.extras.cells;
+  if (cells.size() != 2) return {};
+  const Mask shared = pairs[cells.at(0)] & pairs[cells.at(1)];
+  if (!is_single(shared)) return {};
+  return in_shared_units(board.layout(), cells, [&](int unit) {
+    Step step = bug.step(4);
+    step.units = {unit};
+    for (int cell : cells) step.removals.push_back({cell, lowest(pairs[cell] & ~shared)});
+    return step;
+  });
+}
+
+// Type 3. An earlier unit is preferred to a smaller set.
+Finding find_bug_naked_set(const Board& board, const DeadlyPattern& bug) {
+  const Mask digits = bug.extras.digits;
+  if (is_single(digits)) return {};
+  return in_shared_units(board.layout(), bug.extras.cells, [&](int unit) -> Finding {
+    for (int size = count(digits); size <= kLargestBugSet; ++size) {
+      if (Finding step = find_naked_set_with_extras(board, bug, unit, size, digits)) return step;
+    }
+    return {};
+  });
+}
+
+Finding deduce_from_bug(const Board& board, const Extras& extras, const BugPairs& pairs) {
+  if (!extras.cells.has_several()) return lone_extra_step(board, {Technique::kBug, 56, extras});
+  const DeadlyPattern bug{Technique::kBug, 57, extras};
+  if (Finding step = find_shared_extra(board, bug)) return step;
+  if (Finding step = find_bug_locked_digit(board, bug, pairs)) return step;
+  return find_bug_naked_set(board, bug);
 }
 
 }  // namespace
 
 Finding find_bug(const Board& board) {
-  const std::optional<Extras> extras = find_extras(board);
-  if (!extras) return {};
-  if (extras->cells.size() == 1) {
-    return with_removals(board, bug_step(*extras, 1, 56), extras->cells, ~extras->digits);
+  Extras extras{.cells = board.open_cells() - board.cells_with_up_to(2)};
+  if (extras.cells.empty()) return {};
+  const std::optional<BugPairs> pairs = underlying_bug(board, extras.cells);
+  if (!pairs) return {};
+  for (int cell : extras.cells) extras.digits |= board.candidates(cell) & ~(*pairs)[cell];
+  Finding step = deduce_from_bug(board, extras, *pairs);
+  if (step) {
+    step->cells = listed(extras.cells);
+    step->digits = extras.digits;
   }
-  if (is_single(extras->digits)) {
-    const CellSet peers = board.layout().common_peers(extras->cells);
-    const Finding step = with_removals(board, bug_step(*extras, 2, 57), peers, extras->digits);
-    return step ? step : in_a_shared_unit(board, *extras, locked_digit);
-  }
-  const Finding step = in_a_shared_unit(board, *extras, locked_digit);
-  return step ? step : in_a_shared_unit(board, *extras, naked_set);
+  return step;
 }
 
 }  // namespace press
