@@ -1,7 +1,7 @@
-// Proofs by cases. Spread each of some assumptions that between them cover every case: whatever
+// Proofs by cases. Propagate each of some assumptions that between them cover every case: whatever
 // they agree on is true. An assumption that contradicts itself is false.
 #include "chains.h"
-#include "spread.h"
+#include "implications.h"
 
 namespace press {
 namespace {
@@ -11,12 +11,12 @@ enum Argument { kBothWays = 1, kEveryDigit, kEveryPlace, kContradiction };
 
 struct NetRung {
   double base;
-  SpreadRules rules;
+  PropagationRules rules;
   Technique technique;
 };
 
 struct Branch {
-  const Spread* spread;
+  const Implications* implications;
   int node;
 };
 
@@ -40,7 +40,7 @@ class NetSearch {
   }
 
  private:
-  const Spread& if_on(int cell, int digit) {
+  const Implications& if_on(int cell, int digit) {
     const int number = numbering_.number(cell, digit);
     if (!if_on_[number].has_run()) {
       if_on_[number].run(board_, numbering_, rung_.rules, number, true, budget_);
@@ -52,10 +52,10 @@ class NetSearch {
     const int number = numbering_.number(cell, digit);
     if_off_.run(board_, numbering_, rung_.rules, number, false, budget_);
     cases_ = {&if_on(cell, digit), &if_off_};
-    for (const Spread* spread : cases_) {
-      if (const auto& clash = spread->contradiction()) {
-        branches_ = {{spread, clash->first}, {spread, clash->second}};
-        offer(kContradiction, number, spread == &if_off_, -1);
+    for (const Implications* implications : cases_) {
+      if (const auto& clash = implications->contradiction()) {
+        branches_ = {{implications, clash->first}, {implications, clash->second}};
+        offer(kContradiction, number, implications == &if_off_, -1);
       }
     }
     if (rung_.rules.within_cells && !is_pair(board_.candidates(cell))) agree(kBothWays, -1);
@@ -83,13 +83,13 @@ class NetSearch {
   // Offers each consequence that all the cases share, placements first.
   void agree(Argument argument, int unit) {
     for (bool on : {true, false}) {
-      for (const Spread::Node& node : cases_[0]->consequences()) {
+      for (const Implications::Node& node : cases_[0]->consequences()) {
         if (node.on != on || cases_[1]->find(node.number, on) < 0) continue;
         branches_.clear();
-        for (const Spread* spread : cases_) {
-          const int index = spread->find(node.number, on);
+        for (const Implications* implications : cases_) {
+          const int index = implications->find(node.number, on);
           if (index < 0) break;
-          branches_.push_back({spread, index});
+          branches_.push_back({implications, index});
         }
         if (branches_.size() == cases_.size()) offer(argument, node.number, on, unit);
       }
@@ -98,10 +98,10 @@ class NetSearch {
 
   void offer(Argument argument, int number, bool on, int unit) {
     int nodes = 0;
-    for (auto [spread, node] : branches_) nodes += spread->node(node).depth;
+    for (auto [implications, node] : branches_) nodes += implications->node(node).depth;
     if (std::pair(nodes, argument) >= best_cost_) return;
     nodes = 0;
-    for (auto [spread, node] : branches_) nodes += spread->proof_size(node);
+    for (auto [implications, node] : branches_) nodes += implications->proof_size(node);
     budget_.spend(nodes);
     if (std::pair(nodes, argument) >= best_cost_) return;
     best_cost_ = {nodes, argument};
@@ -111,17 +111,18 @@ class NetSearch {
                  .variant = argument};
     conclude(*best_, numbering_[number], on);
     if (unit >= 0) best_->units = {unit};
-    for (auto [spread, node] : branches_) best_->chains.push_back(spread->proof(numbering_, node));
+    for (auto [implications, node] : branches_)
+      best_->chains.push_back(implications->proof(numbering_, node));
   }
 
   const Board& board_;
   const NetRung& rung_;
   Budget& budget_;
   const Numbering numbering_;
-  std::vector<Spread> if_on_;  // by candidate
-  Spread if_off_;
+  std::vector<Implications> if_on_;  // by candidate
+  Implications if_off_;
 
-  std::vector<const Spread*> cases_;
+  std::vector<const Implications*> cases_;
   std::vector<Branch> branches_;
   Finding best_;
   std::pair<int, Argument> best_cost_{INT32_MAX, kContradiction};

@@ -1,4 +1,4 @@
-#include "spread.h"
+#include "implications.h"
 
 #include <algorithm>
 
@@ -7,10 +7,11 @@
 namespace press {
 
 // Waiting on-nodes go before waiting off-nodes, and a node keeps its first derivation.
-class Spreader {
+class Propagator {
  public:
-  Spreader(Spread& spread, const Board& board, const Numbering& numbering, SpreadRules rules)
-      : spread_(spread),
+  Propagator(Implications& implications, const Board& board, const Numbering& numbering,
+             PropagationRules rules)
+      : found_(implications),
         original_(board),
         layout_(board.layout()),
         numbering_(numbering),
@@ -22,10 +23,10 @@ class Spreader {
     derive(number, on, -1, -1, [] {});
     size_t next_on = 0, next_off = 0;
     const auto waiting = [&](size_t& next, bool wanted) {
-      while (next < spread_.nodes_.size() && spread_.nodes_[next].on != wanted) ++next;
-      return next < spread_.nodes_.size();
+      while (next < found_.nodes_.size() && found_.nodes_[next].on != wanted) ++next;
+      return next < found_.nodes_.size();
     };
-    while (!spread_.contradiction_) {
+    while (!found_.contradiction_) {
       if (waiting(next_on, true)) {
         follow_on(next_on++);
       } else if (waiting(next_off, false)) {
@@ -34,7 +35,7 @@ class Spreader {
         break;
       }
     }
-    budget.spend(kSetUpWork + spread_.nodes_.size());
+    budget.spend(kSetUpWork + found_.nodes_.size());
   }
 
  private:
@@ -47,8 +48,8 @@ class Spreader {
   }
 
   void follow_on(uint16_t index) {
-    const auto [cell, digit] = numbering_[spread_.nodes_[index].number];
-    const auto cite = [&] { spread_.causes_.push_back(index); };
+    const auto [cell, digit] = numbering_[found_.nodes_[index].number];
+    const auto cite = [&] { found_.causes_.push_back(index); };
     for (int other : Members(rules_.within_cells ? board().candidates(cell) & ~bit(digit) : 0)) {
       derive(numbering_.number(cell, other), false, -1, -1, cite);
     }
@@ -61,7 +62,7 @@ class Spreader {
 
   // The last digit of a cell, or the last place of a unit, rests on all the others being off.
   void follow_off(int index) {
-    const Candidate off = numbering_[spread_.nodes_[index].number];
+    const Candidate off = numbering_[found_.nodes_[index].number];
     const Mask digits = board().candidates(off.cell) & ~bit(off.digit);
     if (rules_.within_cells && is_single(digits)) {
       derive(numbering_.number(off.cell, lowest(digits)), true, -1, -1, [&] {
@@ -97,51 +98,51 @@ class Spreader {
     return !patterns.empty();
   }
 
-  void cite_off(int number) { spread_.causes_.push_back(spread_.find(number, false)); }
+  void cite_off(int number) { found_.causes_.push_back(found_.find(number, false)); }
 
   // Adds a node unless it is known. `cite` appends its causes.
   template <class Cite>
   void derive(int number, bool on, int unit, int pattern, Cite cite) {
-    if (spread_.find(number, on) >= 0 || spread_.contradiction_) return;
-    const uint32_t first_cause = spread_.causes_.size();
+    if (found_.find(number, on) >= 0 || found_.contradiction_) return;
+    const uint32_t first_cause = found_.causes_.size();
     cite();
     uint16_t depth = 0;
-    for (size_t i = first_cause; i < spread_.causes_.size(); ++i) {
-      depth = std::max(depth, spread_.nodes_[spread_.causes_[i]].depth);
+    for (size_t i = first_cause; i < found_.causes_.size(); ++i) {
+      depth = std::max(depth, found_.nodes_[found_.causes_[i]].depth);
     }
-    const int index = static_cast<int>(spread_.nodes_.size());
-    spread_.nodes_.push_back({static_cast<uint16_t>(number), on, static_cast<int8_t>(unit),
-                              static_cast<int8_t>(pattern),
-                              static_cast<uint8_t>(spread_.causes_.size() - first_cause),
-                              static_cast<uint16_t>(depth + 1), first_cause});
-    if (const int opposite = spread_.find(number, !on); opposite >= 0) {
-      spread_.contradiction_ = on ? std::pair(index, opposite) : std::pair(opposite, index);
+    const int index = static_cast<int>(found_.nodes_.size());
+    found_.nodes_.push_back({static_cast<uint16_t>(number), on, static_cast<int8_t>(unit),
+                             static_cast<int8_t>(pattern),
+                             static_cast<uint8_t>(found_.causes_.size() - first_cause),
+                             static_cast<uint16_t>(depth + 1), first_cause});
+    if (const int opposite = found_.find(number, !on); opposite >= 0) {
+      found_.contradiction_ = on ? std::pair(index, opposite) : std::pair(opposite, index);
     } else {
-      spread_.index_[2 * number + on] = index;
+      found_.index_[2 * number + on] = index;
     }
   }
 
-  Spread& spread_;
+  Implications& found_;
   const Board& original_;
   std::optional<Board> changed_;
   const Layout& layout_;
   const Numbering& numbering_;
-  SpreadRules rules_;
+  PropagationRules rules_;
 };
 
-void Spread::run(const Board& board, const Numbering& numbering, SpreadRules rules, int number,
-                 bool on, Budget& budget) {
+void Implications::run(const Board& board, const Numbering& numbering, PropagationRules rules,
+                       int number, bool on, Budget& budget) {
   nodes_.clear();
   causes_.clear();
   nodes_.reserve(64);
   causes_.reserve(96);
   index_.assign(2 * numbering.size(), -1);
   contradiction_.reset();
-  Spreader(*this, board, numbering, rules).run(number, on, budget);
+  Propagator(*this, board, numbering, rules).run(number, on, budget);
 }
 
 // A cause always comes before its effect, so one pass backwards finds them all.
-std::vector<bool> Spread::ancestors(int index) const {
+std::vector<bool> Implications::ancestors(int index) const {
   std::vector<bool> needed(index + 1);
   needed[index] = true;
   for (; index > 0; --index) {
@@ -152,9 +153,9 @@ std::vector<bool> Spread::ancestors(int index) const {
   return needed;
 }
 
-int Spread::proof_size(int index) const { return std::ranges::count(ancestors(index), true); }
+int Implications::proof_size(int index) const { return std::ranges::count(ancestors(index), true); }
 
-Chain Spread::proof(const Numbering& numbering, int index) const {
+Chain Implications::proof(const Numbering& numbering, int index) const {
   const std::vector<bool> needed = ancestors(index);
   std::vector<int> place_in_chain(index + 1);
   Chain chain;

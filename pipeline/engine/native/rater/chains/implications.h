@@ -6,13 +6,13 @@
 
 namespace press {
 
-struct SpreadRules {
+struct PropagationRules {
   bool within_cells;  // without them, only one digit is followed
   bool dynamic;       // candidates that go off leave the board, which makes new strong links
   bool patterns;      // when the links run dry, look for simple patterns
 };
 
-class Spread {
+class Implications {
  public:
   struct Node {
     uint16_t number;  // of the candidate
@@ -25,8 +25,8 @@ class Spread {
   };
 
   bool has_run() const { return !nodes_.empty(); }
-  void run(const Board& board, const Numbering& numbering, SpreadRules rules, int number, bool on,
-           Budget& budget);
+  void run(const Board& board, const Numbering& numbering, PropagationRules rules, int number,
+           bool on, Budget& budget);
 
   // In the order found. The last one of a contradiction is not among the consequences.
   std::span<const Node> consequences() const {
@@ -43,7 +43,7 @@ class Spread {
   Chain proof(const Numbering& numbering, int index) const;
 
  private:
-  friend class Spreader;
+  friend class Propagator;
   std::vector<bool> ancestors(int index) const;
 
   std::vector<Node> nodes_;
