@@ -23,7 +23,7 @@ Board::Board(const Layout& layout, Grid puzzle) : layout_(&layout) {
     }
   }
   for (int unit = 0; unit < layout.unit_count; ++unit) {
-    lone_digits_[unit] = once[unit] & ~twice[unit];
+    hidden_singles_[unit] = once[unit] & ~twice[unit];
   }
 }
 

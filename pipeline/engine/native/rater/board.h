@@ -1,17 +1,18 @@
-// A puzzle's pencil marks, seen by cell, by unit and by digit.
+// A puzzle's candidates, which can be looked up by cell, by unit and by digit.
 #pragma once
 
 #include "../grid.h"
-#include "lone_digits.h"
+#include "hidden_singles.h"
 
 namespace press {
 
-// A mask for each digit or position of a unit. Sixteen in any build, to fill whole vectors.
+// One mask for each digit of a unit, or for each position in it. There are sixteen in every build,
+// so that they fill whole SIMD vectors.
 using Options = std::array<Mask, 16>;
 
 class Board {
  public:
-  // The puzzle must have no clash.
+  // The puzzle must not repeat a digit in any unit.
   Board(const Layout& layout, Grid puzzle);
 
   const Layout& layout() const { return *layout_; }
@@ -20,37 +21,40 @@ class Board {
 
   Mask candidates(int cell) const { return candidates_[cell]; }
   const CellSet& cells_for(int digit) const { return cells_for_[digit]; }
-  // Positions within a unit.
+  // These return the positions within a unit at which a digit is a candidate.
   Mask places(int unit, int digit) const { return places_[unit][digit]; }
   const Options& places(int unit) const { return places_[unit]; }
   Mask open_positions(int unit) const { return open_positions_[unit]; }
-  const LoneDigits& lone_digits() const { return lone_digits_; }
-  // The cell of a lone digit.
+  const HiddenSingles& hidden_singles() const { return hidden_singles_; }
+  // Returns the cell of a digit that has only one place in the unit.
   int only_place(int unit, int digit) const {
     return layout_->units[unit].cells[lowest(places_[unit][digit])];
   }
 
-  // The open cells with so many candidates at most, which is three or fewer.
+  // Returns the open cells that have at most `most` candidates. The limit must be three or less.
   CellSet cells_with_up_to(int most) const {
-    std::array<CellSet, 4> beyond{};  // the cells with more than 0, 1, 2 and 3 candidates
+    std::array<CellSet, 4> more_than{};  // Entry n has the cells with more than n candidates.
     for (int digit = 0; digit < layout_->size; ++digit) {
-      for (int n = most; n > 0; --n) beyond[n] = beyond[n] | (beyond[n - 1] & cells_for_[digit]);
-      beyond[0] = beyond[0] | cells_for_[digit];
+      for (int n = most; n > 0; --n) {
+        more_than[n] = more_than[n] | (more_than[n - 1] & cells_for_[digit]);
+      }
+      more_than[0] = more_than[0] | cells_for_[digit];
     }
-    return open_cells_ - beyond[most];
+    return open_cells_ - more_than[most];
   }
 
   CellSet naked_singles() const { return cells_with_up_to(1); }
 
   void place(int cell, int digit);
 
-  // The candidate must be there.
+  // The cell must still have the candidate.
   void remove(int cell, int digit) {
     candidates_[cell] ^= bit(digit);
     cells_for_[digit].remove(cell);
     for (Seat seat : layout_->seats[cell]) {
       const Mask left = places_[seat.unit][digit] ^= seat.position;
-      lone_digits_[seat.unit] = (lone_digits_[seat.unit] & ~bit(digit)) | is_single(left) << digit;
+      Mask& singles = hidden_singles_[seat.unit];
+      singles = (singles & ~bit(digit)) | is_single(left) << digit;
     }
   }
 
@@ -61,7 +65,7 @@ class Board {
   std::array<CellSet, kMaxSize> cells_for_{};
   std::array<Options, kMaxUnits> places_{};
   std::array<Mask, kMaxUnits> open_positions_{};
-  LoneDigits lone_digits_;
+  HiddenSingles hidden_singles_;
 };
 
 }  // namespace press

@@ -1,5 +1,6 @@
-// A simulated solver places singles in a random order, and at a stall takes the rater's next step.
-// The random streams are fixed and the sums are integers, so the result is the same everywhere.
+// A simulated solver places singles in a random order, and takes the rater's next step whenever it
+// runs out of them. The random streams are fixed and the sums are integers, so the result is the
+// same on every machine.
 #include "effort.h"
 
 #include "../random.h"
@@ -10,19 +11,21 @@ namespace {
 constexpr int kSolves = 4;
 constexpr int kScale = 1 << 12;
 
-// The singles on offer, easiest sort first. A cell counts once for each way to find it.
-class Offer {
+// The singles on a board, easiest first: hidden in a box, hidden in a line, then naked. A cell
+// counts once for each way to find it.
+class AvailableSingles {
  public:
-  explicit Offer(const Board& board) : board_(board), naked_(board.naked_singles()) {
-    in_boxes_ = board.lone_digits().count_in_first(board.layout().size);
-    in_lines_ = board.lone_digits().count_in_first(board.layout().unit_count) - in_boxes_;
+  explicit AvailableSingles(const Board& board) : board_(board), naked_(board.naked_singles()) {
+    in_boxes_ = board.hidden_singles().count_in_first(board.layout().size);
+    in_lines_ = board.hidden_singles().count_in_first(board.layout().unit_count) - in_boxes_;
     in_cells_ = naked_.size();
   }
 
   int all() const { return in_boxes_ + in_lines_ + in_cells_; }
   int easiest() const { return in_boxes_ ? in_boxes_ : in_lines_ ? in_lines_ : in_cells_; }
 
-  // A single in a line is half as easy to see as one in a box, and a naked one half again.
+  // A hidden single in a line is half as easy to see as one in a box. A naked single is a quarter
+  // as easy.
   int search_cost(int open_cells) const {
     return 4 * kScale * open_cells / (4 + 4 * in_boxes_ + 2 * in_lines_ + in_cells_);
   }
@@ -32,7 +35,7 @@ class Offer {
       const int cell = naked_.at(index - in_boxes_ - in_lines_);
       return {cell, lowest(board_.candidates(cell))};
     }
-    const auto [unit, digit] = board_.lone_digits().at(index, board_.layout().unit_count);
+    const auto [unit, digit] = board_.hidden_singles().at(index, board_.layout().unit_count);
     return {board_.only_place(unit, digit), digit};
   }
 
@@ -42,8 +45,9 @@ class Offer {
   int in_boxes_ = 0, in_lines_ = 0, in_cells_ = 0;
 };
 
-// The solver may be ahead of the rater. True if any of the step was still to do.
-bool apply_what_is_left(const Step& step, Board& board) {
+// Applies the part of a step that the simulated solver has not already done, and returns whether
+// that changed the board.
+bool apply_remainder(const Step& step, Board& board) {
   bool changed = false;
   for (auto [cell, digit] : step.removals) {
     if (!has(board.candidates(cell), digit)) continue;
@@ -62,18 +66,20 @@ bool apply_what_is_left(const Step& step, Board& board) {
 Effort measure_effort(const Board& start, const std::vector<Step>& advanced) {
   int64_t scarcity = 0, stalls = 0;
   for (int solve = 0; solve < kSolves; ++solve) {
-    const bool methodical = solve % 2;  // always takes one of the easiest sort
+    // Every second solve is methodical: it always takes a single of the easiest kind available.
+    const bool methodical = solve % 2;
     Random random(0, solve);
     Board board = start;
     int open_cells = board.open_cells().size();
     for (auto next = advanced.begin(); open_cells > 0;) {
-      const Offer offer(board);
-      if (offer.all()) {
-        scarcity += offer.search_cost(open_cells--);
-        const Candidate single = offer[random.below(methodical ? offer.easiest() : offer.all())];
+      const AvailableSingles singles(board);
+      if (singles.all()) {
+        scarcity += singles.search_cost(open_cells--);
+        const Candidate single =
+            singles[random.below(methodical ? singles.easiest() : singles.all())];
         board.place(single.cell, single.digit);
       } else if (next != advanced.end()) {
-        stalls += apply_what_is_left(*next++, board);
+        stalls += apply_remainder(*next++, board);
         open_cells = board.open_cells().size();
       } else {
         break;

@@ -5,9 +5,9 @@
 
 #include "../canonical.h"
 #include "chains/chains.h"
+#include "original_step.h"
 #include "techniques/mask_lanes.h"
 #include "techniques/techniques.h"
-#include "undisguise.h"
 
 namespace press {
 namespace {
@@ -31,7 +31,7 @@ constexpr Rung kSized = {value, [](const Board& board, Scope scope, Budget&) {
 
 using enum Technique;
 
-// A dear step on an early rung is taken before a cheap one on a later rung.
+// The first rung that finds a step is used, even if a later rung has a step of lower value.
 constexpr Rung kLadder[] = {
     kPlain<find_full_house, 10>,
     kPlain<find_hidden_single, 12>,
@@ -64,18 +64,23 @@ constexpr Rung kLadder[] = {
 constexpr int kNestedChainsValue = 95;
 constexpr int64_t kWorkPerPuzzle = 20'000'000;
 
-// How much care a climb takes.
-enum class Care {
-  kEveryStep,  // each is taken alone, and shown to the watcher
-  kGrade,      // hidden singles go in bulk and unseen, once they cannot change the grade
-  kLevel,  // also, past 2.5, direct patterns are left to their plain forms, which rate up to 4.0
+// Says how much of a solve must be exact. A lower precision allows more shortcuts.
+enum class Precision {
+  // Every step is taken and reported separately.
+  kEveryStep,
+  // Once hidden singles cannot change the grade, they are placed in bulk and not reported.
+  kGrade,
+  // In addition, the direct techniques are skipped once the rating is above 2.5. Their ordinary
+  // forms, which rate up to 4.0, do the same work.
+  kLevel,
 };
 
 bool is_direct(const Rung& rung) {
   return rung.least_value == 17 || rung.least_value == 20 || rung.least_value == 25;
 }
 
-// Tries the rungs in turn, and remembers for each where the board has changed since it failed.
+// Tries the rungs in turn. For each rung, it remembers which units and digits have changed since
+// that rung last found nothing.
 class StepFinder {
  public:
   explicit StepFinder(const Board& board) : board_(board) {
@@ -83,13 +88,14 @@ class StepFinder {
     scopes_.fill({(uint64_t{1} << layout.unit_count) - 1, layout.all_digits});
   }
 
-  // The next step or, failing that, the least that it could be worth.
-  std::variant<Step, int> next(int ceiling, bool direct) {
+  // Returns the next step. If there is none within the ceiling and the budget, it returns a lower
+  // bound on the value of that step.
+  std::variant<Step, int> next(int ceiling, bool try_direct) {
     for (size_t index = 0; index < std::size(kLadder); ++index) {
       const Rung& rung = kLadder[index];
       if (rung.least_value > ceiling) return rung.least_value;
-      if (rung.least_value == kFirstScoped) note_changes();
-      if (!direct && is_direct(rung)) continue;
+      if (rung.least_value == kFirstScoped) widen_scopes();
+      if (!try_direct && is_direct(rung)) continue;
       if (Finding step = rung.find(board_, scopes_[index], budget_)) return std::move(*step);
       if (budget_.is_spent()) return rung.least_value;
       scopes_[index] = {};
@@ -98,9 +104,10 @@ class StepFinder {
   }
 
  private:
+  // This is the value of the first rung that uses its scope.
   static constexpr int kFirstScoped = 20;
 
-  void note_changes() {
+  void widen_scopes() {
     Scope changed{};
     for (int unit = 0; unit < board_.layout().unit_count; ++unit) {
       const Mask digits = lanes_where(board_.places(unit), seen_[unit], std::not_equal_to());
@@ -123,18 +130,19 @@ constexpr uint64_t bit_of(Technique technique) {
   return uint64_t{1} << static_cast<int>(technique);
 }
 
-// Whether further hidden singles and full houses would leave the grade as it is.
+// Returns whether further hidden singles and full houses would leave the grade as it is.
 bool is_past_hidden_singles(const Grade& grade) {
   constexpr uint64_t kBoth = bit_of(kFullHouse) | bit_of(kHiddenSingle);
   return grade.rating >= 15 && (grade.techniques & kBoth) == kBoth;
 }
 
-template <class Watch>
-Grade climb(Board board, Grade grade, int ceiling, Care care, Watch watch) {
+// Solves as far as the ceiling allows. Each step updates the grade and is passed to `on_step`.
+template <class OnStep>
+Grade solve_by_ladder(Board board, Grade grade, int ceiling, Precision precision, OnStep on_step) {
   StepFinder finder(board);
   while (!board.is_solved()) {
     const std::variant<Step, int> next =
-        finder.next(ceiling, care != Care::kLevel || grade.rating <= 25);
+        finder.next(ceiling, precision != Precision::kLevel || grade.rating <= 25);
     const Step* step = std::get_if<Step>(&next);
     if (!step) {
       if (std::get<int>(next) == kNestedChainsValue) grade.hardest = kNestedChains;
@@ -148,8 +156,10 @@ Grade climb(Board board, Grade grade, int ceiling, Care care, Watch watch) {
       if (grade.rating > ceiling) return grade;
     }
     step->apply_to(board);
-    watch(*step);
-    if (care != Care::kEveryStep && is_past_hidden_singles(grade)) place_hidden_singles(board);
+    on_step(*step);
+    if (precision != Precision::kEveryStep && is_past_hidden_singles(grade)) {
+      place_hidden_singles(board);
+    }
   }
   grade.finished = true;
   return grade;
@@ -160,7 +170,7 @@ Grade climb(Board board, Grade grade, int ceiling, Care care, Watch watch) {
 Grade grade(const Layout& layout, Grid puzzle, int ceiling, bool with_effort) {
   const Board start(layout, canonical_form(layout, puzzle).grid());
   std::vector<Step> advanced;
-  Grade grade = climb(start, {}, ceiling, Care::kGrade, [&](const Step& step) {
+  Grade grade = solve_by_ladder(start, {}, ceiling, Precision::kGrade, [&](const Step& step) {
     if (with_effort && step.value > 15 && step.technique != kNakedSingle) advanced.push_back(step);
   });
   if (with_effort && grade.rating <= ceiling) grade.effort = measure_effort(start, advanced);
@@ -176,14 +186,14 @@ int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
   }
   const Grade so_far{.rating = std::max(23, floor),
                      .techniques = bit_of(kFullHouse) | bit_of(kHiddenSingle)};
-  return climb(board, so_far, ceiling, Care::kLevel, [](const Step&) {}).rating;
+  return solve_by_ladder(board, so_far, ceiling, Precision::kLevel, [](const Step&) {}).rating;
 }
 
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle) {
   const CanonicalForm form = canonical_form(layout, puzzle);
   std::vector<Step> path;
-  climb(Board(layout, form.grid()), {}, kNoCeiling, Care::kEveryStep,
-        [&](const Step& step) { path.push_back(undisguised(layout, form, step)); });
+  solve_by_ladder(Board(layout, form.grid()), {}, kNoCeiling, Precision::kEveryStep,
+                  [&](const Step& step) { path.push_back(original_step(layout, form, step)); });
   return path;
 }
 

@@ -1,4 +1,6 @@
-// Rating: solve with the simplest technique that applies, again and again, and note the hardest.
+// Rates a puzzle by solving it. Each step uses the simplest technique that applies, and the hardest
+// step sets the rating. The list of techniques, in the order they are tried, is called the ladder,
+// and each entry is a rung.
 #pragma once
 
 #include "effort.h"
@@ -7,23 +9,24 @@ namespace press {
 
 struct Grade {
   int rating = 0;         // in tenths
-  bool finished = false;  // if not, the rating is a lower bound
+  bool finished = false;  // If this is false, the rating is a lower bound.
   std::optional<Technique> hardest = {};
-  uint64_t techniques = 0;  // a bit for each one used
+  uint64_t techniques = 0;  // There is a bit for each technique used.
   Effort effort = {};
 };
 
 constexpr int kNoCeiling = 1000;
 
-// Grades a proper puzzle, and gives up once its rating is known to pass the ceiling. Ties between
-// steps go by position, so the canonical form is graded: disguised copies get the same grade.
+// Grades a puzzle that has one solution, and stops once its rating is known to exceed the ceiling.
+// Ties between steps are broken by position, so it is the canonical form that is graded. That gives
+// all equivalent puzzles the same grade.
 Grade grade(const Layout& layout, Grid puzzle, int ceiling, bool with_effort);
 
-// Sooner than a grade. For nearly every puzzle it is a rating in the same level, or else the floor
-// or 2.3 if one of those is more.
+// Estimates the rating more quickly than `grade`. For nearly every puzzle the estimate is in the
+// same level as the true rating, except that it is never less than `floor` or 2.3.
 int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling);
 
-// The steps behind that grade, on the puzzle as given.
+// Returns the steps behind a puzzle's grade, in the cells and digits of the puzzle as given.
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle);
 
 }  // namespace press

@@ -8,7 +8,7 @@
 
 namespace press {
 
-// Matches the order of Technique in steps.py.
+// The order must match that of Technique in steps.py.
 enum class Technique {
   kFullHouse,
   kHiddenSingle,
@@ -56,13 +56,16 @@ struct Candidate {
 struct Link {
   Candidate candidate;
   bool on;
-  std::vector<int> causes = {};           // earlier links of the chain; none for its assumption
-  std::optional<int> unit = {};           // where it follows, unless within the cell
-  std::optional<Technique> pattern = {};  // what it follows by, unless by the rules alone
+  // The indices of the earlier links that imply this one. The chain's assumption has none.
+  std::vector<int> causes = {};
+  // The unit in which the inference is made, unless it is made within one cell.
+  std::optional<int> unit = {};
+  // The technique that makes the inference, unless it follows directly from the rules.
+  std::optional<Technique> pattern = {};
 };
 using Chain = std::vector<Link>;
 
-// What the fields from `cells` on stand for in each technique is set out in steps.py.
+// The Step class in steps.py says what the fields from `cells` on mean for each technique.
 struct Step {
   Technique technique;
   int value;  // in tenths, on the Sudoku Explainer scale
@@ -75,7 +78,7 @@ struct Step {
   std::vector<int> helpers = {};
   std::vector<Chain> chains = {};
 
-  // Adds to the removals those of the digits that the cells still hold.
+  // Records the removal of each unwanted digit that one of the cells still has as a candidate.
   void remove(const Board& board, const CellSet& from, Mask unwanted) {
     for (int cell : from) {
       for (int digit : Members(board.candidates(cell) & unwanted))
@@ -89,6 +92,7 @@ struct Step {
   }
 };
 
+// The result of a search, which is empty if the technique does not apply.
 using Finding = std::optional<Step>;
 
 inline std::vector<int> listed(const CellSet& cells) {

@@ -1,12 +1,13 @@
-// The chain finders. Each weighs every chain of its sort and returns the cheapest.
+// The searches for chains. Each compares all the chains of its kind and returns the one with the
+// lowest value. A node of a chain is a candidate that is taken to be true (on) or false (off).
 #pragma once
 
 #include "../step.h"
 
 namespace press {
 
-// Work that a puzzle may still cost, in inferences. Counting work and not time keeps a rating the
-// same on every machine.
+// The work that may still be spent on a puzzle, counted in inferences. Counting work instead of
+// time keeps a rating the same on every machine.
 class Budget {
  public:
   explicit Budget(int64_t work) : left_(work) {}
@@ -17,12 +18,13 @@ class Budget {
   int64_t left_;
 };
 
-// What a proof with this many nodes adds to the base value of its rung: nothing for up to 6 nodes,
-// and 0.1 more from each of 7, 9, 11, 15, 19, 27, 35 and so on. Those are 3 more than the numbers
-// 4, 6, 8, 12, 16, 24, 32, so the surcharge follows from the two leading bits of `nodes - 3`.
+// Returns what a proof with this many nodes adds to the base value of its rung. That is nothing for
+// up to 6 nodes, and 0.1 more at each of 7, 9, 11, 15, 19, 27, 35 and so on. Those counts are 3
+// more than 4, 6, 8, 12, 16, 24, 32, so the result follows from the two leading bits of `nodes -
+// 3`.
 //
-// Values are added as doubles because the rounding decides some ties between cycles and chains on
-// the Sudoku Explainer scale.
+// Values are added as doubles because, on the Sudoku Explainer scale, the rounding decides some
+// ties between cycles and chains.
 inline double length_surcharge(int nodes) {
   if (nodes <= 6) return 0;
   const unsigned excess = nodes - 3;

@@ -1,12 +1,14 @@
-// Proofs by cases. Propagate each of some assumptions that between them cover every case: whatever
-// they agree on is true. An assumption that contradicts itself is false.
+// Forcing nets are proofs by cases. Take some assumptions of which one must be true, and find the
+// implications of each. Whatever follows from all of them is true. An assumption that leads to a
+// contradiction is false.
 #include "chains.h"
 #include "implications.h"
 
 namespace press {
 namespace {
 
-// In order of preference among proofs of one size. Matches Argument in steps.py.
+// Among proofs of the same size, an earlier argument is preferred. The numbers must match those of
+// Argument in steps.py.
 enum Argument { kBothWays = 1, kEveryDigit, kEveryPlace, kContradiction };
 
 struct NetRung {
@@ -53,21 +55,22 @@ class NetSearch {
     if_off_.run(board_, numbering_, rung_.rules, number, false, budget_);
     cases_ = {&if_on(cell, digit), &if_off_};
     for (const Implications* implications : cases_) {
-      if (const auto& clash = implications->contradiction()) {
-        branches_ = {{implications, clash->first}, {implications, clash->second}};
-        offer(kContradiction, number, implications == &if_off_, -1);
+      if (const auto& contradiction = implications->contradiction()) {
+        branches_ = {{implications, contradiction->first}, {implications, contradiction->second}};
+        consider(kContradiction, number, implications == &if_off_, -1);
       }
     }
-    if (rung_.rules.within_cells && !is_pair(board_.candidates(cell))) agree(kBothWays, -1);
+    if (rung_.rules.within_cells && !is_pair(board_.candidates(cell)))
+      consider_shared(kBothWays, -1);
   }
 
   void argue_by_digit(int cell) {
     cases_.clear();
     for (int digit : Members(board_.candidates(cell))) cases_.push_back(&if_on(cell, digit));
-    agree(kEveryDigit, -1);
+    consider_shared(kEveryDigit, -1);
   }
 
-  // A unit is examined from its first place for the digit.
+  // Each unit is examined once for a digit, when the cell is the digit's first place in it.
   void argue_by_place(int cell, int digit) {
     for (Seat seat : board_.layout().seats[cell]) {
       const Mask places = board_.places(seat.unit, digit);
@@ -76,12 +79,12 @@ class NetSearch {
       for (int position : Members(places)) {
         cases_.push_back(&if_on(board_.layout().units[seat.unit].cells[position], digit));
       }
-      agree(kEveryPlace, seat.unit);
+      consider_shared(kEveryPlace, seat.unit);
     }
   }
 
-  // Offers each consequence that all the cases share, placements first.
-  void agree(Argument argument, int unit) {
+  // Considers each consequence that all the cases share, placements first.
+  void consider_shared(Argument argument, int unit) {
     for (bool on : {true, false}) {
       for (const Implications::Node& node : cases_[0]->consequences()) {
         if (node.on != on || cases_[1]->find(node.number, on) < 0) continue;
@@ -91,12 +94,13 @@ class NetSearch {
           if (index < 0) break;
           branches_.push_back({implications, index});
         }
-        if (branches_.size() == cases_.size()) offer(argument, node.number, on, unit);
+        if (branches_.size() == cases_.size()) consider(argument, node.number, on, unit);
       }
     }
   }
 
-  void offer(Argument argument, int number, bool on, int unit) {
+  // Keeps the proof in `branches_` if it is better than the best so far.
+  void consider(Argument argument, int number, bool on, int unit) {
     int nodes = 0;
     for (auto [implications, node] : branches_) nodes += implications->node(node).depth;
     if (std::pair(nodes, argument) >= best_cost_) return;
@@ -119,7 +123,7 @@ class NetSearch {
   const NetRung& rung_;
   Budget& budget_;
   const Numbering numbering_;
-  std::vector<Implications> if_on_;  // by candidate
+  std::vector<Implications> if_on_;  // This is indexed by candidate number.
   Implications if_off_;
 
   std::vector<const Implications*> cases_;

@@ -6,7 +6,8 @@
 
 namespace press {
 
-// Waiting on-nodes go before waiting off-nodes, and a node keeps its first derivation.
+// Derives the implications of an assumption breadth first. Nodes that are on are followed before
+// nodes that are off, and each node keeps the first derivation found for it.
 class Propagator {
  public:
   Propagator(Implications& implications, const Board& board, const Numbering& numbering,
@@ -49,25 +50,26 @@ class Propagator {
 
   void follow_on(uint16_t index) {
     const auto [cell, digit] = numbering_[found_.nodes_[index].number];
-    const auto cite = [&] { found_.causes_.push_back(index); };
+    const auto add_causes = [&] { found_.causes_.push_back(index); };
     for (int other : Members(rules_.within_cells ? board().candidates(cell) & ~bit(digit) : 0)) {
-      derive(numbering_.number(cell, other), false, -1, -1, cite);
+      derive(numbering_.number(cell, other), false, -1, -1, add_causes);
     }
     for (Seat seat : layout_.seats[cell]) {
       for (int position : Members(board().places(seat.unit, digit) & ~seat.position)) {
-        derive(number_at(seat.unit, position, digit), false, seat.unit, -1, cite);
+        derive(number_at(seat.unit, position, digit), false, seat.unit, -1, add_causes);
       }
     }
   }
 
-  // The last digit of a cell, or the last place of a unit, rests on all the others being off.
+  // When a cell has one digit left, or a digit has one place left in a unit, that candidate turns
+  // on. Its causes are all the alternatives that have turned off.
   void follow_off(int index) {
     const Candidate off = numbering_[found_.nodes_[index].number];
     const Mask digits = board().candidates(off.cell) & ~bit(off.digit);
     if (rules_.within_cells && is_single(digits)) {
       derive(numbering_.number(off.cell, lowest(digits)), true, -1, -1, [&] {
-        for (int gone : Members(original_.candidates(off.cell) & ~digits)) {
-          cite_off(numbering_.number(off.cell, gone));
+        for (int removed : Members(original_.candidates(off.cell) & ~digits)) {
+          add_off_cause(numbering_.number(off.cell, removed));
         }
       });
     }
@@ -75,8 +77,8 @@ class Propagator {
       const Mask places = board().places(seat.unit, off.digit) & ~seat.position;
       if (!is_single(places)) continue;
       derive(number_at(seat.unit, lowest(places), off.digit), true, seat.unit, -1, [&] {
-        for (int gone : Members(original_.places(seat.unit, off.digit) & ~places)) {
-          cite_off(number_at(seat.unit, gone, off.digit));
+        for (int removed : Members(original_.places(seat.unit, off.digit) & ~places)) {
+          add_off_cause(number_at(seat.unit, removed, off.digit));
         }
       });
     }
@@ -90,22 +92,22 @@ class Propagator {
       for (auto [cell, digit] : pattern.removals) {
         derive(numbering_.number(cell, digit), false, pattern.unit,
                static_cast<int>(pattern.technique), [&] {
-                 for (Candidate gone : pattern.causes)
-                   cite_off(numbering_.number(gone.cell, gone.digit));
+                 for (Candidate removed : pattern.causes)
+                   add_off_cause(numbering_.number(removed.cell, removed.digit));
                });
       }
     }
     return !patterns.empty();
   }
 
-  void cite_off(int number) { found_.causes_.push_back(found_.find(number, false)); }
+  void add_off_cause(int number) { found_.causes_.push_back(found_.find(number, false)); }
 
-  // Adds a node unless it is known. `cite` appends its causes.
-  template <class Cite>
-  void derive(int number, bool on, int unit, int pattern, Cite cite) {
+  // Adds a node unless it is already known. `add_causes` appends the causes of the new node.
+  template <class AddCauses>
+  void derive(int number, bool on, int unit, int pattern, AddCauses add_causes) {
     if (found_.find(number, on) >= 0 || found_.contradiction_) return;
     const uint32_t first_cause = found_.causes_.size();
-    cite();
+    add_causes();
     uint16_t depth = 0;
     for (size_t i = first_cause; i < found_.causes_.size(); ++i) {
       depth = std::max(depth, found_.nodes_[found_.causes_[i]].depth);

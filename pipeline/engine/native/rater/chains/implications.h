@@ -1,4 +1,4 @@
-// Everything that follows from one assumption, up to the first contradiction.
+// Finds everything that follows from one assumption, up to the first contradiction.
 #pragma once
 
 #include "chains.h"
@@ -7,20 +7,24 @@
 namespace press {
 
 struct PropagationRules {
-  bool within_cells;  // without them, only one digit is followed
-  bool dynamic;       // candidates that go off leave the board, which makes new strong links
-  bool patterns;      // when the links run dry, look for simple patterns
+  // Use the links between the candidates of one cell. Without them, only one digit is followed.
+  bool within_cells;
+  // Remove each candidate that turns off from the board, which can create new strong links.
+  bool dynamic;
+  // When no link is left to follow, look for the simple patterns of patterns.h.
+  bool patterns;
 };
 
 class Implications {
  public:
   struct Node {
-    uint16_t number;  // of the candidate
+    uint16_t number;  // This is the candidate's number in the Numbering.
     bool on;
-    int8_t unit;     // or -1
-    int8_t pattern;  // a Technique, or -1
+    int8_t unit;     // This is -1 if the inference has no unit.
+    int8_t pattern;  // This is a Technique, or -1 if none was used.
     uint8_t cause_count;
-    uint16_t depth;  // nodes on the longest path from the assumption; no proof has fewer
+    // The number of nodes on the longest path from the assumption. The proof has at least as many.
+    uint16_t depth;
     uint32_t first_cause;
   };
 
@@ -28,17 +32,17 @@ class Implications {
   void run(const Board& board, const Numbering& numbering, PropagationRules rules, int number,
            bool on, Budget& budget);
 
-  // In the order found. The last one of a contradiction is not among the consequences.
+  // Returns the nodes in the order they were found, without the one that caused a contradiction.
   std::span<const Node> consequences() const {
     return {nodes_.data(), nodes_.size() - contradiction_.has_value()};
   }
   const Node& node(int index) const { return nodes_[index]; }
-  // The index of a consequence, or -1.
+  // Returns the index of a consequence, or -1 if it does not follow.
   int find(int number, bool on) const { return index_[2 * number + on]; }
-  // The nodes that have one candidate both on and off.
+  // Returns the indices of the two nodes that turn one candidate both on and off, if that happened.
   const std::optional<std::pair<int, int>>& contradiction() const { return contradiction_; }
 
-  // A node with all that it rests on.
+  // The proof of a node consists of that node and every node that it depends on.
   int proof_size(int index) const;
   Chain proof(const Numbering& numbering, int index) const;
 

@@ -1,4 +1,5 @@
-// A board's candidates, numbered, and the links between them.
+// A board's candidates and the links between them. Two candidates have a weak link if they cannot
+// both be true, and a strong link if they cannot both be false.
 #pragma once
 
 #include <memory>
@@ -31,19 +32,20 @@ class Numbering {
   std::vector<Candidate> candidates_;
 };
 
-// For each candidate, a list of others. All the links also lie in one run, for sweeping.
+// Adjacency lists, one for each candidate. The lists share one array, so that a single loop can
+// visit every link.
 class Neighbours {
  public:
   struct Edge {
     uint16_t from, to;
-    operator int() const { return to; }  // so that a list reads as one of candidates
+    operator int() const { return to; }  // This lets a loop treat edges as candidates.
   };
 
-  // For so many lists, with so many members at most between them.
+  // Makes room for `lists` lists with at most `most` members in all.
   Neighbours(int lists, int most)
       : edges_(std::make_unique_for_overwrite<Edge[]>(most)), lists_(lists) {}
 
-  // The members of one list must be added in a row.
+  // Add all the members of one list and close it before starting the next.
   void add(int from, int to) { edges_[size_++] = {uint16_t(from), uint16_t(to)}; }
   void close_list(int from) { lists_[from] = {std::exchange(closed_, size_), size_}; }
 
@@ -59,18 +61,22 @@ class Neighbours {
   uint32_t size_ = 0, closed_ = 0;
 };
 
-// Which links a chain may use.
+// These say which links a chain may use.
 struct LinkRules {
   bool within_cells;
   bool strong_within_units;
 };
 
-// Lists are in the order cell, box, row, column.
+// Each list has the links within the cell first, and then those in the box, the row and the column.
 struct LinkGraph {
-  Neighbours strong;  // if this is off, those are on
-  Neighbours weak;    // if this is on, those are off; only ones that lead on by a strong link
-  std::vector<uint16_t> linked;                    // the candidates that have a strong link
-  std::span<const Neighbours::Edge> weak_between;  // the weak links from those
+  // If a candidate is off, its strong neighbours are on.
+  Neighbours strong;
+  // If a candidate is on, its weak neighbours are off. Only those that have a strong link are
+  // listed, because a chain could not continue from the others.
+  Neighbours weak;
+  // The candidates that have a strong link, and the weak links between them.
+  std::vector<uint16_t> linked;
+  std::span<const Neighbours::Edge> weak_between;
 
   // Only the candidates in `cells` get strong links.
   LinkGraph(const Board& board, const Numbering& numbering, LinkRules rules, const CellSet& cells)

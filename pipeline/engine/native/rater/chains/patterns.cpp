@@ -6,8 +6,8 @@
 namespace press {
 namespace {
 
-// Some digits in some cells.
-struct Region {
+// The candidates for certain digits in certain cells.
+struct CandidateGroup {
   CellSet cells;
   Mask digits;
 };
@@ -17,7 +17,7 @@ class PatternSearch {
   PatternSearch(const Board& original, const Board& board)
       : original_(original), board_(board), layout_(board.layout()) {}
 
-  std::vector<Pattern> first_sort() {
+  std::vector<Pattern> find_simplest() {
     intersections();
     if (found_.empty()) hidden_pairs();
     if (found_.empty()) naked_pairs();
@@ -81,18 +81,20 @@ class PatternSearch {
     });
   }
 
-  // The pattern exists because `vacated` is empty, and it empties `cleared`.
-  void add(Technique technique, int unit, const Region& vacated, const Region& cleared) {
+  // Records a pattern that exists because the candidates in `vacated` are gone, and that removes
+  // those in `cleared`.
+  void add(Technique technique, int unit, const CandidateGroup& vacated,
+           const CandidateGroup& cleared) {
     Pattern pattern{technique, unit, candidates_in(board_, cleared), {}};
     if (pattern.removals.empty()) return;
     pattern.causes = candidates_in(original_, vacated);
     if (!pattern.causes.empty()) found_.push_back(std::move(pattern));
   }
 
-  static std::vector<Candidate> candidates_in(const Board& board, const Region& region) {
+  static std::vector<Candidate> candidates_in(const Board& board, const CandidateGroup& group) {
     std::vector<Candidate> candidates;
-    for (int cell : region.cells) {
-      for (int digit : Members(board.candidates(cell) & region.digits)) {
+    for (int cell : group.cells) {
+      for (int digit : Members(board.candidates(cell) & group.digits)) {
         candidates.push_back({cell, digit});
       }
     }
@@ -108,7 +110,7 @@ class PatternSearch {
 }  // namespace
 
 std::vector<Pattern> new_patterns(const Board& original, const Board& board) {
-  return PatternSearch(original, board).first_sort();
+  return PatternSearch(original, board).find_simplest();
 }
 
 }  // namespace press

@@ -1,4 +1,4 @@
-// The simple patterns that a chain may use once its assumption has thinned the board.
+// The simple patterns that a chain may use after its assumption has removed some candidates.
 #pragma once
 
 #include "../step.h"
@@ -9,11 +9,11 @@ struct Pattern {
   Technique technique;
   int unit;
   std::vector<Candidate> removals;
-  std::vector<Candidate> causes;  // the candidates whose loss made the pattern
+  std::vector<Candidate> causes;  // The removal of these candidates created the pattern.
 };
 
-// Every instance, on `board` but not on `original`, of the first of these that has any: pointing
-// and claiming, hidden pair, naked pair, X-wing.
+// Finds patterns that are on `board` but not on `original`. It tries pointing and claiming, hidden
+// pairs, naked pairs and X-wings in turn, and returns every instance of the first that has any.
 std::vector<Pattern> new_patterns(const Board& original, const Board& board);
 
 }  // namespace press

@@ -1,7 +1,9 @@
-// How short a chain refutes each candidate, found for all of them at once.
+// Finds, for all candidates at once, the length of the shortest chain that refutes each. A chain
+// refutes a candidate if it leads from the candidate being on to its being off.
 //
-// Each node keeps the set of assumptions that reach it, so one sweep over the links advances every
-// search by a step. That tells the searches in simple_chains.cpp where to start and when to stop.
+// Each node keeps the set of assumptions that reach it, so one pass over the links advances every
+// search by a step. The lengths tell the searches in simple_chains.cpp where to start and when to
+// stop.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +16,8 @@ constexpr int kNever = 1 << 14;
 
 class Refutations {
  public:
-  // Looks at chains of up to `limit` nodes. If `only_shortest`, also of two more than the shortest.
+  // Looks at chains of up to `limit` nodes. With `only_shortest`, it also ignores chains that are
+  // more than two nodes longer than the shortest.
   Refutations(const LinkGraph& graph, int size, int limit, bool only_shortest)
       : graph_(graph),
         limit_(limit),
@@ -25,21 +28,23 @@ class Refutations {
     for (int first = 0; first < size; first += kAtOnce) sweep(first);
   }
 
-  // The nodes in the shortest chain from the candidate on to the candidate off, or kNever.
+  // Returns the number of nodes in the shortest chain that refutes the candidate, or kNever.
   int length(int candidate) const { return lengths_[candidate]; }
   int shortest() const { return shortest_; }
 
-  // By candidate, whether it may be on a cycle that removes something in up to so many nodes.
+  // Returns, for each candidate, whether it may lie on a cycle of up to `nodes` nodes that removes
+  // something.
   //
-  // What such a cycle removes is refuted in two nodes more, and sees two candidates of the cycle
-  // of which just one is true. Every node of the cycle is true along with one of those two.
+  // A candidate that such a cycle removes is refuted by a chain with at most two more nodes. It
+  // also sees two candidates of the cycle, here called anchors, of which exactly one is true. Each
+  // node of the cycle both implies and is implied by one of the anchors.
   std::vector<bool> on_useful_cycles(const Numbering& numbering, int nodes) const {
     std::vector<bool> anchors(size_), found(size_);
-    for (int victim = 0; victim < size_; ++victim) {
-      if (lengths_[victim] > nodes + 2) continue;
-      for (int a : graph_.weak[victim]) {
-        if (numbering[a].digit != numbering[victim].digit) continue;
-        for (int b : graph_.weak[victim]) {
+    for (int target = 0; target < size_; ++target) {
+      if (lengths_[target] > nodes + 2) continue;
+      for (int a : graph_.weak[target]) {
+        if (numbering[a].digit != numbering[target].digit) continue;
+        for (int b : graph_.weak[target]) {
           if (a < b && numbering[b].digit == numbering[a].digit && are_opposites(a, b)) {
             anchors[a] = anchors[b] = true;
           }
@@ -57,10 +62,13 @@ class Refutations {
 
  private:
   static constexpr int kAtOnce = 256;
-  using Starts = BitSet<kAtOnce>;  // of candidates, counted from `first`
+  // Assumptions are handled in groups. This is a set of the starting candidates of one group.
+  using Starts = BitSet<kAtOnce>;
 
+  // For one node, the starts that turn it off by a single weak link, and those that turn it on or
+  // off by any chain found so far.
   struct Reach {
-    Starts rivals;  // the starts that turn the node off at once
+    Starts directly_off;
     Starts on, off;
   };
 
@@ -77,19 +85,19 @@ class Refutations {
   void sweep(int first) {
     Reach* const reach = &reach_[first / kAtOnce * size_];
     for (auto [start, node] : graph_.weak.so_far()) {
-      if (start >= first && start < first + kAtOnce) reach[node].rivals.add(start - first);
+      if (start >= first && start < first + kAtOnce) reach[node].directly_off.add(start - first);
     }
-    for (int node : graph_.linked) reach[node].off = reach[node].rivals;
+    for (int node : graph_.linked) reach[node].off = reach[node].directly_off;
     Starts all_refuted;
     for (int nodes = 4; nodes <= limit_; nodes += 2) {
-      Starts refuted, newcomers;
+      Starts refuted, newly_on;
       for (auto [node, other] : graph_.strong.so_far()) {
         const Starts reached = reach[other].off;
-        newcomers = newcomers | (reached - reach[node].on);
-        refuted = refuted | (reached & reach[node].rivals);
+        newly_on = newly_on | (reached - reach[node].on);
+        refuted = refuted | (reached & reach[node].directly_off);
         reach[node].on = reach[node].on | reached;
       }
-      if (newcomers.empty()) break;
+      if (newly_on.empty()) break;
       for (int start : refuted - all_refuted) lengths_[first + start] = nodes;
       all_refuted = all_refuted | refuted;
       if (!refuted.empty()) shortest_ = std::min(shortest_, nodes);
@@ -106,7 +114,7 @@ class Refutations {
   bool only_shortest_;
   std::vector<int> lengths_;
   int size_;
-  std::vector<Reach> reach_;  // by group of starts, then by node
+  std::vector<Reach> reach_;  // This is indexed by group of starts and then by node.
 };
 
 }  // namespace press

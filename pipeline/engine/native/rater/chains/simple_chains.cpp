@@ -1,7 +1,8 @@
-// Cycles and forcing chains: one line of links, weak and strong in turn, that returns to its start.
+// Cycles and forcing chains. Each is a single path of alternating weak and strong links that
+// returns to the candidate at which it started.
 //
-// From each candidate a breadth-first search finds the shortest way back. It goes no deeper than
-// could still beat the best so far.
+// A breadth-first search from each candidate finds the shortest way back. It stops at the depth
+// where it could no longer beat the best chain so far.
 #include <algorithm>
 
 #include "chains.h"
@@ -10,28 +11,30 @@
 namespace press {
 namespace {
 
-struct Form {
+struct ChainKind {
   Technique technique;
   double base;
 };
 
+// The search makes one pass for each set of links: one digit only, bivalue cells only, and all.
 struct Pass {
   LinkRules rules;
-  Form cycle;
-  std::optional<Form> chain;
+  ChainKind cycle;
+  std::optional<ChainKind> chain;
 };
 
 constexpr Pass kPasses[] = {
-    {{false, true}, {Technique::kXCycle, 6.5}, Form{Technique::kXChain, 6.6}},
+    {{false, true}, {Technique::kXCycle, 6.5}, ChainKind{Technique::kXChain, 6.6}},
     {{true, false}, {Technique::kYCycle, 6.5}, std::nullopt},
-    {{true, true}, {Technique::kMixedCycle, 7.0}, Form{Technique::kForcingChain, 7.0}},
+    {{true, true}, {Technique::kMixedCycle, 7.0}, ChainKind{Technique::kForcingChain, 7.0}},
 };
 
 constexpr int kShortest = 4;
 constexpr int kLongest = 194;
 
-// The two-digit cells that could form a cycle alone: each has another such to pass each digit to.
-CellSet cells_on_rings(const Board& board) {
+// Returns the bivalue cells that could lie on a Y-cycle. Each of them shares one digit with one
+// such peer, and its other digit with another.
+CellSet y_cycle_cells(const Board& board) {
   CellSet cells = board.cells_with_up_to(2), before;
   while (cells != before) {
     before = cells;
@@ -54,8 +57,8 @@ class ChainSearch {
         numbering_(board),
         seen_on_(numbering_.size()),
         seen_off_(numbering_.size()),
-        closes_(numbering_.size()),
-        partners_(numbering_.size()),
+        weak_to_start_(numbering_.size()),
+        strong_to_start_(numbering_.size()),
         queue_(numbering_.size() + 1) {}
 
   Finding cheapest() {
@@ -63,22 +66,22 @@ class ChainSearch {
       pass_ = &pass;
       set_limits();
       if (longest_cycle_ < kShortest) continue;
-      const CellSet cells = pass.chain ? board_.open_cells() : cells_on_rings(board_);
+      const CellSet cells = pass.chain ? board_.open_cells() : y_cycle_cells(board_);
       if (!cells.empty()) search_all(LinkGraph(board_, numbering_, pass.rules, cells));
     }
     return best_;
   }
 
  private:
-  // A candidate found to be on, by way of one that is off.
+  // An entry in the search queue. It records that candidate `on` is on because `off` is off.
   struct Visit {
     uint16_t on, off;
     int16_t parent;
-    int16_t nodes;  // in the chain so far
+    int16_t nodes;  // This counts the nodes of the chain so far.
   };
 
-  // A cycle that removes something, or a chain that places something, refutes some candidate in
-  // two more nodes at most. So the shortest refutation bounds everything in the pass.
+  // If a cycle removes a candidate or a chain places one, then some candidate is refuted by a chain
+  // with at most two more nodes. So the shortest refutation limits every search in the pass.
   void search_all(const LinkGraph& graph) {
     const bool chains_match_cycles = pass_->chain && pass_->chain->base == pass_->cycle.base;
     const Refutations refutations(graph, numbering_.size(), longest_cycle_ + 2,
@@ -103,8 +106,8 @@ class ChainSearch {
 
   void search_from_on(const LinkGraph& graph, int start, bool cycles) {
     const int mark = ++mark_;
-    for (int rival : graph.weak[start]) closes_[rival] = mark;
-    for (int partner : graph.strong[start]) partners_[partner] = cycles ? mark : 0;
+    for (int other : graph.weak[start]) weak_to_start_[other] = mark;
+    for (int other : graph.strong[start]) strong_to_start_[other] = cycles ? mark : 0;
     seen_on_[start] = mark;
     queue_[0] = {static_cast<uint16_t>(start), 0, -1, 1};
     int size = 1;
@@ -113,13 +116,13 @@ class ChainSearch {
       const int nodes = visit.nodes + 1;
       if (nodes > std::max(cycles ? longest_cycle_ : 0, longest_chain_)) break;
       for (int off : graph.weak[visit.on]) {
-        if (partners_[off] == mark && at > 0 && nodes <= longest_cycle_) try_cycle(at, off);
+        if (strong_to_start_[off] == mark && at > 0 && nodes <= longest_cycle_) try_cycle(at, off);
         size = follow(graph, off, at, visit.nodes + 2, size);
       }
     }
-    // A cycle from this candidate comes before a chain that ties with it.
+    // Chains are tried last, because a cycle from the same candidate wins a tie.
     for (int at = 1; at < size && queue_[at].nodes < longest_chain_; ++at) {
-      if (closes_[queue_[at].on] == mark) accept_chain(path_to(at, true), start, false);
+      if (weak_to_start_[queue_[at].on] == mark) accept_chain(path_to(at, true), start, false);
     }
     budget_.spend(size);
   }
@@ -141,7 +144,7 @@ class ChainSearch {
     budget_.spend(size);
   }
 
-  // Queues what an off candidate turns on, and returns the queue's new size.
+  // Queues the candidates that turn on when `off` is off, and returns the queue's new size.
   int follow(const LinkGraph& graph, int off, int parent, int nodes, int size) {
     if (seen_off_[off] == mark_) return size;
     seen_off_[off] = mark_;
@@ -191,10 +194,10 @@ class ChainSearch {
       }
     }
     if (removals.empty()) return;
-    Path ring = path_to(last, true);
-    const int nodes = static_cast<int>(ring.size()) + 1;
-    ring.insert(ring.end(), {last_off, start});
-    accept(pass_->cycle, nodes, ring, true);
+    Path cycle = path_to(last, true);
+    const int nodes = static_cast<int>(cycle.size()) + 1;
+    cycle.insert(cycle.end(), {last_off, start});
+    accept(pass_->cycle, nodes, cycle, true);
     best_->removals = std::move(removals);
   }
 
@@ -204,8 +207,8 @@ class ChainSearch {
     conclude(*best_, numbering_[start], ends_on);
   }
 
-  void accept(Form form, int nodes, const Path& path, bool on) {
-    best_cost_ = {form.base + length_surcharge(nodes), nodes};
+  void accept(ChainKind kind, int nodes, const Path& path, bool on) {
+    best_cost_ = {kind.base + length_surcharge(nodes), nodes};
     Chain chain;
     for (int number : path) {
       chain.push_back({numbering_[number], on});
@@ -213,16 +216,16 @@ class ChainSearch {
       on = !on;
     }
     best_ =
-        Step{.technique = form.technique, .value = in_tenths(best_cost_.first), .chains = {chain}};
+        Step{.technique = kind.technique, .value = in_tenths(best_cost_.first), .chains = {chain}};
     set_limits();
   }
 
-  // The most nodes with which a find of each form would still beat the best.
+  // Works out the most nodes that a cycle and a chain can have and still beat the best so far.
   void set_limits() {
-    const auto longest = [&](Form form) {
+    const auto longest = [&](ChainKind kind) {
       int nodes = best_cost_.second == kNever ? kLongest : 2;
       while (nodes < kLongest &&
-             std::pair(form.base + length_surcharge(nodes + 2), nodes + 2) < best_cost_) {
+             std::pair(kind.base + length_surcharge(nodes + 2), nodes + 2) < best_cost_) {
         nodes += 2;
       }
       return nodes;
@@ -237,13 +240,15 @@ class ChainSearch {
   const Pass* pass_ = nullptr;
 
   Finding best_;
-  std::pair<double, int> best_cost_{0, kNever};  // value, then nodes
+  std::pair<double, int> best_cost_{0, kNever};  // The value is compared before the nodes.
   int longest_cycle_ = 0, longest_chain_ = 0;
 
-  int mark_ = 0;  // an entry equal to this was set in the current search
+  // Each search has a new mark. An entry below is set if it equals the mark, so nothing needs to be
+  // cleared between searches.
+  int mark_ = 0;
   std::vector<int> seen_on_, seen_off_;
-  std::vector<int> closes_;    // candidates that cannot be on with the start
-  std::vector<int> partners_;  // and those that cannot be off with it, which close a cycle
+  std::vector<int> weak_to_start_;    // One of these closes a chain when it turns on.
+  std::vector<int> strong_to_start_;  // One of these closes a cycle when it turns off.
   std::vector<Visit> queue_;
 };
 

@@ -1,25 +1,27 @@
-// Aligned exclusion. List the ways to fill two or three cells, and drop those that would leave a
-// common peer with no digit. A candidate that is in none of the rest can go.
+// Aligned exclusion lists the ways to fill two or three cells, and drops those that would leave a
+// common peer with no candidate. A candidate that appears in none of the remaining ways is false.
 #include "techniques.h"
 
 namespace press {
 namespace {
 
+// Tests one group of cells against their common peers.
 template <int kSize>
 class Exclusion {
  public:
-  Exclusion(const Board& board, std::array<int, kSize> cells, const CellSet& witnesses)
-      : board_(board), cells_(cells), witnesses_(witnesses) {
-    Mask offered = 0;
-    for (int cell : cells) offered |= board.candidates(cell);
-    for (int cell : witnesses) {  // only one whose digits could all be taken matters
-      witness_digits_[witness_count_] = board.candidates(cell);
-      witness_count_ += !(board.candidates(cell) & ~offered);
+  Exclusion(const Board& board, std::array<int, kSize> cells, const CellSet& peers)
+      : board_(board), cells_(cells), peers_(peers) {
+    Mask all_candidates = 0;
+    for (int cell : cells) all_candidates |= board.candidates(cell);
+    // A peer matters only if the cells could take all of its candidates.
+    for (int cell : peers) {
+      peer_digits_[peer_count_] = board.candidates(cell);
+      peer_count_ += !(board.candidates(cell) & ~all_candidates);
     }
   }
 
   Finding find(Technique technique, int value) {
-    if (witness_count_ == 0) return {};
+    if (peer_count_ == 0) return {};
     fill(0, 0);
     Finding step;
     for (int i = 0; i < kSize; ++i) {
@@ -28,7 +30,7 @@ class Exclusion {
           step = Step{.technique = technique,
                       .value = value,
                       .cells = {cells_.begin(), cells_.end()},
-                      .helpers = listed(witnesses_)};
+                      .helpers = listed(peers_)};
         }
         step->removals.push_back({cells_[i], digit});
       }
@@ -37,14 +39,15 @@ class Exclusion {
   }
 
  private:
-  // Notes the digits of every allowed way to fill the cells from `index` on. True if there is one.
+  // Records the digits of every allowed way to fill the cells from `index` on, and returns whether
+  // there is such a way.
   bool fill(int index, Mask used) {
     Mask digits = board_.candidates(cells_[index]);
     for (int earlier = 0; earlier < index; ++earlier) {
       if (board_.layout().peer_set[cells_[index]].has(cells_[earlier])) digits &= ~chosen_[earlier];
     }
-    for (int i = 0; i < witness_count_; ++i) {
-      const Mask left = witness_digits_[i] & ~used;
+    for (int i = 0; i < peer_count_; ++i) {
+      const Mask left = peer_digits_[i] & ~used;
       digits &= without_lowest(left) ? ~0 : ~left;
     }
     if (index + 1 < kSize) {
@@ -59,13 +62,13 @@ class Exclusion {
 
   const Board& board_;
   std::array<int, kSize> cells_;
-  const CellSet& witnesses_;
-  std::array<Mask, 2 * kMaxSize> witness_digits_;
-  int witness_count_ = 0;
+  const CellSet& peers_;
+  std::array<Mask, 2 * kMaxSize> peer_digits_;
+  int peer_count_ = 0;
   std::array<Mask, kSize> chosen_{}, usable_{};
 };
 
-// The cells that see two or more of these.
+// Returns the cells that see two or more of the given cells.
 CellSet seeing_several(const Layout& layout, const CellSet& cells) {
   CellSet once, twice;
   for (int cell : cells) {
@@ -75,7 +78,7 @@ CellSet seeing_several(const Layout& layout, const CellSet& cells) {
   return twice;
 }
 
-// Calls `find(first, second, witnesses)` on each pair of open cells with two or more common peers
+// Calls `find(first, second, peers)` on each pair of open cells with two or more common peers
 // among the `small` cells, until it finds a step.
 template <class Find>
 Finding among_pairs(const Board& board, const CellSet& small, Find find) {
@@ -83,29 +86,29 @@ Finding among_pairs(const Board& board, const CellSet& small, Find find) {
     const CellSet seen = small & board.layout().peer_set[second];
     for (int first : seeing_several(board.layout(), seen) & board.open_cells()) {
       if (first >= second) break;
-      const CellSet witnesses = seen & board.layout().peer_set[first];
-      if (Finding step = find(first, second, witnesses)) return step;
+      const CellSet peers = seen & board.layout().peer_set[first];
+      if (Finding step = find(first, second, peers)) return step;
     }
   }
   return {};
 }
 
-// Whether some candidate, with what it forces in the two-digit cells around it, empties a cell.
-// That is far quicker to see than which pair comes first.
+// Returns whether some candidate, together with the digits that it forces in its bivalue peers,
+// leaves a cell with no candidate. This test is much quicker than finding the first aligned pair.
 bool has_aligned_pair(const Board& board, const CellSet& pairs) {
   const Layout& layout = board.layout();
   for (int digit = 0; digit < layout.size; ++digit) {
-    const CellSet witnesses = pairs & board.cells_for(digit);
-    for (int cell : seeing_several(layout, witnesses) & board.cells_for(digit)) {
-      std::array<CellSet, kMaxSize> barred{};
-      barred[digit] = layout.peer_set[cell];
-      for (int witness : witnesses& layout.peer_set[cell]) {
-        const int forced = lowest(board.candidates(witness) ^ bit(digit));
-        barred[forced] = barred[forced] | layout.peer_set[witness];
+    const CellSet peers = pairs & board.cells_for(digit);
+    for (int cell : seeing_several(layout, peers) & board.cells_for(digit)) {
+      std::array<CellSet, kMaxSize> ruled_out{};
+      ruled_out[digit] = layout.peer_set[cell];
+      for (int peer : peers& layout.peer_set[cell]) {
+        const int forced = lowest(board.candidates(peer) ^ bit(digit));
+        ruled_out[forced] = ruled_out[forced] | layout.peer_set[peer];
       }
       CellSet emptied = board.open_cells();
       for (int other = 0; other < layout.size; ++other) {
-        emptied = emptied - (board.cells_for(other) - barred[other]);
+        emptied = emptied - (board.cells_for(other) - ruled_out[other]);
       }
       if (!emptied.empty()) return true;
     }
@@ -118,8 +121,8 @@ bool has_aligned_pair(const Board& board, const CellSet& pairs) {
 Finding find_aligned_pair(const Board& board) {
   const CellSet pairs = board.cells_with_up_to(2);
   if (!has_aligned_pair(board, pairs)) return {};
-  const auto find = [&](int first, int second, const CellSet& witnesses) {
-    return Exclusion<2>(board, {first, second}, witnesses).find(Technique::kAlignedPair, 62);
+  const auto find = [&](int first, int second, const CellSet& peers) {
+    return Exclusion<2>(board, {first, second}, peers).find(Technique::kAlignedPair, 62);
   };
   return among_pairs(board, pairs, find);
 }
@@ -135,8 +138,8 @@ Finding find_aligned_triple(const Board& board) {
     for (int base : {first, second}) {
       for (Seat seat : layout.seats[base]) {
         for (int third : untried& layout.units[seat.unit].cell_set) {
-          const CellSet witnesses = common & layout.peer_set[third];
-          Exclusion<3> exclusion(board, {first, second, third}, witnesses);
+          const CellSet peers = common & layout.peer_set[third];
+          Exclusion<3> exclusion(board, {first, second, third}, peers);
           if (Finding step = exclusion.find(Technique::kAlignedTriple, 75)) return step;
         }
         untried = untried - layout.units[seat.unit].cell_set;

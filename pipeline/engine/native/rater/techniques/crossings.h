@@ -1,11 +1,13 @@
-// What pointing and claiming ask of a crossing.
+// Helpers for pointing and claiming. Both work on a crossing, where a source unit overlaps a target
+// unit.
 #pragma once
 
 #include "mask_lanes.h"
 
 namespace press {
 
-// The digits that the crossing locks and that still have places in the rest of its target.
+// Returns the digits that have two or more places in the source, all inside the crossing, and that
+// still have places in the rest of the target.
 inline Mask locked_digits(const Board& board, const Crossing& crossing) {
   const Mask rest_of_source = ~crossing.in_source, rest_of_target = ~crossing.in_target;
   return lanes_where(board.places(crossing.source), board.places(crossing.target),

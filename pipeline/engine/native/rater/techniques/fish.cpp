@@ -1,11 +1,13 @@
-// Fish: a digit whose places in n lines all lie in n crossing lines leaves the rest of those.
+// A fish is a digit whose places in n base lines all lie in n cover lines, which cross them. The
+// digit can be removed from the rest of the cover lines.
 #include "locked_sets.h"
 #include "techniques.h"
 
 namespace press {
 namespace {
 
-// `bases` and `covers` are the first units of the two directions.
+// `bases` and `covers` are unit indices. One is that of the first row, and the other is that of the
+// first column.
 Finding find_fish_along(const Board& board, Mask digits, int bases, int covers, int size,
                         const Step& blank) {
   const Layout& layout = board.layout();

@@ -1,5 +1,5 @@
-// Pointing and claiming: a digit whose places in one unit all lie in a second leaves the rest of
-// the second.
+// Pointing and claiming. If all of a digit's places in one unit also lie in a second unit, the
+// digit can be removed from the rest of the second.
 #include "crossings.h"
 #include "techniques.h"
 
@@ -16,14 +16,15 @@ Step locking_step(const Board& board, const Crossing& crossing, int digit, Techn
               .units = {crossing.source, crossing.target}};
 }
 
-// The hidden single that the lock leaves in another unit of the source's kind.
+// Finds a hidden single that those removals would leave in another unit of the source's kind.
 Finding single_after(const Board& board, const Crossing& crossing, int digit) {
   const Layout& layout = board.layout();
-  const CellSet survivors = board.cells_for(digit) - rest_of_target(layout, crossing);
-  const int first = crossing.source / layout.size * layout.size;  // units come a kind at a time
+  const CellSet remaining = board.cells_for(digit) - rest_of_target(layout, crossing);
+  // The units of each kind are stored together.
+  const int first = crossing.source / layout.size * layout.size;
   for (int unit = first; unit < std::min(first + layout.size, layout.unit_count); ++unit) {
     if (count(board.places(unit, digit)) < 2) continue;
-    const CellSet left = survivors & layout.units[unit].cell_set;
+    const CellSet left = remaining & layout.units[unit].cell_set;
     if (left.empty() || left.has_several()) continue;
     Step step = is_pointing(layout, crossing)
                     ? locking_step(board, crossing, digit, Technique::kDirectPointing, 17)

@@ -1,4 +1,6 @@
-// The pattern behind naked sets, hidden sets and fish: n members whose options number n in all.
+// A locked set is n members that have only n options between them. In a naked set the members are
+// cells and the options are digits. In a hidden set it is the other way round, and in a fish both
+// are lines.
 #pragma once
 
 #include "../board.h"
@@ -10,10 +12,10 @@ namespace detail {
 
 inline Mask members_with_two_to(int most, const Options& options) {
   return lanes_where(options, options, [most](Masks some, Masks) {
-    const Masks second_on = some & (some - 1);
-    Masks beyond = second_on;
+    const Masks all_but_lowest = some & (some - 1);
+    Masks beyond = all_but_lowest;
     for (int taken = 1; taken < most; ++taken) beyond &= beyond - 1;
-    return (second_on != 0) & (beyond == 0);
+    return (all_but_lowest != 0) & (beyond == 0);
   });
 }
 
@@ -34,16 +36,16 @@ bool extend_set(const Options& options, unsigned pool, int size, int wanted, Mas
 
 }  // namespace detail
 
-// Calls `visit(members, covered)` on each locked set, by rising mask of members, until it returns
-// true. A member needs two options or more.
+// Calls `visit(members, covered)` on each locked set, in increasing order of the members' mask,
+// until it returns true. Each member must have two or more options.
 template <class Visit>
 bool any_locked_set(const Options& options, int size, Visit visit) {
   const Mask pool = detail::members_with_two_to(size, options);
   return count(pool) >= size && detail::extend_set(options, pool, size, size, 0, 0, visit);
 }
 
-// Calls `visit(subset)` on each subset of `pool` with `size` members, by rising mask, until it
-// returns true.
+// Calls `visit(subset)` on each subset of `pool` with `size` members, in increasing order of mask,
+// until it returns true.
 template <class Visit>
 bool any_subset(unsigned pool, int size, Visit&& visit, Mask chosen = 0) {
   if (size == 0) return visit(chosen);
@@ -67,8 +69,8 @@ inline Options digits_by_position(const Board& board, int unit) {
   return options;
 }
 
-// Lines are counted from unit `first`, the first column or the first row. A position in a line is
-// also the number of the line that crosses there.
+// Returns a digit's places in each line. Lines are counted from unit `first`, which is the first
+// column or the first row. A position in a line is also the number of the line that crosses there.
 inline Options places_by_line(const Board& board, int first, int digit) {
   Options options{};
   for (int line = 0; line < board.layout().size; ++line) {

@@ -1,4 +1,4 @@
-// One test on all sixteen masks of a unit at once.
+// Runs one test on all sixteen masks of a unit at once, with SIMD instructions.
 #pragma once
 
 #include <cstring>
@@ -13,7 +13,8 @@ namespace press {
 
 using Masks = Mask __attribute__((vector_size(16)));
 
-// The indices at which `test(a, b)` holds. It is given eight masks of each at a time.
+// Returns the indices at which `test(a, b)` holds. The test is given eight masks from each array at
+// a time.
 template <class Test>
 Mask lanes_where(const Options& a, const Options& b, Test test) {
   Masks a_halves[2], b_halves[2];
@@ -26,7 +27,8 @@ Mask lanes_where(const Options& a, const Options& b, Test test) {
   constexpr Masks kBits = {1, 2, 4, 8, 16, 32, 64, 128};
   const Masks bits = (Masks(low) & kBits) | (Masks(high) & kBits << 8);
   const auto [first, second] = std::bit_cast<std::array<uint64_t, 2> >(bits);
-  return (first | second) * 0x0001000100010001 >> 48;  // sums four masks, which share no bit
+  // The multiplication adds up four masks, which have no bit in common.
+  return (first | second) * 0x0001000100010001 >> 48;
 #endif
 }
 

@@ -1,7 +1,8 @@
-// Naked and hidden sets: n cells of a unit and n digits that are bound to each other.
+// A naked set is n cells of a unit that have only n candidates between them. A hidden set is n
+// digits that have only n places in a unit between them.
 //
-// A set in a unit with few open cells is the complement of a smaller one of the other sort, which
-// is why each finder skips such units.
+// The other open cells of the unit always form a set of the opposite kind. Each search skips units
+// with so few open cells that the other set would be found first.
 #include "locked_sets.h"
 #include "techniques.h"
 

@@ -20,8 +20,8 @@ Finding find_full_house(const Board& board) {
 Finding find_hidden_single(const Board& board) {
   const Layout& layout = board.layout();
   for (int unit = 0; unit < layout.unit_count; ++unit) {
-    if (!board.lone_digits()[unit]) continue;
-    const int digit = lowest(board.lone_digits()[unit]);
+    if (!board.hidden_singles()[unit]) continue;
+    const int digit = lowest(board.hidden_singles()[unit]);
     const int cell = board.only_place(unit, digit);
     return Step{.technique = Technique::kHiddenSingle,
                 .value = layout.units[unit].kind == UnitKind::kBox ? 12 : 15,
@@ -34,7 +34,7 @@ Finding find_hidden_single(const Board& board) {
 void place_hidden_singles(Board& board) {
   for (bool placed = true; std::exchange(placed, false);) {
     for (int unit = 0; unit < board.layout().unit_count; ++unit) {
-      while (const Mask digits = board.lone_digits()[unit]) {
+      while (const Mask digits = board.hidden_singles()[unit]) {
         board.place(board.only_place(unit, lowest(digits)), lowest(digits));
         placed = true;
       }

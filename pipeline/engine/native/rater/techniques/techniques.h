@@ -1,12 +1,14 @@
-// The finders. Each returns the first instance of its pattern, in Sudoku Explainer's scan order,
-// and leaves the board as it is. Those that take a technique and a value serve several rungs.
+// The searches for each technique. Each returns the first instance of its pattern, in Sudoku
+// Explainer's scan order, and does not change the board. Those that take a technique and a value
+// serve several rungs of the ladder.
 #pragma once
 
 #include "../step.h"
 
 namespace press {
 
-// Where to look. A search that found nothing need only return to what has lost candidates since.
+// The units and digits to search. After a search finds nothing, it only needs to look again at
+// those that have lost candidates since.
 struct Scope {
   uint64_t units;
   Mask digits;
@@ -16,7 +18,8 @@ struct Scope {
 Finding find_full_house(const Board& board);
 Finding find_hidden_single(const Board& board);
 Finding find_naked_single(const Board& board);
-// All that there are and all that follow. The board ends the same in whatever order they go.
+// Places every hidden single, including those that appear along the way. The result does not depend
+// on their order.
 void place_hidden_singles(Board& board);
 
 // intersections.cpp
@@ -36,7 +39,8 @@ Finding find_fish(const Board& board, Scope scope, int size, Technique technique
 Finding find_xy_wing(const Board& board);
 Finding find_xyz_wing(const Board& board);
 
-// unique_loops.cpp, which returns the cheapest instance
+// unique_loops.cpp
+// This search returns the instance with the lowest value, which need not be the first.
 Finding find_unique_loop(const Board& board);
 
 // bug.cpp

@@ -1,4 +1,6 @@
-// Wings: a pivot {x,y} or {x,y,z} sees pincers {x,z} and {y,z}, so one of the three holds z.
+// In a wing, a pivot cell with the candidates {x,y} or {x,y,z} sees two pincer cells with {x,z} and
+// {y,z}. One of the three must take z, so z can be removed from any cell that sees all of those
+// that have it.
 #include "techniques.h"
 
 namespace press {
@@ -14,14 +16,14 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
       share_two = share_two | (share_one & board.cells_for(digit));
       share_one = share_one | board.cells_for(digit);
     }
-    CellSet untaken =
+    CellSet unlisted =
         pairs & layout.peer_set[pivot] & (pivot_size == 2 ? share_one - share_two : share_two);
-    if (!untaken.has_several()) continue;
+    if (!unlisted.has_several()) continue;
     std::array<int, 4 * kMaxSize + 8> pincers;
     int pincer_count = 0;
     for (Seat seat : layout.seats[pivot]) {
-      for (int peer : untaken& layout.units[seat.unit].cell_set) pincers[pincer_count++] = peer;
-      untaken = untaken - layout.units[seat.unit].cell_set;
+      for (int peer : unlisted& layout.units[seat.unit].cell_set) pincers[pincer_count++] = peer;
+      unlisted = unlisted - layout.units[seat.unit].cell_set;
     }
     for (int i = 0; i < pincer_count; ++i) {
       for (int j = i + 1; j < pincer_count; ++j) {
@@ -30,13 +32,13 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
         if (!is_single(z) || (board.candidates(left) | board.candidates(right)) != (digits | z)) {
           continue;
         }
-        CellSet victims =
+        CellSet targets =
             board.cells_for(lowest(z)) & layout.peer_set[left] & layout.peer_set[right];
-        if (digits & z) victims = victims & layout.peer_set[pivot];
-        if (victims.empty()) continue;
+        if (digits & z) targets = targets & layout.peer_set[pivot];
+        if (targets.empty()) continue;
         Step step{
             .technique = technique, .value = value, .cells = {pivot, left, right}, .digits = z};
-        step.remove(board, victims, z);
+        step.remove(board, targets, z);
         return step;
       }
     }

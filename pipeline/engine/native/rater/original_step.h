@@ -1,4 +1,4 @@
-// Carries a step from a puzzle's canonical form back to the puzzle as it was given.
+// Translates a step from a puzzle's canonical form back to the puzzle as it was given.
 #pragma once
 
 #include "../canonical.h"
@@ -14,7 +14,7 @@ inline int original_unit(const Layout& layout, const CanonicalForm& form, int un
   return original;
 }
 
-inline Step undisguised(const Layout& layout, const CanonicalForm& form, Step step) {
+inline Step original_step(const Layout& layout, const CanonicalForm& form, Step step) {
   const auto restore = [&](Candidate& candidate) {
     candidate = {form.original_cell[candidate.cell], form.original_digit[candidate.digit]};
   };

@@ -1,4 +1,4 @@
-// For each unit, the digits that have exactly one place in it.
+// The hidden singles of a board: for each unit, the digits that have exactly one place in it.
 #pragma once
 
 #include <cstring>
@@ -7,10 +7,10 @@
 
 namespace press {
 
-// The masks lie side by side, so that counting reads four units at a time.
-class LoneDigits {
+// The masks are stored side by side, so that one 64-bit read counts four units.
+class HiddenSingles {
  public:
-  struct Lone {
+  struct Single {
     int unit, digit;
   };
 
@@ -23,8 +23,9 @@ class LoneDigits {
     return total + count_word(four_from(units / 4 * 4) & ((uint64_t{1} << units % 4 * 16) - 1));
   }
 
-  // By unit and then by digit, the one that has `rank` others before it. There must be one.
-  Lone at(int rank, int units) const {
+  // Returns the single that has `rank` others before it, in order of unit and then of digit. There
+  // must be such a single in the first `units` units.
+  Single at(int rank, int units) const {
     int first = 0, before = 0, passed = 0;
     for (int unit = 0; unit + 4 < units; unit += 4) {
       passed += count_word(four_from(unit));
