@@ -102,3 +102,46 @@ def test_uniqueness_techniques_are_sound_under_the_diagonal_rule():
     assert all(
         assert_sound(p, DIAGONAL.layout) for p, some in zip(puzzles, used, strict=True) if some
     )
+
+
+# Each row has the type, the cells in the pattern, the helpers and the rating of the hardest step.
+DEADLY_PATTERNS = {
+    "loop of eight": (
+        "4..3....89...8..42..1..5.3.31254.................19263.3.1..8..79..2...11....7..4",
+        (1, 8, 0, 4.7),
+    ),
+    "loop of ten": (
+        "4..1.2....2..94..71..3..49.54....839.........891....64.85..9..66..82..5....6.5..8",
+        (1, 10, 0, 5.0),
+    ),
+    "loop of fourteen": (
+        "....9.5..1..4......9.53...7..4...73....2.9....72...1..6...58.9......6..4..3.2....",
+        (2, 14, 0, 5.0),
+    ),
+    "rectangle with a hidden triple": (
+        "....2..1.12.4..7.95...73..66.....9....43.58....5.....42..93...83.1..4.97.5..6....",
+        (3, 4, 2, 4.6),
+    ),
+    "rectangle with a naked triple": (
+        "6..35..18....2...4.18...3..1...3.7.2.........8.9.1...6..6...54.2...4....45..61..9",
+        (3, 4, 2, 4.7),
+    ),
+    "BUG with a naked quad": (
+        ".9.....2......27964.1...5....41.3.7.6.......9.7.5.63....9...8.72387......6.....1.",
+        (3, 2, 3, 6.0),
+    ),
+}
+
+
+@pytest.mark.parametrize(("puzzle", "expected"), DEADLY_PATTERNS.values(), ids=DEADLY_PATTERNS)
+def test_a_deadly_pattern_is_rated_by_its_size_and_its_helpers(puzzle, expected):
+    step = max(kernel.solution_path(CLASSIC.layout, puzzle), key=lambda step: step.rating)
+    assert (step.variant, len(step.cells), len(step.helpers), step.rating) == expected
+    assert assert_sound(puzzle)
+
+
+def test_a_loop_that_the_scale_misses_is_not_used():
+    # This has a sound loop of type 2, but its every ring passes over a different extra digit.
+    puzzle = ".....4...5....17.4..6.2...3...29..311.......227..13...7...6.9..9.83....6...1....."
+    path = kernel.solution_path(CLASSIC.layout, puzzle)
+    assert Technique.UNIQUE_LOOP not in {step.technique for step in path}
