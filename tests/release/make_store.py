@@ -15,6 +15,7 @@ from pathlib import Path
 from pipeline import Filter, Press
 from tests.release.stores import OUTPUTS
 from tests.support.desk import RunningDesk
+from tests.support.gates import piped
 from tests.support.servers import PROGRAM, Redis, Worker, wait_for
 from tests.support.sql import sql
 
@@ -258,14 +259,3 @@ class Scene:
         assert found.state == state and 0 < found.done != found.total, found
         self.broker.client.flushall()
         return job
-
-
-@contextmanager
-def piped(name):
-    """Puts a named pipe in a file's place, so that its reader waits. Gives the file's text."""
-    path, text = Path(name), Path(name).read_text()
-    path.unlink()
-    os.mkfifo(path)
-    yield text
-    path.unlink()
-    path.write_text(text)

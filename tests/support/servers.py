@@ -1,5 +1,6 @@
 """Throwaway Redis and PostgreSQL servers, and workers, on loopback."""
 
+import json
 import os
 import shutil
 import signal
@@ -30,6 +31,17 @@ def wait_for(look: Callable[[], Value | None], what: str, seconds: float = 60) -
             return found
         time.sleep(0.05)
     raise TimeoutError(f"waited {seconds} s for {what}")
+
+
+def children_of(pid: int) -> list[int]:
+    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True)
+    return [int(child) for child in listed.stdout.split()]
+
+
+def has_ended(pid: int) -> bool:
+    """An orphan that nobody has waited for counts as ended."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return state.strip()[:1] in (b"", b"Z")
 
 
 def free_port() -> int:
@@ -78,8 +90,9 @@ class Postgres:
         self._run("initdb", "--username=press", "--auth=trust", "--no-sync", "--encoding=UTF8")
         self.start()
 
-    def start(self) -> None:
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -N 200"
+    def start(self, *, sync: bool = True) -> None:
+        """With `sync`, recovery from a crash first flushes every file, which can take seconds."""
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -N 200 -c fsync={sync}"
         self._run("pg_ctl", "start", "--wait", "--log", str(self.folder / "log"), "-o", options)
 
     def crash(self) -> None:
@@ -121,8 +134,13 @@ class Worker:
             os.killpg(self.process.pid, number)
 
     def children(self) -> list[int]:
-        listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
-        return [int(pid) for pid in listed.stdout.split()]
+        return children_of(self.process.pid)
+
+    def stages(self, job: int) -> set[str]:
+        """Those that its log says it has worked on for a job."""
+        lines = self.log.read_text().split("\n")[:-1]  # The last may be half written.
+        entries = (json.loads(line) for line in lines if line.startswith("{"))
+        return {entry["stage"] for entry in entries if entry.get("job") == job and "stage" in entry}
 
     def stop(self) -> None:
         self.signal_all(signal.SIGKILL)
