@@ -5,16 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import Press, PressError
-from tests.support.servers import PROGRAM, wait_for
-
-
-def stored():
-    try:
-        with Press() as press:
-            return sum(row.total for row in press.stats())
-    except PressError:
-        return 0
+from pipeline import Press
+from tests.support.gates import SqliteGate, half_done, in_hand
+from tests.support.servers import PROGRAM
 
 
 def test_generate_then_query_and_stats(run):
@@ -41,9 +34,27 @@ def test_a_bad_order_leaves_nothing_behind(run, options):
     assert not list(Path().iterdir())
 
 
-def test_ctrl_c_keeps_finished_batches():
-    with subprocess.Popen([PROGRAM, "generate", "--level", "easy:90000000"]) as process:
-        before = wait_for(stored, "the first batch")
-        process.send_signal(signal.SIGINT)
+def test_ctrl_c_pauses_a_job_which_resumes_to_the_puzzles_of_a_quiet_run(run):
+    db = "sudoku-press.db"
+    gate = SqliteGate(db, stored=1)
+    command = [PROGRAM, "generate", "--level=easy:1000", "--level=hard:250", "--seed=5"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            gate.hold()
+            before = half_done(db)
+            process.send_signal(signal.SIGINT)
+            said = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     assert process.returncode == 130
-    assert stored() >= before
+    assert "Job 1 is paused. Go on with `sudoku-press jobs resume 1`." in said
+    assert half_done(db, "paused").done == before.done
+    assert in_hand(db) == []
+
+    gate.open()
+    with Press(db) as press, Press("quiet.db") as quiet:
+        assert press.count() == before.done
+        run("jobs", "resume", 1)
+        quiet.generate({"easy": 1000, "hard": 250}, seed=5)
+        assert list(press.query()) == list(quiet.query())
+        assert (press.job(1).state, press.job(1).done, press.count()) == ("done", 1250, 1250)

@@ -1,8 +1,10 @@
 import signal
 
 from tests.cluster.conftest import cluster  # noqa: F401
-from tests.support.servers import wait_for
+from tests.support.gates import SqliteGate, half_done, in_hand
+from tests.support.servers import children_of, has_ended, wait_for
 
+DB = "sudoku-press.db"
 BOOK = {"title": "Desk", "sections": [{"level": "easy", "count": 4}]}
 
 
@@ -10,21 +12,46 @@ def total(desk):
     return sum(row["total"] for row in desk.get("stock")["items"])
 
 
+def states(desk):
+    return [(job["action"], job["state"]) for job in desk.get("jobs")["items"]]
+
+
 def test_an_order_is_exact_through_a_cancellation_and_a_killed_desk(start_desk):
-    desk = start_desk("--threads=1")
-    job = desk.post("orders", levels={"extreme": 60})["id"]
-    wait_for(lambda: total(desk), "the first puzzles")
+    gate, desk = SqliteGate(DB, stored=1), start_desk("--threads=1")
+    job = desk.post("orders", levels={"easy": 1500}, seed=1)["id"]
+    gate.hold()
+    first = half_done(DB).done
     assert desk.post(f"jobs/{job}/cancel")["state"] == "cancelled"
+    assert half_done(DB, "cancelled").done == total(desk) == first
+    assert in_hand(DB) == []
+
+    gate.move(stored=first + 1)
     assert desk.post(f"jobs/{job}/resume")["state"] == "running"
+    gate.hold()
+    second = half_done(DB).done
+    (process,) = children_of(desk.process.pid)
     desk.stop(signal.SIGKILL)
+    wait_for(lambda: has_ended(process), "the job's process to follow the desk")
+    assert half_done(DB).done == second > first
+
+    gate.open()
     desk.start()
-    assert (desk.ended(job)["state"], total(desk)) == ("done", 60)
+    ended = desk.ended(job)
+    assert (ended["state"], ended["done"], total(desk)) == ("done", 1500, 1500)
 
 
 def test_a_book_is_paused_resumed_elsewhere_and_refused_a_second_time(start_desk, run):
-    desk = start_desk()
+    gate, desk = SqliteGate(DB, stored=0), start_desk()
     job = desk.post("books", **BOOK)["id"]
-    assert desk.post(f"jobs/{job}/pause")["state"] == "paused"
+    gate.hold()
+    wait_for(lambda: desk.get(f"jobs/{job}")["seconds"], "the book to note its order")
+    assert states(desk) == [("generate", "running"), ("book", "running")]
+    desk.post(f"jobs/{job}/pause")
+    assert states(desk) == [("generate", "cancelled"), ("book", "paused")]
+    wait_for(lambda: not children_of(desk.process.pid), "the job's process to end")
+    assert desk.get(f"jobs/{job}/volumes")["items"] == []
+
+    gate.open()
     assert "built 1 volume" in run("jobs", "resume", job).stderr
     (volume,) = desk.get(f"jobs/{job}/volumes")["items"]
     assert volume["pages"] == desk.post("books/preview", **BOOK)["pages"]
@@ -34,10 +61,12 @@ def test_a_book_is_paused_resumed_elsewhere_and_refused_a_second_time(start_desk
 
 
 def test_a_book_draws_on_the_workers(cluster, start_desk):  # noqa: F811
-    cluster.start_worker(wait=False)
+    started = cluster.start_worker(wait=False)
     desk = start_desk()
     assert desk.ended(desk.post("books", **BOOK)["id"])["state"] == "done"
+    wait_for(lambda: started.stages(job=2) == {"generate", "check", "rate"}, "the worker's log")
     (worker,) = desk.get("workers")["items"]
     assert worker["name"] in desk.http.get("/").text
     assert desk.get("jobs")["items"][0]["workers"] == 1
-    assert desk.http.get("/api/puzzles", params={"tag": "\0"}).status_code < 500
+    refused = desk.http.get("/api/puzzles", params={"tag": "\0"})
+    assert (refused.status_code, list(refused.json())) == (400, ["error"])
