@@ -50,7 +50,7 @@ def cost(level: str = "hard", count: int = 30_000, workers: int = 2, processes: 
         before = server_cpu(cluster)
         producer = measure(order)
         spent = [now - then for now, then in zip(server_cpu(cluster), before, strict=True)]
-        with cluster.database.read() as connection:
+        with cluster.store.database.read() as connection:
             batches = connection.exec_driver_sql("SELECT batch_count FROM jobs").scalar_one()
         log = (cluster.folder / "workers.log").read_text()
     total = sum(spent) + producer.cpu

@@ -17,9 +17,9 @@ from sqlalchemy import insert, literal, select
 from benchmarks.timing import PROGRAM, measure
 from pipeline import Filter, Press
 from pipeline.engine.identity import ID_LENGTH, as_id
-from pipeline.store import ledger, models
-from pipeline.store.connection import Database
-from pipeline.store.schema import open_database
+from pipeline.store import Store, tables
+from pipeline.store.database import Database
+from pipeline.store.ledger import Ledger
 from tests.support.servers import Postgres
 
 MIX = {
@@ -42,7 +42,7 @@ PAGES = {
 
 def fill(database: Database, total: int) -> None:
     """Copies the rows that are there up to a total. Indexes are built afterwards, to save time."""
-    table, random = models.puzzles, Random(1)
+    table, random = tables.puzzles, Random(1)
     names = ", ".join(column.name for column in table.c if column.name not in ("number", "id"))
     seeds = sum(MIX.values())
     with database.write() as connection:
@@ -59,12 +59,12 @@ def fill(database: Database, total: int) -> None:
             )
         for index in table.indexes:
             index.create(connection)
-        book = ledger.next_issue(connection, "Used")
+        book = Ledger.locked(connection).next_issue("Used")
         used = select(table.c.id, literal(book), table.c.number, table.c.kind, table.c.level).where(
             table.c.number % 100 == 0
         )
         connection.execute(
-            insert(models.entries).from_select(
+            insert(tables.entries).from_select(
                 ["puzzle_id", "publication_id", "number", "kind", "level"], used
             )
         )
@@ -87,7 +87,7 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> str:
 def report(location: str, total: int, folder: Path) -> None:
     with Press(location, broker="") as press:
         press.generate(MIX, seed=1)
-        with closing(open_database(location, create=False)) as database:
+        with closing(Store.open(location, create=False).database) as database:
             fill(database, total)
 
         def two_pages(where: Filter) -> None:

@@ -7,8 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from benchmarks.timing import PROGRAM
-from pipeline.store import workers
-from pipeline.store.schema import open_database
+from pipeline.store import Store
 from tests.support.servers import Postgres, Redis, Worker, wait_for
 
 
@@ -22,7 +21,7 @@ class Rig:
         stack.callback(self.postgres.stop)
         url = self.postgres.new_database()
         os.environ.update(SUDOKU_PRESS_DB=url, SUDOKU_PRESS_BROKER=self.redis.url)
-        self.database = stack.enter_context(closing(open_database(url, create=True)))
+        self.store = stack.enter_context(closing(Store.open(url, create=True)))
         self.workers: list[Worker] = []
         stack.callback(lambda: [worker.stop() for worker in self.workers])
 
@@ -34,11 +33,7 @@ class Rig:
         return (self.folder / "workers.log").read_text()[-12_000:]
 
     def wait_for_workers(self) -> None:
-        def all_alive() -> bool:
-            with self.database.read() as connection:
-                return len(workers.alive(connection)) >= len(self.workers)
-
-        wait_for(all_alive, "the workers")
+        wait_for(lambda: len(self.store.workers.alive()) >= len(self.workers), "the workers")
 
 
 @contextmanager

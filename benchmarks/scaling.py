@@ -17,8 +17,7 @@ from benchmarks.timing import PROGRAM, Cost, measure
 from pipeline import Press
 from pipeline.engine.identity import as_id
 from pipeline.model.rows import COLUMNS
-from pipeline.store import models, puzzles
-from pipeline.store.schema import open_database
+from pipeline.store import Store, puzzles, tables
 from tests.support.puzzles import PUZZLE, dug
 
 BATCH, BATCHES = 4000, 10
@@ -48,10 +47,10 @@ def threads(folder: Path) -> None:
 def storing(location: str, total: int) -> None:
     with Press(location, broker="") as press:
         press.generate(MIX, seed=1)
-    with closing(open_database(location, create=False)) as database:
+    with closing(Store.open(location, create=False).database) as database:
         fill(database, total)
         with database.read() as connection:
-            query = select(*(models.puzzles.c[name] for name in COLUMNS))
+            query = select(*(tables.puzzles.c[name] for name in COLUMNS))
             rows = connection.execute(query.limit(BATCH)).all()
         random = Random(2)
 

@@ -17,7 +17,7 @@ from benchmarks.rig import Rig, rig
 from benchmarks.timing import PROGRAM
 from pipeline import Filter, Job, Press
 from pipeline.jobs.broker import make_app, publish
-from pipeline.jobs.patience import patiently
+from pipeline.jobs.retry import with_retries
 from pipeline.store.batches import LEASE_SECONDS, Message
 from tests.support.servers import wait_for
 
@@ -43,12 +43,12 @@ class Soak:
         ]
 
     def job(self) -> Job:
-        return patiently(lambda: self.press.job(self.job_id))
+        return with_retries(lambda: self.press.job(self.job_id))
 
     def start_job(self, seed: int) -> None:
-        before = len(patiently(self.press.jobs))
+        before = len(with_retries(self.press.jobs))
         self._produce("generate", f"--seed={seed}", *(f"--level={k}:{n}" for k, n in ORDER.items()))
-        wait_for(lambda: len(patiently(self.press.jobs)) > before, "the job")
+        wait_for(lambda: len(with_retries(self.press.jobs)) > before, "the job")
         self.job_id = self.press.jobs()[0].id
 
     def seconds_to_progress(self) -> float:
@@ -101,12 +101,12 @@ class Soak:
 
     def repeat_messages(self) -> None:
         def announced() -> list[Message]:
-            with self.cluster.database.read() as connection:
+            with self.cluster.store.database.read() as connection:
                 rows = connection.exec_driver_sql("SELECT stage, job_id, number FROM batches")
                 return [Message(*row) for row in rows]
 
         with make_app(self.cluster.redis.url) as app:
-            publish(app, patiently(announced) * 2)
+            publish(app, with_retries(announced) * 2)
 
     def _produce(self, *arguments: str) -> None:
         quiet = subprocess.DEVNULL

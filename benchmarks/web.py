@@ -11,7 +11,7 @@ from statistics import median
 
 from benchmarks.library import MIX, fill
 from pipeline import Filter, Press
-from pipeline.store.schema import open_database
+from pipeline.store import Store
 from tests.support import servers
 from tests.support.desk import RunningDesk
 
@@ -47,7 +47,7 @@ PAGES = [
 def timings(location: str, folder: Path) -> dict[str, float]:
     with Press(location, broker="") as press:
         press.generate(MIX, seed=1)
-        with closing(open_database(location, create=False)) as database:
+        with closing(Store.open(location, create=False).database) as database:
             fill(database, TOTAL)
         press.generate({"easy": 100}, kind="6x6", seed=1)
         key = next(press.query(Filter(level="diabolical"), limit=1)).id

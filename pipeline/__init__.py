@@ -7,17 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.api.explaining import explain
-    from pipeline.api.grids import rate, rate_all, solve, solve_all, validate
-    from pipeline.api.press import Press
-    from pipeline.errors import PressError
+    from pipeline.errors import (
+        FailedProof,
+        FileError,
+        ImpossibleOrder,
+        JobStopped,
+        NotFound,
+        Outage,
+        PressError,
+    )
     from pipeline.model.filters import Filter
+    from pipeline.model.grid import Status
+    from pipeline.model.layout import Cage
+    from pipeline.model.levels import Level
     from pipeline.model.records import (
         Audit,
         Book,
         Deduction,
         Explanation,
+        Inference,
         Job,
+        Mark,
         Proof,
         Provenance,
         Puzzle,
@@ -28,14 +38,30 @@ if TYPE_CHECKING:
         Validation,
         Volume,
     )
+    from pipeline.model.rules import Clash
+    from pipeline.model.steps import Technique
+    from pipeline.model.symmetry import Symmetry
+    from pipeline.press.grids import explain, rate, rate_all, solve, solve_all, validate
+    from pipeline.press.library import Press
 
 __all__ = [
     "Audit",
     "Book",
+    "Cage",
+    "Clash",
     "Deduction",
     "Explanation",
+    "FailedProof",
+    "FileError",
     "Filter",
+    "ImpossibleOrder",
+    "Inference",
     "Job",
+    "JobStopped",
+    "Level",
+    "Mark",
+    "NotFound",
+    "Outage",
     "Press",
     "PressError",
     "Proof",
@@ -44,7 +70,10 @@ __all__ = [
     "Quota",
     "Rating",
     "Solution",
+    "Status",
     "Stock",
+    "Symmetry",
+    "Technique",
     "Validation",
     "Volume",
     "explain",
@@ -55,13 +84,29 @@ __all__ = [
     "validate",
 ]
 
-_HOMES = ["errors", "model.filters", "model.records", "api.grids", "api.explaining", "api.press"]
+# A name is looked for in these modules in turn, so the slowest to load come last.
+_MODULES = [
+    "errors",
+    "model.filters",
+    "model.grid",
+    "model.layout",
+    "model.levels",
+    "model.records",
+    "model.rules",
+    "model.steps",
+    "model.symmetry",
+    "press.grids",
+    "press.library",
+]
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for home in _HOMES:
-                if found := getattr(import_module(f"pipeline.{home}"), name, None):
+            for module in _MODULES:
+                if found := getattr(import_module(f"pipeline.{module}"), name, None):
                     return found
         raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

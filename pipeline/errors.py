@@ -1,4 +1,8 @@
-"""Errors fit to show a user. Callers of the library need catch only `PressError`."""
+"""Errors that are fit to show a user. A caller of the library need catch only `PressError`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 
 
 class PressError(Exception):
@@ -14,7 +18,7 @@ class NotFound(PressError):
 
 
 class Busy(PressError):
-    """As much work is under way as is allowed."""
+    """The desk already has as much work under way as it allows."""
 
 
 class ImpossibleOrder(PressError):
@@ -22,4 +26,34 @@ class ImpossibleOrder(PressError):
 
 
 class FailedProof(PressError):
-    """A book was laid out, but what was read back from it is wrong."""
+    """A book was typeset, but what was read back from it is wrong."""
+
+
+class JobStopped(PressError):
+    """The job behind a call was paused, cancelled or resumed by someone else before it ended."""
+
+
+class FileError(PressError, OSError):
+    """A file cannot be read or written. It is also the `OSError` that the system raised."""
+
+    def __str__(self) -> str:
+        return f"{self.filename or 'output'}: {self.strerror}."
+
+
+@contextmanager
+def file_errors(name: object = None) -> Iterator[None]:
+    """Turns an `OSError` into a `FileError`. If the error names no file, `name` is blamed."""
+    try:
+        yield
+    except FileError:
+        raise
+    except OSError as error:
+        original: type = type(error)
+        file = error.filename2 or error.filename or (name and str(name))
+        raise _file_error_type(original)(error.errno, error.strerror or str(error), file) from None
+
+
+@cache
+def _file_error_type(original: type) -> type[FileError]:
+    """A program that catches `PermissionError` or the like must go on catching it."""
+    return FileError if original is OSError else type("FileError", (FileError, original), {})

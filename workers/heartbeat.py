@@ -13,11 +13,11 @@ from celery import signals
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.errors import Outage, PressError
 from pipeline.jobs.broker import publish, require_reachable
-from pipeline.jobs.dispatch import advance
-from pipeline.store import jobs, workers
-from pipeline.store.connection import evict_frozen
-from pipeline.store.schema import open_database, require_current
-from workers.application import BROKER, DB, app, database
+from pipeline.jobs.scheduling import advance
+from pipeline.store import Store
+from pipeline.store.job_transaction import JobState
+from pipeline.store.workers import HEARTBEAT_SECONDS, WorkerRow
+from workers.application import BROKER, DB, app, store
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ _stopping = threading.Event()
 def check_servers(**_: Any) -> None:
     try:
         require_reachable(BROKER)
-        open_database(DB, create=True).close()
+        Store.open(DB, create=True).close()
     except PressError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
@@ -36,7 +36,7 @@ def check_servers(**_: Any) -> None:
 
 @signals.worker_ready.connect
 def start_beating(sender: Any, **_: Any) -> None:
-    me = workers.Worker(
+    me = WorkerRow(
         name=f"{sender.hostname}:{os.getpid()}",
         queues=",".join(app.amqp.queues.consume_from),
         slots=sender.controller.concurrency,
@@ -51,7 +51,7 @@ def stop_beating(**_: Any) -> None:
     _stopping.set()
 
 
-def _keep_beating(me: workers.Worker) -> None:
+def _keep_beating(me: WorkerRow) -> None:
     while not _stopping.is_set():
         try:
             _beat(me)
@@ -61,23 +61,19 @@ def _keep_beating(me: workers.Worker) -> None:
             log.error("Refusing work: %s", error)
         except Exception:
             log.exception("The heartbeat failed, and goes on.")
-        _stopping.wait(workers.HEARTBEAT_SECONDS)
-    with suppress(Outage), database().write() as connection:
-        workers.leave(connection, me.name)
+        _stopping.wait(HEARTBEAT_SECONDS)
+    with suppress(Outage):
+        store().workers.leave(me.name)
 
 
-def _beat(me: workers.Worker) -> None:
-    with database().write() as connection:
-        require_current(connection)
-        workers.beat(connection, me)
-        evict_frozen(connection)
-        running = jobs.running_on_workers(connection)
-    for job_id, version in running.items():
-        if version != ENGINE_VERSION:
-            _refuse(job_id, version)
+def _beat(me: WorkerRow) -> None:
+    store().workers.beat(me)
+    for row in store().jobs.find(state=JobState.RUNNING, on_workers=True):
+        if row.engine_version != ENGINE_VERSION:
+            _refuse(row.id, row.engine_version)
             continue
-        with database().write() as connection:
-            messages = advance(connection, job_id, threads=None)
+        with store().jobs.changing(row.id) as job:
+            messages = advance(job, threads=None)
         publish(app, messages)
 
 

@@ -7,9 +7,9 @@ from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.errors import PressError
 from pipeline.jobs.broker import publish, task_name
 from pipeline.jobs.work import work_on
-from pipeline.store import jobs, workers
 from pipeline.store.batches import Message
-from workers.application import app, database
+from pipeline.store.job_transaction import JobState
+from workers.application import app, store
 
 _PASS_ON_SECONDS = 1
 
@@ -30,7 +30,7 @@ def check(job_id: int, number: int) -> None:
 
 @app.task(name=task_name("rate"))
 def rate(job_id: int, number: int) -> None:
-    """Grades and stores them."""
+    """Rates and stores them."""
     _run(Message("rate", job_id, number))
 
 
@@ -42,17 +42,16 @@ def solve(job_id: int, number: int) -> None:
 
 def _run(message: Message) -> None:
     try:
-        publish(app, work_on(database(), message, threads=None) or _passed_on(message))
+        publish(app, work_on(store(), message, threads=None) or _passed_on(message))
     except PressError as error:
         log.error("Refused: %s", error, extra={"job": message.job_id, "batch": message.number})
 
 
 def _passed_on(message: Message) -> list[Message]:
     """A message for another engine version goes back on its queue, if some worker runs that."""
-    with database().read() as connection:
-        wanted = jobs.running_on_workers(connection).get(message.job_id, ENGINE_VERSION)
-        if wanted == ENGINE_VERSION:
-            return []
-        able = [worker for worker in workers.alive(connection) if worker.engine_version == wanted]
+    running = store().jobs.find(id=message.job_id, state=JobState.RUNNING, on_workers=True)
+    if not running or (wanted := running[0].engine_version) == ENGINE_VERSION:
+        return []
+    able = [worker for worker in store().workers.alive() if worker.engine_version == wanted]
     time.sleep(_PASS_ON_SECONDS)
     return [message] if any(message.stage in worker.queues for worker in able) else []

@@ -17,7 +17,6 @@ _VIEW: View[Volume] = View(
     {"volume": 6, "puzzles": 7, "pages": 5, "print_cost": 10, "folder": 0},
     lambda v: v.folder,
 )
-_TEMPLATE = Path(__file__).parents[1] / "publishing" / "template.toml"
 
 
 def book(
@@ -73,8 +72,10 @@ def book(
     --volumes 12 --trim 6x9 --printer kdp --out series
     """
     if init:
+        from pipeline.press.books import spec_template
+
         with (spec or Path("book.toml")).open("xb") as file:
-            file.write(_TEMPLATE.read_bytes())
+            file.write(spec_template())
         say(f"Wrote {file.name}. Edit it, then run: sudoku-press book {file.name} --out my-book")
         return
     if out is None:

@@ -1,18 +1,17 @@
+import sys
 from dataclasses import asdict
 from types import SimpleNamespace
 from typing import Annotated
 
 import typer
 
-from pipeline.api.explaining import explanations
-from pipeline.api.grids import with_unreadable
 from pipeline.cli import options
-from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import chosen
+from pipeline.cli.output import chosen, exit_unless
+from pipeline.formats.answers import Answer, write_answers
 from pipeline.formats.entries import Chunk
-from pipeline.formats.reading import read_chunks
 from pipeline.formats.tabular import Format, View
 from pipeline.model.records import Deduction, Explanation, field_names
+from pipeline.press.files import explain_files
 
 _STEP_FIELDS = field_names(Deduction)
 _JSON: View[SimpleNamespace] = View(["puzzle", "status", *_STEP_FIELDS], {})
@@ -31,7 +30,7 @@ def _text(explanation: Explanation) -> str:
 
 
 def _rows(explanation: Explanation) -> list[SimpleNamespace]:
-    """A row for each step, or one for a grid that has none."""
+    """Makes a row for each step, or one for a grid that has none."""
     blank = dict.fromkeys(_STEP_FIELDS)
     steps = [asdict(step) for step in explanation.steps]
     if explanation.status == "unique" and not explanation.finished:
@@ -55,13 +54,12 @@ def explain(
     form = chosen(form)
     view = {Format.JSONL: _JSON, Format.CSV: _CSV}.get(form)
 
-    def answer(chunk: Chunk) -> Answer:
-        found = with_unreadable(chunk, explanations(chunk.grids, hint), Explanation)
+    def answer(chunk: Chunk, found: list[Explanation]) -> Answer:
         if view:
             text = view.body(form, (row for one in found for row in _rows(one)))
         else:
             text = "".join(map(_text, found)).encode()
         return Answer(chunk, text, all(one.status == "unique" for one in found))
 
-    chunks = read_chunks(inputs, kind, 8)
-    print_answers(view.header(form) if view else b"", map(answer, chunks))
+    answers = (answer(*pair) for pair in explain_files(inputs, kind, hint))
+    exit_unless(write_answers(sys.stdout.buffer, view.header(form) if view else b"", answers))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.filtering import choosing
+from pipeline.cli.filtering import with_filter_options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import say
 from pipeline.model.filters import Filter
@@ -12,7 +12,7 @@ from pipeline.model.filters import Filter
 _FORMATS = ".txt, .sdm, .csv, .jsonl, .xlsx, .opensudoku; or .ipuz, .svg, .png for a file a puzzle."
 
 
-@choosing
+@with_filter_options
 def export(
     where: Filter,
     how: dict[str, Any],

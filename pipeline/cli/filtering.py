@@ -1,8 +1,7 @@
 """The options with which `query` and `export` choose puzzles."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Annotated, Any
 
@@ -10,58 +9,57 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.options import text_option
-from pipeline.model.filters import Filter
+from pipeline.model import filters
+from pipeline.model.filters import FILTER_FIELDS, Filter, FilterField
 
-Names = list[str] | None
+# Any other type of field is taken as it is declared.
+_OPTION_TYPES: dict[object, object] = {filters.Names: list[str] | None, filters.Span: str | None}
 
 
-def _choice(
-    id: Annotated[Names, text_option("--id", "ID", "May be repeated.")] = None,
-    level: Annotated[Names, text_option("--level", "NAME", "May be repeated.")] = None,
-    kind: options.Kind = None,
-    rating: options.Ratings = None,
-    minutes: options.Minutes = None,
-    clues: options.Clues = None,
-    symmetry: Annotated[str | None, text_option("--symmetry", "NAME", "Of the clues.")] = None,
-    needs: options.Needs = None,
-    avoids: Annotated[Names, text_option("--avoids", "TECHNIQUE", "One that it does not.")] = None,
-    job: Annotated[int | None, text_option("--job", "ID", "The job that stored them.")] = None,
-    tag: Annotated[str | None, text_option("--tag", "TEXT", "As given to `import`.")] = None,
-    imported: Annotated[
-        bool | None, typer.Option("--imported/--generated", help="By origin.")
-    ] = None,
-    used: Annotated[
-        bool | None, typer.Option("--used/--unused", help="In the ledger or not.")
-    ] = None,
-    book: Annotated[str | None, text_option("--book", "TITLE", "In any volume of it.")] = None,
+def _selection(
     sort: Annotated[
         str | None,
         text_option("--sort", "KEY", "id, rating, minutes, clues or added; -KEY for falling."),
     ] = None,
     after: Annotated[
-        str | None, text_option("--after", "ID", "The last of the page before.")
+        str | None, text_option("--after", "ID", "Go on after the puzzle with this id.")
     ] = None,
-    limit: Annotated[int | None, text_option("--limit", "N", "At most so many.")] = None,
-    sample: Annotated[int | None, text_option("--sample", "N", "So many at random.")] = None,
+    limit: Annotated[int | None, text_option("--limit", "N", "Give at most so many.")] = None,
+    sample: Annotated[int | None, text_option("--sample", "N", "Pick so many at random.")] = None,
     seed: options.Seed = None,
 ) -> None:
-    """Only its signature is used."""
+    """Only the signature is used. It lists the options that sort and limit the matches."""
 
 
-def choosing(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command those options in place of its arguments `where` and `how`."""
-    shared, own = inspect.signature(_choice).parameters, inspect.signature(command).parameters
+def _option_for(field: FilterField) -> inspect.Parameter:
+    flag, about = f"--{field.name}", field.about
+    if field.type == filters.Flag:
+        option: object = typer.Option(f"{flag}/--{field.hint}", help=about)
+    else:
+        option = text_option(
+            flag, field.hint, about + " May be repeated." * (field.type == filters.Names)
+        )
+    annotation = Annotated[_OPTION_TYPES.get(field.type, field.type), option]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def with_filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of a filter for its `where`, and of a selection for its `how`."""
+    selecting, own = inspect.signature(_selection).parameters, inspect.signature(command).parameters
 
     @wraps(command)
     def run(**given: Any) -> None:
-        how = {name: value for name in shared if (value := given.pop(name)) is not None}
-        where = Filter(
-            **{field.name: how.pop(field.name) for field in fields(Filter) if field.name in how}
-        )
+        def taken(names: Iterable[str]) -> dict[str, Any]:
+            return {name: value for name in names if (value := given.pop(name)) is not None}
+
+        where, how = Filter(**taken(field.name for field in FILTER_FIELDS)), taken(selecting)
         command(where=where, how=how, **given)
 
     kept = [parameter for name, parameter in own.items() if name not in ("where", "how")]
-    everything = [p.replace(kind=p.KEYWORD_ONLY) for p in [*shared.values(), *kept]]
+    everything = [*map(_option_for, FILTER_FIELDS), *selecting.values(), *kept]
+    everything = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in everything]
     run.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in everything}
     return run

@@ -6,8 +6,8 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.progress import conclude, watching
 from pipeline.errors import PressError
-from pipeline.jobs.order import DEFAULT_BUDGET, implied_level
 from pipeline.model.symmetry import Symmetry
+from pipeline.press.service import DEFAULT_BUDGET, implied_level
 
 
 def generate(
@@ -21,6 +21,7 @@ def generate(
     rating: options.Ratings = None,
     minutes: options.Minutes = None,
     needs: options.Needs = None,
+    avoids: options.Avoids = None,
     kind: options.Kind = None,
     budget: Annotated[
         int,
@@ -52,6 +53,7 @@ def generate(
             rating=rating,
             minutes=minutes,
             needs=needs or (),
+            avoids=avoids or (),
             budget=budget,
             detach=detach,
             watch=watch,

@@ -1,11 +1,11 @@
-from contextlib import closing
+import sys
 from datetime import timedelta
 from typing import Annotated
 
 import typer
 
-from pipeline.cli import options, rate, solve
-from pipeline.cli.output import chosen, print_records, say
+from pipeline.cli import options
+from pipeline.cli.output import chosen, exit_unless, print_records, say
 from pipeline.cli.progress import conclude, watching, yield_of
 from pipeline.formats.tabular import Format, View
 from pipeline.model.records import Job, field_names
@@ -23,9 +23,6 @@ _TABLE = {
     "workers": 0,
 }
 _VIEW: View[Job] = View(field_names(Job), _TABLE)
-
-# These print their answers, so the command line resumes them itself.
-_PRINTING = {"solve": solve.follow, "rate": rate.follow}
 
 
 def list_(
@@ -79,25 +76,36 @@ def resume(
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
-    """Go on with a job that was interrupted or failed. Append a solve's or rate's output with >>.
+    """Go on with a job that is paused, stalled, failed or cancelled.
+
+    A solve or rate job prints the rest of its answers: append them to its file with >>.
 
     Example: sudoku-press jobs resume 7
     """
-    from pipeline.api.site import Site
-    from pipeline.api.spreading import reopen
-
     with options.open_press(db, broker, threads) as press:
-        follow = _PRINTING.get(press.job(job_id).action)
-        if detach or not follow:
-            with watching() as watch:
-                job = press.resume(job_id, detach=detach, watch=watch)
-            return print(job.id) if detach else conclude(job, form)
-    with closing(Site(db, broker, threads)) as site, site.runner() as runner:
-        return follow(site, runner, reopen(site, runner, job_id))
+        if press.writes_answers(job_id):
+            press.resume(job_id, detach=detach, output=sys.stdout.buffer)
+            exit_unless(press.all_were_proper(job_id))
+            return
+        with watching() as watch:
+            job = press.resume(job_id, detach=detach, watch=watch)
+    if detach:
+        print(job.id)
+    else:
+        conclude(job, form)
+
+
+def pause(job_id: JobId, db: options.Db = None) -> None:
+    """Stop a running job for now, wherever it runs. `jobs resume` goes on with it.
+
+    Example: sudoku-press jobs pause 7
+    """
+    with options.open_press(db) as press:
+        say(f"Job {job_id} is {press.pause(job_id).state}.")
 
 
 def cancel(job_id: JobId, db: options.Db = None) -> None:
-    """Stop a job for good. What it has stored is kept.
+    """Stop a job and drop its unfinished work. What it has stored is kept.
 
     Example: sudoku-press jobs cancel 7
     """

@@ -14,7 +14,7 @@ from typing import Any
 
 import typer
 
-from pipeline.cli.output import Saying, say
+from pipeline.cli.output import StderrHandler, say
 from pipeline.errors import FailedProof, ImpossibleOrder, PressError
 
 # Each is a function in the module of its name or, for a group, several.
@@ -25,7 +25,10 @@ _COMMANDS = [
 ]
 _GROUPS = {
     "books": ("Look after the publication ledger.", ["list_", "publish", "release"]),
-    "jobs": ("Look at and steer jobs.", ["list_", "show", "resume", "cancel"]),
+    "jobs": (
+        "Watch, pause, resume and cancel jobs.",
+        ["list_", "show", "pause", "resume", "cancel"],
+    ),
     "db": ("Look after the database.", ["upgrade"]),
 }
 
@@ -38,17 +41,17 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
                 command(**options)
             finally:
                 sys.stdout.flush()
+        except BrokenPipeError:
+            os._exit(128 + signal.SIGPIPE)  # The reader has seen enough, as with `| head`.
+        except OSError as error:
+            say(f"Error: {error.filename or 'output'}: {error.strerror}.")
+            os._exit(2)  # A normal exit would try to flush the output again.
         except PressError as error:
             say(f"Error: {error}")
             raise typer.Exit(1 if isinstance(error, ImpossibleOrder | FailedProof) else 2) from None
-        except BrokenPipeError:
-            os._exit(128 + signal.SIGPIPE)  # the reader has seen enough, as with `| head`
-        except OSError as error:
-            say(f"Error: {error.filename or 'output'}: {error.strerror}.")
-            os._exit(2)
         except KeyboardInterrupt:
             say("Interrupted.")
-            os._exit(128 + signal.SIGINT)  # without waiting for threads that are in the kernel
+            os._exit(128 + signal.SIGINT)  # This does not wait for threads in the kernel.
 
     return run
 
@@ -61,11 +64,11 @@ def _add(group: typer.Typer, module: str, functions: list[str]) -> typer.Typer:
 
 
 def make_app(wanted: str = "") -> typer.Typer:
-    """With just the wanted command, if it is one, so that it starts sooner."""
+    """If `wanted` names a command, only that one is loaded, so that it starts sooner."""
     app = typer.Typer(
         name="sudoku-press",
         help="Generate, check, rate and print Sudoku in bulk, on one machine or many.",
-        callback=lambda: None,  # or a lone command would stand for the whole program
+        callback=lambda: None,  # Without it, a lone command would be the whole program.
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -85,8 +88,8 @@ def make_app(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a batch is many small objects, with no cycles among them
-    atexit.register(gc.freeze)  # nor is it worth looking for any on the way out
-    logging.basicConfig(handlers=[Saying()], level=logging.CRITICAL)
+    gc.set_threshold(100_000)  # A batch is many small objects, with no cycles among them.
+    atexit.register(gc.freeze)  # Nor is it worth looking for any on the way out.
+    logging.basicConfig(handlers=[StderrHandler()], level=logging.CRITICAL)
     logging.getLogger("pipeline").setLevel(logging.WARNING)
     make_app("".join(sys.argv[1:2]))(prog_name="sudoku-press")

@@ -12,7 +12,7 @@ from pipeline.model.levels import Level, parse_level
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
 
 if TYPE_CHECKING:
-    from pipeline.api.press import Press
+    from pipeline.press.service import Service
 
 
 def text_option(name: str, metavar: str, about: str) -> object:
@@ -67,12 +67,16 @@ Needs = Annotated[
         "--needs", "TECHNIQUE", "One that the solution uses, such as x-wing. May be repeated."
     ),
 ]
+Avoids = Annotated[
+    list[str] | None,
+    text_option("--avoids", "TECHNIQUE", "One that the solution does not use. May be repeated."),
+]
 
 
-def open_press(db: str | None, broker: str | None = "", threads: int | None = None) -> "Press":
-    from pipeline.api.press import Press
+def open_press(db: str | None, broker: str | None = "", threads: int | None = None) -> "Service":
+    from pipeline.press.service import Service
 
-    return Press(db, broker=broker, threads=threads)
+    return Service(db, broker=broker, threads=threads)
 
 
 def level_counts(levels: list[str], default: int) -> list[tuple[Level, int]]:

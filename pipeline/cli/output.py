@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable
 from itertools import islice
 
+import typer
+
 from pipeline.formats.tabular import Format, Record, View, printable
 
 
@@ -18,7 +20,7 @@ def chosen(asked: Format | None) -> Format:
 
 def print_records(view: View[Record], asked: Format | None, records: Iterable[Record]) -> None:
     form, rest = chosen(asked), iter(records)
-    some = list(islice(rest, 1000))  # before the header, in case the request is refused
+    some = list(islice(rest, 1000))  # A request that fails then prints no header.
     sys.stdout.buffer.write(view.header(form))
     while some:
         sys.stdout.buffer.write(view.body(form, some))
@@ -26,7 +28,13 @@ def print_records(view: View[Record], asked: Format | None, records: Iterable[Re
     sys.stdout.flush()
 
 
-class Saying(logging.Handler):
+def exit_unless(all_proper: bool) -> None:
+    """The exit code is 1 if any record was not a sound puzzle."""
+    if not all_proper:
+        raise typer.Exit(1)
+
+
+class StderrHandler(logging.Handler):
     """Passes on what the library logs."""
 
     def emit(self, record: logging.LogRecord) -> None:

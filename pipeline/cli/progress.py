@@ -10,14 +10,13 @@ import typer
 
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import Format, View
-from pipeline.jobs.order import shortfall
 from pipeline.model.records import Job, Quota, field_names
 
 _QUOTAS: View[Quota] = View(field_names(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
 _OUTCOMES: View[SimpleNamespace] = View(["outcome", "count"], {"outcome": 14, "count": 0})
 
 _LOG_SECONDS = 10
-_SCARCE = 50  # grids for each puzzle
+_SCARCE = 50  # The yield is worth a word if a puzzle takes more than so many grids.
 
 
 def yield_of(quota: Quota) -> str:
@@ -28,7 +27,7 @@ def yield_of(quota: Quota) -> str:
 
 @contextmanager
 def watching() -> Iterator[Callable[[Job], None]]:
-    """A bar for each level on a terminal; elsewhere, a line now and then."""
+    """Shows a bar for each level on a terminal, and elsewhere a line now and then."""
     with _bars() if sys.stderr.isatty() else _lines() as watch:
         yield watch
 
@@ -80,7 +79,7 @@ def _lines() -> Iterator[Callable[[Job], None]]:
 
 
 def print_outcomes(outcomes: dict[str, int], form: Format | None) -> bool:
-    """Of an import. True if every puzzle was sound."""
+    """Prints how an import's records turned out, and returns True if every puzzle was sound."""
     if outcomes:
         rows = (SimpleNamespace(outcome=name, count=count) for name, count in outcomes.items())
         print_records(_OUTCOMES, form, rows)
@@ -89,6 +88,8 @@ def print_outcomes(outcomes: dict[str, int], form: Format | None) -> bool:
 
 def conclude(job: Job, form: Format | None = None) -> None:
     """Prints what came of a job and says what is missing. Exits with 1 unless all is well."""
+    from pipeline.press.service import shortfall
+
     if job.quotas:
         print_records(_QUOTAS, form, job.quotas)
     all_sound = print_outcomes(job.outcomes, form)

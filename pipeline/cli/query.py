@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.filtering import choosing
+from pipeline.cli.filtering import with_filter_options
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import View
 from pipeline.model.filters import Filter
@@ -15,7 +15,7 @@ _TABLE = {"id": 16, "kind": 5, "level": 10, "rating": 6, "minutes": 7, "clues": 
 VIEW: View[Puzzle] = View(field_names(Puzzle), _TABLE, lambda record: record.puzzle)
 
 
-@choosing
+@with_filter_options
 def query(
     where: Filter,
     how: dict[str, Any],

@@ -10,7 +10,7 @@ from pipeline.model.filters import Filter
 from pipeline.model.records import Stock, field_names
 
 if TYPE_CHECKING:
-    from pipeline.api.press import Press
+    from pipeline.press.library import Press
 
 _COUNTS = {"kind": 6, "level": 10, "total": 9, "used": 9, "unused": 9}
 _PLAIN: View[Stock] = View(field_names(Stock), _COUNTS)

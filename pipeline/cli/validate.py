@@ -1,11 +1,11 @@
-from pipeline.api.grids import VALIDATE_BATCH, validations, with_unreadable
+import sys
+
 from pipeline.cli import options
-from pipeline.cli.answering import Answer, print_answers
-from pipeline.cli.output import chosen
-from pipeline.formats.entries import Chunk
-from pipeline.formats.reading import read_chunks
+from pipeline.cli.output import chosen, exit_unless
+from pipeline.formats.answers import Answer, write_answers
 from pipeline.formats.tabular import View
 from pipeline.model.records import Validation, field_names
+from pipeline.press.files import validate_files
 
 
 def _line(record: Validation) -> str:
@@ -22,10 +22,9 @@ def validate(
 
     Example: sudoku-press validate board.json
     """
-
-    def answer(chunk: Chunk) -> Answer:
-        records = with_unreadable(chunk, validations(chunk.grids), Validation)
-        return Answer(chunk, VIEW.body(chosen(form), records), not any(r.clashes for r in records))
-
-    chunks = read_chunks(inputs, kind, VALIDATE_BATCH)
-    print_answers(VIEW.header(chosen(form)), map(answer, chunks))
+    form = chosen(form)
+    answers = (
+        Answer(chunk, VIEW.body(form, records), not any(record.clashes for record in records))
+        for chunk, records in validate_files(inputs, kind)
+    )
+    exit_unless(write_answers(sys.stdout.buffer, VIEW.header(form), answers))

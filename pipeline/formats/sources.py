@@ -38,8 +38,8 @@ def source_name(name: str) -> str:
     return "<stdin>" if name == "-" else "<argument>" if is_literal(name) else name
 
 
-def whereabouts(name: str) -> str:
-    """The INPUT as it can be found from any folder."""
+def absolute_name(name: str) -> str:
+    """Gives the INPUT a name by which it can be found from any folder."""
     return name if name == "-" or is_literal(name) else str(Path(name).absolute())
 
 

@@ -1,7 +1,8 @@
 """Writes stored puzzles in the format of a file's extension.
 
-Rows come as tuples in the order of `Puzzle`'s fields, a page at a time: a record object for each
-would take longer than all the rest. Every text field is of our own making, so none needs quoting.
+Rows come as tuples in the order of `Puzzle`'s fields, a few thousand at a time, since a
+record for each would take longer than all the rest.
+Every text field is of our own making, so none needs quoting.
 """
 
 import gzip
@@ -36,22 +37,22 @@ class Style(NamedTuple):
     numbers: bool
 
 
-def as_lines(page: Rows) -> str:
-    return "".join([f"{row[1]}\n" for row in page])
+def as_lines(rows: Rows) -> str:
+    return "".join([f"{row[1]}\n" for row in rows])
 
 
-def as_csv(page: Rows) -> str:
-    return "".join([_csv_line(*row) for row in page])
+def as_csv(rows: Rows) -> str:
+    return "".join([_csv_line(*row) for row in rows])
 
 
-def as_json_lines(page: Rows) -> str:
-    return "".join([_json_line(*row) for row in page])
+def as_json_lines(rows: Rows) -> str:
+    return "".join([_json_line(*row) for row in rows])
 
 
-def _classic(page: Rows) -> Rows:
-    if others := {row[3] for row in page} - {CLASSIC.name}:
+def _classic(rows: Rows) -> Rows:
+    if others := {row[3] for row in rows} - {CLASSIC.name}:
         raise PressError(f"That format holds only 9x9 puzzles, not {min(others)}: give --kind 9x9.")
-    return page
+    return rows
 
 
 def _csv_line(key: str, puzzle: str, solution: str, *rest: Any) -> str:
@@ -82,15 +83,15 @@ def _with_shared_layouts(rows: Rows) -> Rows:
     return rows
 
 
-# By extension: what comes first, each page, and what comes last.
+# For each extension, these are the text that comes first, that of some rows, and that at the end.
 TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ".txt": ("", as_lines, ""),
-    ".sdm": ("", lambda page: as_lines(_classic(page)).replace(".", "0"), ""),
+    ".sdm": ("", lambda rows: as_lines(_classic(rows)).replace(".", "0"), ""),
     ".csv": (",".join(FIELDS) + "\n", as_csv, ""),
     ".jsonl": ("", as_json_lines, ""),
     ".opensudoku": (
         opensudoku.HEAD,
-        lambda page: "".join(opensudoku.as_game(row[1]) for row in _classic(page)),
+        lambda rows: "".join(opensudoku.as_game(row[1]) for row in _classic(rows)),
         opensudoku.TAIL,
     ),
 }
@@ -106,20 +107,22 @@ def format_of(path: Path) -> str:
     raise PressError(f"{path}: the extension must be one of {known}. Text may add .gz.")
 
 
-def write_pages(path: Path, pages: Iterable[Rows]) -> None:
-    """All the puzzles in one file."""
+def write_rows(path: Path, blocks: Iterable[Rows]) -> None:
+    """Writes all the puzzles to one file."""
     if format_of(path) != ".jsonl":
-        pages = map(_with_shared_layouts, pages)
+        blocks = map(_with_shared_layouts, blocks)
     with written_whole(path) as file:
         if format_of(path) == ".xlsx":
             from pipeline.formats.workbook import write_workbook
 
-            write_workbook(file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(pages)))
+            write_workbook(
+                file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(blocks))
+            )
             return
         head, body, tail = TEXTS[format_of(path)]
         is_packed = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if is_packed else nullcontext(file) as out:
-            for text in chain([head], map(body, pages), [tail]):
+            for text in chain([head], map(body, blocks), [tail]):
                 out.write(text.encode())
 
 

@@ -1,4 +1,4 @@
-"""The producer's view of the workers: sends messages, and says what a job is waiting for."""
+"""The runner for workers. It sends the messages, and says what a job is waiting for."""
 
 import logging
 import time
@@ -7,10 +7,8 @@ from collections.abc import Iterable
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.errors import Outage
 from pipeline.jobs.broker import make_app, publish, require_reachable
-from pipeline.jobs.dispatch import ACTIONS
-from pipeline.store import workers
+from pipeline.store import Store
 from pipeline.store.batches import Message
-from pipeline.store.connection import Database
 
 _CHECK_SECONDS = 3
 _REPEAT_SECONDS = 30
@@ -21,15 +19,11 @@ log = logging.getLogger(__name__)
 class ClusterRunner:
     threads = None
 
-    def __init__(self, database: Database, url: str) -> None:
-        self._database, self._url, self._app = database, url, make_app(url)
-        self._queues: list[str] = []
+    def __init__(self, store: Store, url: str, queues: list[str]) -> None:
+        self._store, self._url, self._app = store, url, make_app(url)
+        self._queues = queues
         self._checked = time.monotonic()
         self._complaint, self._complained = "", 0.0
-
-    def announce(self, job_id: int, action: str) -> None:
-        log.warning("Job %s goes to the workers.", job_id)
-        self._queues = list(ACTIONS[action].stages)
 
     def send(self, messages: Iterable[Message]) -> None:
         publish(self._app, messages)
@@ -37,9 +31,9 @@ class ClusterRunner:
     def wait(self, seconds: float) -> None:
         time.sleep(seconds)
         if time.monotonic() - self._checked > _CHECK_SECONDS:
-            self.check()
+            self.warn_of_obstacles()
 
-    def check(self) -> None:
+    def warn_of_obstacles(self) -> None:
         complaint, self._checked = self._obstacle(), time.monotonic()
         stale = self._checked - self._complained > _REPEAT_SECONDS
         if complaint and (complaint != self._complaint or stale):
@@ -53,8 +47,7 @@ class ClusterRunner:
     def _obstacle(self) -> str:
         try:
             require_reachable(self._url)
-            with self._database.read() as connection:
-                alive = workers.alive(connection)
+            alive = self._store.workers.alive()
         except Outage as outage:
             return f"{str(outage).rstrip('.')}."
         usable = [worker for worker in alive if worker.engine_version == ENGINE_VERSION]

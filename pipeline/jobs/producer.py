@@ -1,104 +1,172 @@
-"""Starts jobs and sees them through."""
+"""A producer is the process that runs a job: it sends the messages and does what workers cannot."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, BinaryIO, TypeVar
 
-from sqlalchemy import Connection
-
-from pipeline.engine.kernel import ENGINE_VERSION
-from pipeline.errors import Outage
-from pipeline.jobs import steering
-from pipeline.jobs.dispatch import advance
-from pipeline.jobs.order import Order
-from pipeline.jobs.patience import patiently
-from pipeline.jobs.runners import Runner
-from pipeline.model.levels import Level
-from pipeline.model.records import Job
-from pipeline.store import jobs, quotas, ratings
+from pipeline.errors import JobStopped, Outage, PressError
+from pipeline.jobs import lifecycle
+from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions.action import Action, Settings
+from pipeline.jobs.backend import Backend
+from pipeline.jobs.reports import STALLED, as_job
+from pipeline.jobs.retry import with_retries
+from pipeline.jobs.scheduling import advance, window
+from pipeline.model.records import Job, Volume
 from pipeline.store.batches import Message
-from pipeline.store.connection import Database
-from pipeline.store.jobs import JobState
-from pipeline.store.reports import STALLED, report
+from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
 
 Watcher = Callable[[Job], None]
+Result = TypeVar("Result")
 
-_LOOK_SECONDS = 0.4
+_REPORT_SECONDS = 0.4
 
 log = logging.getLogger(__name__)
 
 
-def start(
-    connection: Connection, runner: Runner, action: str, settings: dict[str, Any], total: int | None
-) -> int:
-    job_id = jobs.create(
-        connection,
-        action,
-        settings,
-        total=total,
-        on_workers=runner.threads is None,
-        engine_version=ENGINE_VERSION,
-    )
-    runner.announce(job_id, action)
-    return job_id
+class Producer:
+    """It is given the row that `lifecycle.start` or `lifecycle.resume` returned, and is used once.
 
+    `watch` is called with the job's progress, or with its children's. `output` takes the answers
+    of a solve or rate job, and `on_volume` is called with each volume that a book job finishes.
+    """
 
-def start_generation(
-    database: Database, runner: Runner, order: Order, counts: Mapping[Level, int]
-) -> int:
-    with database.write() as connection:
-        return begin_generation(connection, runner, order, counts)
+    def __init__(
+        self,
+        backend: Backend,
+        job: JobRow,
+        watch: Watcher | None = None,
+        *,
+        output: BinaryIO | None = None,
+        on_volume: Callable[[Volume], None] | None = None,
+    ) -> None:
+        self.backend, self.store, self.job = backend, backend.store(), job
+        self.watch, self.output, self.on_volume = watch, output, on_volume
+        self.window = 1  # So many batches may be under way, as of the last change.
+        self._runner = backend.runner(job)
 
+    def run(self) -> Job:
+        """Runs the job until it ends or is stopped, and reports on it.
 
-def begin_generation(
-    connection: Connection, runner: Runner, order: Order, counts: Mapping[Level, int]
-) -> int:
-    job_id = start(connection, runner, "generate", order.as_settings(), sum(counts.values()))
-    quotas.create(connection, job_id, counts)
-    return job_id
+        An error that is fit to show fails the job. Ctrl-C, or output that can no longer be
+        written, pauses it. Either is then raised again.
+        """
+        try:
+            return self._run()
+        except JobStopped:
+            raise
+        except PressError as error:
+            with suppress(PressError):
+                lifecycle.fail(self.store, self.job, str(error))
+            raise
+        except (KeyboardInterrupt, OSError):
+            with suppress(Outage):
+                self._pause()
+            raise
 
+    def detach(self) -> Job:
+        """Sends the first messages, and leaves the job to the workers."""
+        with closing(self._runner):
+            if self.job.state != JobState.RUNNING:
+                return self._status()
+            self._announce()
+            self._runner.warn_of_obstacles()
+            return self.report()
 
-def start_rerating(database: Database, runner: Runner) -> int:
-    with database.write() as connection:
-        return start(connection, runner, "rerate", {}, ratings.count_stale(connection))
+    # The rest is for actions.
 
+    def report(self) -> Job:
+        """Sends whatever messages are due, and shows the job to its watcher as it then stands."""
 
-def nudge(database: Database, runner: Runner, job_id: int) -> Job:
-    """Sends whatever is due, and reports the job as it then stands."""
+        def attempt() -> list[Message]:
+            with self.store.jobs.changing(self.job.id) as job:
+                return advance(job, self._runner.threads)
 
-    def look() -> tuple[list[Message], Job]:
-        with database.write() as connection:
-            messages = advance(connection, job_id, runner.threads)
-        with database.read() as connection:
-            return messages, report(connection, job_id)
+        self._runner.send(with_retries(attempt))
+        job = self._status()
+        if self.watch:
+            self.watch(job)
+        return job
 
-    messages, job = patiently(look)
-    runner.send(messages)
-    return job
+    def wait(self, seconds: float) -> None:
+        """Lets the batches be worked on for so long at most."""
+        self._runner.wait(seconds)
 
+    def wait_for_end(self) -> None:
+        while self.report().state in (JobState.RUNNING, STALLED):
+            self.wait(_REPORT_SECONDS)
 
-def see_through(database: Database, runner: Runner, job_id: int, watch: Watcher | None) -> Job:
-    """Drives a job to its end."""
-    with paused_on_interrupt(database, job_id):
-        while True:
-            job = nudge(database, runner, job_id)
-            if watch:
-                watch(job)
-            if job.state not in (JobState.RUNNING, STALLED):
-                return job
-            runner.wait(_LOOK_SECONDS)
+    def change(self, write: Callable[[JobTransaction], Result]) -> Result:
+        """Makes a change if this producer still owns the job, and then moves the job on.
 
+        An outage is waited out, so `write` may be called again after it has taken effect.
+        """
 
-@contextmanager
-def paused_on_interrupt(database: Database, job_id: int) -> Iterator[None]:
-    """Ctrl-C, or output that can no longer be written, pauses the job. Finished batches stay."""
-    try:
-        yield
-    except (KeyboardInterrupt, OSError):
-        with suppress(Outage), database.write() as connection:
-            steering.pause(connection, job_id)
+        def attempt() -> tuple[Result, list[Message]]:
+            with self.store.jobs.changing(self.job.id) as job:
+                self.require_owner_of(job)
+                result = write(job)
+                self.window = window(job, self._runner.threads)
+                return result, advance(job, self._runner.threads)
+
+        result, messages = with_retries(attempt)
+        self._runner.send(messages)
+        return result
+
+    def require_ownership(self) -> None:
+        """Raises `JobStopped` if the job was paused, cancelled or resumed by someone else."""
+        self.change(lambda job: None)
+
+    def require_owner_of(self, job: JobTransaction) -> JobRow:
+        """Does the same within a transaction, and returns the job's row."""
+        row = job.lock()
+        if row.state in (JobState.CANCELLED, JobState.PAUSED):
+            raise JobStopped(f"Job {row.id} was {row.state}.")
+        if row.owner != self.job.owner:
+            raise JobStopped(f"Job {row.id} was resumed by another producer.")
+        return row
+
+    def run_child(self, action: Action[Settings, Any], settings: Settings) -> Job:
+        """Orders another job on this one's behalf, and runs it to its end."""
+        with self.store.jobs.changing(self.job.id) as job:
+            self.require_owner_of(job)
+            job.record_progress()
+            child = lifecycle.start_child(self.backend, job, action, settings)
+        return self._run_child(child)
+
+    def finish_children(self) -> int:
+        """Runs to their end the jobs that this one ordered before it stopped, and counts them."""
+        with self.store.jobs.changing(self.job.id) as job:
+            self.require_owner_of(job)
+            children = [lifecycle.resume_child(self.backend, child) for child in job.children()]
+        for child in children:
+            self._run_child(child)
+        return len(children)
+
+    def _run_child(self, child: JobRow) -> Job:
+        ended = Producer(self.backend, child, self.watch)._run()
+        self.require_ownership()  # The child may have ended only because this job was stopped.
+        return ended
+
+    def _run(self) -> Job:
+        with closing(self._runner):
+            if self.job.state == JobState.RUNNING:
+                self._announce()
+                ACTIONS[self.job.action].run(self)
+        return self._status()
+
+    def _status(self) -> Job:
+        return as_job(with_retries(lambda: self.store.jobs.status(self.job.id)))
+
+    def _announce(self) -> None:
+        if self.job.on_workers:
+            log.warning("Job %s goes to the workers.", self.job.id)
+
+    def _pause(self) -> None:
+        job_id = self.job.id
+        lifecycle.pause(self.store, job_id)
+        if self.store.jobs.get(job_id).state == JobState.PAUSED:
             log.warning(
                 "Job %s is paused. Go on with `sudoku-press jobs resume %s`.", job_id, job_id
             )
-        raise

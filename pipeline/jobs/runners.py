@@ -1,4 +1,4 @@
-"""The two ways to get a job's messages worked on: this process's threads, or Celery workers."""
+"""A runner gets a job's messages worked on, by this process's threads or by Celery workers."""
 
 import queue
 import time
@@ -8,20 +8,17 @@ from contextlib import suppress
 from typing import Protocol
 
 from pipeline.jobs.work import work_on
+from pipeline.store import Store
 from pipeline.store.batches import Message
-from pipeline.store.connection import Database
 
 
 class Runner(Protocol):
     @property
     def threads(self) -> int | None:
-        """None on the cluster."""
+        """The number of local threads, or None on the cluster."""
 
-    def announce(self, job_id: int, action: str) -> None:
-        """Is told which job it is about to serve."""
-
-    def check(self) -> None:
-        """Warns of anything that the job must wait for."""
+    def warn_of_obstacles(self) -> None:
+        """Logs a warning if there is anything that the job must wait for."""
 
     def send(self, messages: Iterable[Message]) -> None: ...
 
@@ -32,23 +29,20 @@ class Runner(Protocol):
 
 
 class LocalRunner:
-    def __init__(self, database: Database, threads: int) -> None:
+    def __init__(self, store: Store, threads: int) -> None:
         self.threads = threads
-        self._database = database
+        self._store = store
         self._pool = ThreadPoolExecutor(threads)
         self._finished: queue.SimpleQueue[Future[list[Message]]] = queue.SimpleQueue()
         self._pending = 0
 
-    def announce(self, job_id: int, action: str) -> None:
-        pass
-
-    def check(self) -> None:
+    def warn_of_obstacles(self) -> None:
         pass
 
     def send(self, messages: Iterable[Message]) -> None:
         for message in messages:
             self._pending += 1
-            future = self._pool.submit(work_on, self._database, message, self.threads)
+            future = self._pool.submit(work_on, self._store, message, self.threads)
             future.add_done_callback(self._finished.put)
 
     def wait(self, seconds: float) -> None:

@@ -1,9 +1,13 @@
 """Checks a filter and puts it in one spelling. It lies here because it needs the kinds' names."""
 
-from dataclasses import replace
+import operator
+import unicodedata
+from collections.abc import Callable
+from typing import Any
 
+from pipeline.errors import PressError
 from pipeline.kinds import kind_named
-from pipeline.model.filters import Filter, several
+from pipeline.model.filters import FILTER_FIELDS, Filter, FilterField, Names, Span, several
 from pipeline.model.levels import parse_level
 from pipeline.model.ranges import parse_range
 from pipeline.model.steps import parse_technique
@@ -13,22 +17,38 @@ from pipeline.model.symmetry import parse_symmetry
 _LOOK_ALIKES = str.maketrans("OIL", "011", "- ")
 
 
+def _techniques(names: Names) -> tuple[str, ...]:
+    return tuple(sorted(str(parse_technique(name)) for name in several(names)))
+
+
+# Every range is put in one spelling too. Any other field is left as it is.
+_SPELLINGS: dict[str, Callable[[Any], object]] = {
+    "id": lambda ids: tuple(name.upper().translate(_LOOK_ALIKES) for name in several(ids)),
+    "kind": lambda name: name and kind_named(name).name,
+    "level": lambda names: tuple(str(parse_level(name)) for name in several(names)),
+    "symmetry": lambda name: name and str(parse_symmetry(name)),
+    "needs": _techniques,
+    "avoids": _techniques,
+    "job": operator.index,
+    "book": lambda title: unicodedata.normalize("NFC", title),
+}
+
+
 def normalised(where: Filter) -> Filter:
     """Returns the same filter in one spelling, or raises an error that says what is wrong."""
-
-    def span(name: str) -> str | None:
-        value = getattr(where, name)
-        return None if value is None else str(parse_range(name, value))
-
-    return replace(
-        where,
-        id=tuple(name.upper().translate(_LOOK_ALIKES) for name in several(where.id)),
-        kind=where.kind and kind_named(where.kind).name,
-        level=tuple(str(parse_level(name)) for name in several(where.level)),
-        rating=span("rating"),
-        minutes=span("minutes"),
-        clues=span("clues"),
-        symmetry=where.symmetry and str(parse_symmetry(where.symmetry)),
-        needs=tuple(sorted(str(parse_technique(name)) for name in several(where.needs))),
-        avoids=tuple(sorted(str(parse_technique(name)) for name in several(where.avoids))),
+    if not isinstance(where, Filter):
+        raise PressError(f"Expected a Filter, not {where!r}.")
+    return Filter(
+        **{each.name: _spelled(each, getattr(where, each.name)) for each in FILTER_FIELDS}
     )
+
+
+def _spelled(field: FilterField, value: Any) -> Any:
+    if value is None:
+        return () if field.type == Names else None
+    try:
+        if field.type == Span:
+            return str(parse_range(field.name, value))
+        return _SPELLINGS[field.name](value) if field.name in _SPELLINGS else value
+    except (TypeError, AttributeError, ValueError):
+        raise PressError(f"{field.name}: {value!r} is not a value that this field takes.") from None

@@ -1,9 +1,32 @@
-"""The one way to say which stored puzzles are meant."""
+"""A filter is the one way to say which stored puzzles are meant.
+
+Its fields are declared here alone. The flags of the command line, the parameters of the API and the
+keys of a book's section are all made from this list, and `store/conditions.py` gives each its SQL.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
 from pipeline.model.ranges import RangeLike
+
+# A field has one of these types, and each front end says how it takes each of them.
+Names = str | Sequence[str]
+Span = RangeLike | None
+Text = str | None
+Number = int | None
+Flag = bool | None
+
+
+class FilterField(NamedTuple):
+    name: str
+    type: object
+    hint: str  # It stands for the value in help or, for a flag, is the word for False.
+    about: str
+
+
+def _about(hint: str, about: str) -> dict[str, Any]:
+    return {"hint": hint, "about": about}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,24 +36,29 @@ class Filter:
     A range is a pair, one number, or text such as `"2.6-3.2"`, `"30-"` or `"-24"`.
     """
 
-    id: str | Sequence[str] = ()
-    kind: str | None = None
-    level: str | Sequence[str] = ()
-    rating: RangeLike | None = None
-    minutes: RangeLike | None = None
-    clues: RangeLike | None = None
-    symmetry: str | None = None
-    needs: str | Sequence[str] = ()
-    avoids: str | Sequence[str] = ()
-    job: int | None = None
-    tag: str | None = None
-    imported: bool | None = None
-    used: bool | None = None
-    book: str | None = None
+    id: Names = field(default=(), metadata=_about("ID", "It has one of these ids."))
+    kind: Text = field(default=None, metadata=_about("KIND", "It is of this kind, such as 6x6."))
+    level: Names = field(default=(), metadata=_about("NAME", "It has one of these levels."))
+    rating: Span = field(default=None, metadata=_about("A-B", "Its rating is in this range."))
+    minutes: Span = field(default=None, metadata=_about("A-B", "Its minutes are in this range."))
+    clues: Span = field(
+        default=None, metadata=_about("A-B", "Its count of clues is in this range.")
+    )
+    symmetry: Text = field(default=None, metadata=_about("NAME", "Its clues have this symmetry."))
+    needs: Names = field(default=(), metadata=_about("TECHNIQUE", "It uses all of these."))
+    avoids: Names = field(default=(), metadata=_about("TECHNIQUE", "It uses none of these."))
+    job: Number = field(default=None, metadata=_about("ID", "This job stored it."))
+    tag: Text = field(default=None, metadata=_about("TEXT", "It was imported with this tag."))
+    imported: Flag = field(default=None, metadata=_about("generated", "It was imported, or not."))
+    used: Flag = field(default=None, metadata=_about("unused", "It is in the ledger, or not."))
+    book: Text = field(default=None, metadata=_about("TITLE", "It is in a volume of this title."))
+
+
+FILTER_FIELDS = [FilterField(each.name, each.type, **each.metadata) for each in fields(Filter)]
 
 
 def several(names: str | Sequence[str]) -> list[str]:
-    """Names given alone, in a sequence, or joined by commas."""
+    """Lists names that were given alone, in a sequence, or joined by commas."""
     given = [names] if isinstance(names, str) else names
     return [name for group in given for name in group.split(",")]
 

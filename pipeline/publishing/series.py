@@ -17,20 +17,19 @@ from pipeline.publishing.manifest import Manifest
 from pipeline.publishing.manuscript import Manuscript
 from pipeline.publishing.spec import BookSpec
 from pipeline.publishing.volume import make_volume
-from pipeline.store import ledger
-from pipeline.store.connection import Database
+from pipeline.store import Store
 
 _DAY = 86_400
 
 
-def build(database: Database, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
+def build(store: Store, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
     """The volumes must be in the ledger. Each is yielded once it is proofed and written."""
-    manuscripts = (_manuscript(database, spec, volume) for volume in range(1, spec.volumes + 1))
+    manuscripts = (_manuscript(store, spec, volume) for volume in range(1, spec.volumes + 1))
     for manuscript, manifest in _made(manuscripts, out, min(processes, spec.volumes)):
-        with database.write() as connection:
+        with store.catalogue.changing() as ledger:
             pages = [(entry.page, entry.answer_page) for entry in manifest.puzzles]
-            for book in ledger.chosen(connection, spec.title, manuscript.volume):
-                ledger.record_pages(connection, book.id, pages)
+            for book in ledger.chosen(spec.title, manuscript.volume):
+                ledger.record_pages(book.id, pages)
         yield Volume(
             title=spec.title,
             volume=manuscript.volume,
@@ -41,21 +40,18 @@ def build(database: Database, spec: BookSpec, out: Path, processes: int) -> Iter
         )
 
 
-def _manuscript(database: Database, spec: BookSpec, volume: int) -> Manuscript:
-    with database.read() as connection:
-        for book in ledger.volumes_of(connection, spec.title):
-            if book.volume == volume:
-                date = datetime.fromtimestamp(book.created_at // _DAY * _DAY, UTC)
-                return Manuscript(
-                    spec, volume, book.numbered, date, ledger.puzzles_of(connection, book.id)
-                )
-    raise PressError(f"Volume {volume} was released while it was being built.")
+def _manuscript(store: Store, spec: BookSpec, volume: int) -> Manuscript:
+    if not (found := store.catalogue.volume(spec.title, volume)):
+        raise PressError(f"Volume {volume} was released while it was being built.")
+    book, puzzles = found
+    date = datetime.fromtimestamp(book.created_at // _DAY * _DAY, UTC)
+    return Manuscript(spec, volume, book.numbered, date, puzzles)
 
 
 def _made(
     manuscripts: Iterable[Manuscript], out: Path, processes: int
 ) -> Iterator[tuple[Manuscript, Manifest]]:
-    # Forked, because a spawned process would run the caller's script again.
+    # The processes are forked, because a spawned process would run the caller's script again.
     context = multiprocessing.get_context("fork")
     pool = partial(ProcessPoolExecutor, mp_context=context, initializer=_follow_parent)
     return in_order(partial(_make, out), manuscripts, processes, pool)

@@ -1,10 +1,10 @@
 """A book's specification, from a TOML file, flags or Python."""
 
+import json
 import os
 import re
 import tomllib
 import unicodedata
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -14,7 +14,9 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
+    create_model,
     field_validator,
     model_validator,
 )
@@ -23,11 +25,13 @@ from pipeline.errors import PressError
 from pipeline.formats.sources import as_text, open_bytes, require_readable
 from pipeline.kinds import CLASSIC, Kind, kind_named
 from pipeline.kinds.filters import normalised
-from pipeline.model.filters import Filter, for_print
+from pipeline.model import filters
+from pipeline.model.filters import FILTER_FIELDS, Filter, for_print
 from pipeline.model.layout import Layout
 from pipeline.publishing.printers import KDP, PRINTERS, Printer, kdp_cost
 
 MOST_PUZZLES = 5000  # in one volume
+FILE_KEYS = ("font", "bold_font", "cover_image")
 _LARGEST_FILE = 1 << 20
 
 
@@ -44,37 +48,43 @@ def _lower(value: Any) -> Any:
 Line = Annotated[
     str, Field(max_length=200), AfterValidator(lambda text: " ".join(_tidy(text).split()))
 ]
-Prose = Annotated[str, Field(max_length=20_000), AfterValidator(_tidy)]
-Names = str | list[str]
-Span = str | float | tuple[float, float]
+# It is written out with empty lines between its paragraphs, so that it reads back the same.
+Prose = Annotated[
+    str,
+    Field(max_length=20_000),
+    AfterValidator(_tidy),
+    PlainSerializer(lambda text: text.replace("\n", "\n\n"), when_used="json"),
+]
+
+# A section takes every field of a filter but these, since the ledger decides them.
+_FILTER_KEYS = [each for each in FILTER_FIELDS if each.name not in ("used", "book")]
+_KEY_TYPES: dict[object, tuple[object, object]] = {
+    filters.Names: (str | list[str], []),
+    filters.Span: (str | float | tuple[float, float] | None, None),
+}
 
 
 class _Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, ser_json_inf_nan="strings")
 
 
-class Section(_Model):
-    """So many puzzles that match a filter."""
+_key_definitions: dict[str, Any] = {
+    each.name: _KEY_TYPES.get(each.type, (each.type, None)) for each in _FILTER_KEYS
+}
+_FilterKeys: Any = create_model("FilterKeys", __base__=_Model, **_key_definitions)
+
+
+class Section(_FilterKeys):  # type: ignore[misc]
+    """A section is so many puzzles that match a filter."""
 
     count: int = Field(ge=1, le=MOST_PUZZLES, strict=True)
     title: Line = ""
     puzzles_per_page: Literal[1, 2, 4, 6] | None = None
     answers_per_page: Literal[1, 2, 4, 6, 9, 12] | None = None
 
-    id: Names = []
     kind: str = "9x9"
-    level: Names = []
-    rating: Span | None = None
-    minutes: Span | None = None
-    clues: Span | None = None
-    symmetry: str | None = None
-    needs: Names = []
-    avoids: Names = []
-    job: int | None = None
-    tag: str | None = None
-    imported: bool | None = None
 
-    @field_validator("kind", "level", "rating", "minutes", "clues", "symmetry", "needs", "avoids")
+    @field_validator(*(each.name for each in _FILTER_KEYS))
     @classmethod
     def _known(cls, value: Any, info: Any) -> Any:
         try:
@@ -89,8 +99,8 @@ class Section(_Model):
 
     @property
     def filter(self) -> Filter:
-        names = {field.name for field in fields(Filter)} & set(type(self).model_fields)
-        return for_print(normalised(Filter(**{name: getattr(self, name) for name in names})))
+        values = {each.name: getattr(self, each.name) for each in _FILTER_KEYS}
+        return for_print(normalised(Filter(**values)))
 
     @property
     def heading(self) -> str:
@@ -142,6 +152,12 @@ class BookSpec(_Model):
     def trim_name(self) -> str:
         return re.sub(r"\s", "", (self.trim or self.rules.default_trim).lower().replace("×", "x"))
 
+    def as_keys(self) -> dict[str, Any]:
+        """Gives the keys that `load_spec` turns back into this spec, in any folder."""
+        files = {key: str(path.absolute()) for key in FILE_KEYS if (path := getattr(self, key))}
+        text = self.model_dump_json(exclude_defaults=True, exclude=set(FILE_KEYS))
+        return {**json.loads(text), **files}
+
     def print_cost(self, pages: int) -> float | None:
         """US dollars a copy, where the printer publishes a formula."""
         return kdp_cost(pages, self.trim_name) if self.rules is KDP else None
@@ -174,7 +190,7 @@ class BookSpec(_Model):
             raise ValueError("must be like #1d4e89")
         return colour
 
-    @field_validator("font", "bold_font", "cover_image")
+    @field_validator(*FILE_KEYS)
     @classmethod
     def _exists(cls, path: Path | None) -> Path | None:
         if path and not path.is_file():
@@ -221,7 +237,7 @@ def _read(file: Path) -> dict[str, Any]:
         raise PressError(f"{file}: not valid TOML: {error}.") from None
     if isinstance(keys.get("sections"), list):
         keys["sections"] = [_lower_keys(s) if isinstance(s, dict) else s for s in keys["sections"]]
-    for key in ("font", "bold_font", "cover_image"):
+    for key in FILE_KEYS:
         if isinstance(keys.get(key), str):
             keys[key] = file.parent / Path(keys[key]).expanduser()
     return keys

@@ -20,11 +20,12 @@ from pipeline.publishing.pages.plan import Plan, plan_book
 from pipeline.publishing.pdf import Sheet, draw
 from pipeline.publishing.proof.checks import faults_of
 from pipeline.publishing.screen import for_screen
+from pipeline.publishing.spec import FILE_KEYS
 
 
 def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
     """No file takes its name before the proof has passed, and the manifest comes last."""
-    recipe = _recipe(manuscript)
+    recipe = _digest_of_inputs(manuscript)
     if found := _up_to_date(folder, recipe):
         return found
     plan = plan_book(manuscript.spec)
@@ -98,9 +99,9 @@ def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, 
     )
 
 
-def _recipe(manuscript: Manuscript) -> str:
+def _digest_of_inputs(manuscript: Manuscript) -> str:
     """What the bytes depend on. The number of volumes is not among that."""
-    spec, files = manuscript.spec, {"font", "bold_font", "cover_image"}
+    spec, files = manuscript.spec, FILE_KEYS
     keys = spec.model_dump_json(exclude={"volumes", "isbn", "seed", *files})
     isbn = spec.isbn[manuscript.volume - 1 : manuscript.volume]
     digest = sha256(
@@ -114,8 +115,15 @@ def _recipe(manuscript: Manuscript) -> str:
 
 @cache
 def _own_code() -> bytes:
-    """So that a release with a mended layout does not take old files for its own."""
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    """The digest covers this, so that a release with mended pages does not keep old files."""
+    return b"".join(
+        path.read_bytes()
+        for path in sorted(
+            path
+            for folder in ("figures", "kinds", "publishing")
+            for path in (Path(__file__).parents[1] / folder).rglob("*.py")
+        )
+    )
 
 
 def _up_to_date(folder: Path, recipe: str) -> Manifest | None:

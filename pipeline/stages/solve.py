@@ -6,6 +6,7 @@ from pipeline.engine.solvers.budget import GaveUp
 from pipeline.errors import PressError
 from pipeline.model.grid import Grids, Status, to_digits, to_text
 from pipeline.model.layout import Layout
+from pipeline.model.records import Solution
 from pipeline.model.rules import find_clashes
 
 ENGINES = ["native", *SOLVERS]
@@ -26,6 +27,14 @@ def outcomes(lines: bytes) -> list[tuple[Status, str | None]]:
     return [
         (_STATUS_WORDS[line], None) if line in _STATUS_WORDS else (Status.UNIQUE, line)
         for line in lines.decode().splitlines()
+    ]
+
+
+def solutions(grids: Grids, lines: bytes) -> list[Solution]:
+    """Makes a record of each line that `solve` wrote for the grids."""
+    return [
+        Solution(puzzle=puzzle, status=status, solution=solution)
+        for puzzle, (status, solution) in zip(grids, outcomes(lines), strict=True)
     ]
 
 

@@ -1,8 +1,8 @@
-"""Batches: the record of work that messages merely announce.
+"""A batch is a piece of a job's work. Its row is the record, and a message only announces it.
 
-    ready --release--> queued --claim--> running --hand_on--> ready, for its next stage
+    ready --lease_due--> queued --claim--> running --hand_on--> ready, for its next stage
 
-A queued or running batch has a lease, and is released again when that runs out, so any message may
+A queued or running batch has a lease, and is queued again when that runs out, so any message may
 be lost. A claim succeeds once and draws a new ticket, so any message may arrive twice. Only the
 newest ticket can commit, so a worker that wakes from a freeze changes nothing. A batch's row goes
 when its work has been stored or delivered.
@@ -26,25 +26,25 @@ from sqlalchemy import (
     update,
 )
 
-from pipeline.errors import PressError
-from pipeline.store.connection import now
-from pipeline.store.jobs import JobState
-from pipeline.store.models import batches, jobs
+from pipeline.store.database import now
+from pipeline.store.tables import batches
 
 LEASE_SECONDS = float(os.environ.get("SUDOKU_PRESS_LEASE") or 15)
 MOST_ATTEMPTS = 5
+
+Notes = dict[str, Any]
 
 
 class BatchState(StrEnum):
     READY = "ready"
     QUEUED = "queued"
     RUNNING = "running"
-    ANSWERED = "answered"  # its payload is a result, which waits for the producer
+    ANSWERED = "answered"  # Its payload is a result, which waits for the producer.
     FAILED = "failed"
 
 
 class Message(NamedTuple):
-    """All that a worker is told."""
+    """This is all that a worker is told."""
 
     stage: str
     job_id: int
@@ -53,176 +53,146 @@ class Message(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """A claimed batch, with what it needs of its job."""
+    """A claimed batch, with what it needs to know of its job."""
 
     job_id: int
     number: int
     stage: str
     ticket: int
-    notes: dict[str, Any]
+    notes: Notes
     payload: bytes
     action: str
     settings: dict[str, Any]
 
 
-def create(
-    connection: Connection, message: Message, notes: dict[str, Any], payload: bytes = b""
-) -> None:
-    fresh = {"state": BatchState.READY, "ticket": 0, "attempts": 0, "lease_until": 0}
-    row = message._asdict() | fresh | {"notes": notes, "payload": payload}
-    connection.execute(insert(batches), row)
+class Batches:
+    """The batches of one job, within a transaction that the store has begun."""
 
+    def __init__(self, connection: Connection, job_id: int) -> None:
+        self._connection, self._job_id = connection, job_id
+        self._of_job = batches.c.job_id == job_id
 
-def count_by_state(connection: Connection, job_id: int) -> dict[str, int]:
-    query = select(batches.c.state, func.count()).where(batches.c.job_id == job_id)
-    return dict(connection.execute(query.group_by(batches.c.state)).all())
+    def create(self, number: int, stage: str, notes: Notes, payload: bytes = b"") -> None:
+        fresh = {"state": BatchState.READY, "ticket": 0, "attempts": 0, "lease_until": 0}
+        row = Message(stage, self._job_id, number)._asdict() | fresh
+        self._connection.execute(insert(batches), row | {"notes": notes, "payload": payload})
 
+    def numbers(self) -> set[int]:
+        return set(self._connection.scalars(select(batches.c.number).where(self._of_job)))
 
-def release(connection: Connection, job_id: int) -> list[Message]:
-    """Leases the batches that need a message, and sets aside those that keep failing.
+    def count_by_state(self) -> dict[str, int]:
+        query = select(batches.c.state, func.count()).where(self._of_job).group_by(batches.c.state)
+        return dict(self._connection.execute(query).all())
 
-    The caller sends the messages after it commits.
-    """
-    expired = and_(
-        batches.c.state.in_([BatchState.QUEUED, BatchState.RUNNING]),
-        batches.c.lease_until < now(connection),
-    )
-    due = connection.execute(
-        select(batches.c.stage, batches.c.number, batches.c.attempts)
-        .where(batches.c.job_id == job_id, or_(batches.c.state == BatchState.READY, expired))
-        .order_by(batches.c.number)
-        .with_for_update(skip_locked=True)
-    ).all()
-    change = update(batches).where(batches.c.job_id == job_id)
-    if hopeless := [row.number for row in due if row.attempts >= MOST_ATTEMPTS]:
-        error = func.coalesce(batches.c.error, "its worker died or froze each time")
-        connection.execute(
-            change.where(batches.c.number.in_(hopeless)).values(
-                state=BatchState.FAILED, error=error
-            )
+    def failures(self) -> list[str]:
+        """Says of each batch that was set aside where it failed and why."""
+        query = select(batches.c.number, batches.c.stage, batches.c.error).where(
+            self._of_job, batches.c.state == BatchState.FAILED
         )
-    messages = [Message(row.stage, job_id, row.number) for row in due if row.number not in hopeless]
-    if messages:
-        connection.execute(
-            change.where(batches.c.number.in_([message.number for message in messages])).values(
-                state=BatchState.QUEUED, lease_until=now(connection) + LEASE_SECONDS
-            )
-        )
-    return messages
+        return [
+            f"batch {number} was set aside at {stage}: {error}"
+            for number, stage, error in self._connection.execute(query.order_by(batches.c.number))
+        ]
 
+    def state_and_answer(self, number: int) -> tuple[str | None, bytes]:
+        answer = case((batches.c.state == BatchState.ANSWERED, batches.c.payload))
+        query = select(batches.c.state, answer).where(self._of_job, batches.c.number == number)
+        state, payload = self._connection.execute(query).first() or (None, None)
+        return state, payload or b""
 
-def claim(connection: Connection, message: Message, engine_version: int) -> Batch | None:
-    """Takes a batch, unless it is taken or finished, or its job is not running on this engine."""
-    job = connection.execute(
-        select(jobs.c.action, jobs.c.settings).where(
-            jobs.c.id == message.job_id,
-            jobs.c.state == JobState.RUNNING,
-            jobs.c.engine_version == engine_version,
+    def lease_due(self) -> list[Message]:
+        """Leases the batches that need a message, and sets aside those that keep failing.
+
+        The caller sends the messages after the transaction has committed.
+        """
+        expired = and_(
+            batches.c.state.in_([BatchState.QUEUED, BatchState.RUNNING]),
+            batches.c.lease_until < now(self._connection),
         )
-    ).first()
-    row = (
-        job
-        and connection.execute(
+        due = self._connection.execute(
+            select(batches.c.stage, batches.c.number, batches.c.attempts)
+            .where(self._of_job, or_(batches.c.state == BatchState.READY, expired))
+            .order_by(batches.c.number)
+            .with_for_update(skip_locked=True)
+        ).all()
+        if hopeless := [row.number for row in due if row.attempts >= MOST_ATTEMPTS]:
+            error = func.coalesce(batches.c.error, "its worker died or froze each time")
+            self._change(batches.c.number.in_(hopeless), state=BatchState.FAILED, error=error)
+        messages = [
+            Message(row.stage, self._job_id, row.number)
+            for row in due
+            if row.number not in hopeless
+        ]
+        if messages:
+            leased = batches.c.number.in_([message.number for message in messages])
+            self._change(leased, state=BatchState.QUEUED, lease_until=self._lease_end())
+        return messages
+
+    def claim(self, message: Message, action: str, settings: dict[str, Any]) -> Batch | None:
+        """Takes a batch, unless it is already taken or finished."""
+        row = self._connection.execute(
             update(batches)
             .filter_by(**message._asdict(), state=BatchState.QUEUED)
             .values(
                 state=BatchState.RUNNING,
                 ticket=batches.c.ticket + 1,
                 attempts=batches.c.attempts + 1,
-                lease_until=now(connection) + LEASE_SECONDS,
+                lease_until=self._lease_end(),
             )
             .returning(batches.c.ticket, batches.c.notes, batches.c.payload)
         ).first()
-    )
-    if not job or not row:
-        return None
-    return Batch(**message._asdict(), **row._asdict(), **job._asdict())
+        if row is None:
+            return None
+        return Batch(**message._asdict(), **row._asdict(), action=action, settings=settings)
 
+    def renew(self, batch: Batch) -> bool:
+        """Extends the lease and locks the row. Returns False if the ticket is no longer good."""
+        return self._change(_held(batch), lease_until=self._lease_end()) == 1
 
-def renew(connection: Connection, batch: Batch) -> bool:
-    """Extends the lease and locks the row. False if the batch is no longer this ticket's."""
-    change = update(batches).where(_held(batch)).values(lease_until=now(connection) + LEASE_SECONDS)
-    return connection.execute(change).rowcount == 1
+    def hand_on(self, batch: Batch, stage: str, notes: Notes, payload: bytes = b"") -> None:
+        """Makes a batch ready for its next stage."""
+        fresh = {"state": BatchState.READY, "attempts": 0, "error": None}
+        self._change(_held(batch), stage=stage, notes=notes, payload=payload, **fresh)
 
+    def answer(self, batch: Batch, payload: bytes) -> None:
+        """Leaves a result in the batch's row for the producer to collect."""
+        self._change(_held(batch), state=BatchState.ANSWERED, payload=payload, error=None)
 
-def hand_on(
-    connection: Connection, batch: Batch, stage: str, notes: dict[str, Any], payload: bytes = b""
-) -> None:
-    _change(
-        connection,
-        batch,
-        BatchState.READY,
-        stage=stage,
-        notes=notes,
-        payload=payload,
-        attempts=0,
-        error=None,
-    )
+    def retry(self, batch: Batch, error: str) -> None:
+        self._change(_held(batch), state=BatchState.READY, error=error)
 
+    def delete(self, number: int) -> bool:
+        """Drops a batch whose work is stored or delivered. Returns False if it was gone already."""
+        change = delete(batches).where(self._of_job, batches.c.number == number)
+        return self._connection.execute(change).rowcount == 1
 
-def answer(connection: Connection, batch: Batch, payload: bytes) -> None:
-    _change(connection, batch, BatchState.ANSWERED, payload=payload, error=None)
+    def reset(self) -> None:
+        """Takes back every unanswered batch, failed ones included."""
+        unanswered = self._unlocked(batches.c.state != BatchState.ANSWERED)
+        self._change(unanswered, state=BatchState.READY, attempts=0, error=None)
 
+    def discard(self, level: str | None = None) -> list[Notes]:
+        """Drops all the batches, or those of one level. Returns their notes, oldest first."""
+        only = [] if level is None else [batches.c.notes["level"].as_string() == level]
+        change = delete(batches).where(self._of_job, self._unlocked(*only))
+        dropped = self._connection.execute(change.returning(batches.c.number, batches.c.notes))
+        return [row.notes for row in sorted(dropped, key=lambda row: row.number)]
 
-def retry(connection: Connection, batch: Batch, error: str) -> None:
-    _change(connection, batch, BatchState.READY, error=error)
+    def _unlocked(self, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+        """Whoever holds a job's lock must not wait for a batch, whose holder wants that next."""
+        numbers = select(batches.c.number).where(self._of_job, *conditions)
+        return batches.c.number.in_(numbers.with_for_update(skip_locked=True).correlate(None))
 
+    def _change(self, which: ColumnElement[bool], **values: object) -> int:
+        change = update(batches).where(self._of_job, which).values(**values)
+        return self._connection.execute(change).rowcount
 
-def finish(connection: Connection, batch: Batch) -> None:
-    connection.execute(delete(batches).where(_held(batch)))
-
-
-def state_and_answer(connection: Connection, job_id: int, number: int) -> tuple[str | None, bytes]:
-    answer = case((batches.c.state == BatchState.ANSWERED, batches.c.payload))
-    query = select(batches.c.state, answer).filter_by(job_id=job_id, number=number)
-    state, payload = connection.execute(query).first() or (None, None)
-    return state, payload or b""
-
-
-def notes_of(connection: Connection, job_id: int, number: int) -> dict[str, Any]:
-    """Locks the batch."""
-    query = select(batches.c.notes).filter_by(job_id=job_id, number=number).with_for_update()
-    notes: dict[str, Any] | None = connection.scalar(query)
-    if notes is None:
-        raise PressError(f"Job {job_id} was cancelled, or resumed by another producer.")
-    return notes
-
-
-def annotate(connection: Connection, job_id: int, number: int, notes: dict[str, Any]) -> None:
-    connection.execute(update(batches).filter_by(job_id=job_id, number=number).values(notes=notes))
-
-
-def collect(connection: Connection, job_id: int, number: int) -> bool:
-    """Drops a batch whose answer has been delivered. False if it was gone already."""
-    return connection.execute(delete(batches).filter_by(job_id=job_id, number=number)).rowcount == 1
-
-
-def reset(connection: Connection, job_id: int) -> None:
-    """Takes back every unfinished batch of a job, failed ones included."""
-    numbers = _unlocked(job_id, batches.c.state != BatchState.ANSWERED)
-    change = update(batches).where(batches.c.job_id == job_id, numbers)
-    connection.execute(change.values(state=BatchState.READY, attempts=0, error=None))
-
-
-def discard(connection: Connection, job_id: int, level: str | None = None) -> None:
-    """Drops a job's batches, or those of one level."""
-    only = [] if level is None else [batches.c.notes["level"].as_string() == level]
-    connection.execute(delete(batches).where(batches.c.job_id == job_id, _unlocked(job_id, *only)))
-
-
-def _unlocked(job_id: int, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    """Whoever holds a job's lock must not wait for a batch, whose holder wants that lock next."""
-    numbers = select(batches.c.number).where(batches.c.job_id == job_id, *conditions)
-    return batches.c.number.in_(numbers.with_for_update(skip_locked=True).correlate(None))
-
-
-def _change(connection: Connection, batch: Batch, state: BatchState, **values: object) -> None:
-    connection.execute(update(batches).where(_held(batch)).values(state=state, **values))
+    def _lease_end(self) -> ColumnElement[float]:
+        return now(self._connection) + LEASE_SECONDS
 
 
 def _held(batch: Batch) -> ColumnElement[bool]:
     return and_(
-        batches.c.job_id == batch.job_id,
         batches.c.number == batch.number,
         batches.c.ticket == batch.ticket,
         batches.c.state == BatchState.RUNNING,

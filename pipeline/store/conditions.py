@@ -1,4 +1,4 @@
-"""A filter as SQL."""
+"""Turns a filter into the conditions of a SQL query."""
 
 import unicodedata
 from collections.abc import Container
@@ -10,7 +10,7 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.filters import normalised
 from pipeline.model.filters import Filter
 from pipeline.model.ranges import ANY, parse_range
-from pipeline.store.models import entries, publications, puzzles
+from pipeline.store.tables import entries, publications, puzzles
 
 
 def key_of(title: str) -> str:
@@ -19,7 +19,7 @@ def key_of(title: str) -> str:
 
 
 def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElement[bool]]:
-    """The fields named `unindexed` are put so that no index is chosen for their sake."""
+    """The fields named in `unindexed` are written so that no index is chosen for their sake."""
     where, column = normalised(where), puzzles.c
 
     def field(name: str, stored: str = "") -> ColumnElement[Any]:
@@ -31,7 +31,7 @@ def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElem
         if names := getattr(where, name):
             found.append(field(name).in_(names))
     if where.level and not where.kind and "kind" not in unindexed:
-        found.append(column.kind.in_(KINDS))  # which the level's index begins with
+        found.append(column.kind.in_(KINDS))  # The level's index begins with the kind.
     for name in ("kind", "symmetry", "tag"):
         if value := getattr(where, name):
             found.append(field(name) == value)
@@ -55,6 +55,6 @@ def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElem
 
 
 def _uses(technique: str) -> ColumnElement[bool]:
-    """Not by LIKE, which PostgreSQL expects never to match, and so answers by reading every row."""
+    """LIKE is avoided, because PostgreSQL expects it never to match and so reads every row."""
     names = " " + puzzles.c.techniques + " "
     return func.length(func.replace(names, f" {technique} ", "")) < func.length(names)

@@ -1,123 +1,113 @@
-"""Jobs. Whoever changes a job's counters, quotas or state holds the lock on its row."""
+"""Reads jobs, and begins the transactions in which they change."""
 
-from dataclasses import dataclass, fields
-from enum import StrEnum
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from sqlalchemy import Connection, case, func, insert, select, update
+from sqlalchemy import Connection, func, select
 
-from pipeline.errors import NotFound
-from pipeline.store.connection import now
-from pipeline.store.models import jobs
-
-# A job that nothing has touched for this long is not being worked on.
-STALE_SECONDS = 30
-
-
-class JobState(StrEnum):
-    RUNNING = "running"
-    PAUSED = "paused"
-    DONE = "done"
-    SHORT = "short"  # a level ran out of budget
-    FAILED = "failed"  # a batch was set aside
-    CANCELLED = "cancelled"
-
-
-@dataclass(frozen=True)
-class JobRow:
-    id: int
-    action: str
-    state: str
-    on_workers: bool
-    engine_version: int
-    settings: dict[str, Any]
-    bookmark: dict[str, Any]
-    batch_count: int
-    done: int
-    total: int | None
-    seconds: float
+from pipeline.store import workers
+from pipeline.store.batches import Batch, Batches, Message
+from pipeline.store.database import Database, now
+from pipeline.store.job_transaction import (
+    JOB_COLUMNS,
+    STALE_SECONDS,
+    JobRow,
+    JobState,
+    JobTransaction,
+    QuotaRow,
+    insert_job,
+    read_job,
+    read_quotas,
+)
+from pipeline.store.schema import require_current
+from pipeline.store.tables import jobs
 
 
-_COLUMNS = [jobs.c[field.name] for field in fields(JobRow)]
+class JobStatus(NamedTuple):
+    """All that the store knows of how a job stands."""
+
+    row: JobRow
+    is_stalled: bool  # It is running, but nothing has worked on it lately.
+    workers: int | None  # So many are alive. It is None for a local job.
+    quotas: list[QuotaRow]
+    failures: list[str]
 
 
-def create(
-    connection: Connection,
-    action: str,
-    settings: dict[str, Any],
-    *,
-    total: int | None,
-    on_workers: bool,
-    engine_version: int,
-) -> int:
-    job_id: int = connection.execute(
-        insert(jobs)
-        .values(
-            action=action,
-            state=JobState.RUNNING,
-            on_workers=on_workers,
-            engine_version=engine_version,
-            settings=settings,
-            bookmark={},
-            batch_count=0,
-            done=0,
-            total=total,
-            seconds=0,
-            created_at=now(connection),
-            touched_at=now(connection),
+class Jobs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @contextmanager
+    def adding(self, **values: object) -> Iterator[JobTransaction]:
+        """Adds a job with the given columns. Nobody sees it until the block ends."""
+        with self._database.write() as connection:
+            yield insert_job(connection, **values)
+
+    @contextmanager
+    def changing(self, job_id: int) -> Iterator[JobTransaction]:
+        with self._database.write() as connection:
+            yield JobTransaction(connection, job_id)
+
+    @contextmanager
+    def committing(self, batch: Batch) -> Iterator[JobTransaction | None]:
+        """Locks a claimed batch for its result. It yields None if the batch was taken away."""
+        with self.changing(batch.job_id) as job:
+            yield job if job.batches.renew(batch) else None
+
+    def claim(self, message: Message, engine_version: int) -> Batch | None:
+        """Takes a batch, unless it is taken or gone, or its job is not running on this engine."""
+        query = select(jobs.c.action, jobs.c.settings).filter_by(
+            id=message.job_id, state=JobState.RUNNING, engine_version=engine_version
         )
-        .returning(jobs.c.id)
-    ).scalar_one()
-    return job_id
+        with self._database.write() as connection:
+            require_current(connection)
+            job = connection.execute(query).first()
+            return Batches(connection, message.job_id).claim(message, *job) if job else None
+
+    def renew(self, batch: Batch) -> bool:
+        """Extends a claimed batch's lease. Returns False if the batch was taken away."""
+        with self.committing(batch) as job:
+            return job is not None
+
+    def state_and_answer(self, job_id: int, number: int) -> tuple[str | None, bytes]:
+        """Gives the state of a batch, or None if it is gone, and its answer if it has one."""
+        with self._database.read() as connection:
+            return Batches(connection, job_id).state_and_answer(number)
+
+    def get(self, job_id: int) -> JobRow:
+        with self._database.read() as connection:
+            return read_job(connection, job_id)
+
+    def find(self, **values: object) -> list[JobRow]:
+        """Lists the jobs whose columns have the given values, oldest first."""
+        query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id)
+        with self._database.read() as connection:
+            return [JobRow(*row) for row in connection.execute(query)]
+
+    def count_by_state(self) -> dict[str, int]:
+        query = select(jobs.c.state, func.count()).group_by(jobs.c.state)
+        with self._database.read() as connection:
+            return dict.fromkeys(map(str, JobState), 0) | dict(connection.execute(query).all())
+
+    def status(self, job_id: int) -> JobStatus:
+        with self._database.read() as connection:
+            return _status(connection, read_job(connection, job_id))
+
+    def latest(self, limit: int, **values: object) -> list[JobStatus]:
+        """Reports on the newest jobs whose columns have the given values, newest first."""
+        query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id.desc()).limit(limit)
+        with self._database.read() as connection:
+            return [_status(connection, JobRow(*row)) for row in connection.execute(query).all()]
 
 
-def get(connection: Connection, job_id: int, *, lock: bool = False) -> JobRow:
-    query = select(*_COLUMNS).where(jobs.c.id == job_id)
-    # FOR NO KEY UPDATE, which lets others add rows that refer to the job.
-    query = query.with_for_update(key_share=True) if lock else query
-    row = connection.execute(query).first() if 0 < job_id < 2**31 else None
-    if row is None:
-        raise NotFound(f"There is no job {job_id}.")
-    return JobRow(*row)
-
-
-def change(connection: Connection, job_id: int, **values: object) -> None:
-    connection.execute(update(jobs).where(jobs.c.id == job_id).values(**values))
-
-
-def record_progress(connection: Connection, job_id: int, done: int = 0) -> None:
-    """Counts finished work, and the time since the last unless the job lay idle."""
-    gap = now(connection) - jobs.c.touched_at
-    change(
-        connection,
-        job_id,
-        done=jobs.c.done + done,
-        seconds=jobs.c.seconds + case((gap < STALE_SECONDS, gap), else_=0),
-        touched_at=now(connection),
+def _status(connection: Connection, job: JobRow) -> JobStatus:
+    idle = select(now(connection) - jobs.c.touched_at).where(jobs.c.id == job.id)
+    is_running = job.state == JobState.RUNNING
+    return JobStatus(
+        row=job,
+        is_stalled=is_running and connection.execute(idle).scalar_one() > STALE_SECONDS,
+        workers=len(workers.alive(connection)) if job.on_workers else None,
+        quotas=read_quotas(connection, job.id),
+        failures=Batches(connection, job.id).failures(),
     )
-
-
-def is_stale(connection: Connection, job_id: int) -> bool:
-    idle = select(now(connection) - jobs.c.touched_at).where(jobs.c.id == job_id)
-    return connection.execute(idle).scalar_one() > STALE_SECONDS
-
-
-def running_at_desk(connection: Connection) -> list[int]:
-    return [job.id for job in running(connection) if job.bookmark.get("desk")]
-
-
-def running(connection: Connection) -> list[JobRow]:
-    query = select(*_COLUMNS).filter_by(state=JobState.RUNNING).order_by(jobs.c.id)
-    return [JobRow(*row) for row in connection.execute(query)]
-
-
-def count_by_state(connection: Connection) -> dict[str, int]:
-    return dict(connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state)).all())
-
-
-def running_on_workers(connection: Connection) -> dict[int, int]:
-    """The engine version of each such job, by id."""
-    query = select(jobs.c.id, jobs.c.engine_version).filter_by(
-        state=JobState.RUNNING, on_workers=True
-    )
-    return dict(connection.execute(query.order_by(jobs.c.id)).all())

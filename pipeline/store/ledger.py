@@ -1,212 +1,171 @@
-"""The publication ledger. A puzzle's id is the key of its entry, so it is never in two books."""
+"""The ledger records which puzzles are in which publication.
 
-from collections.abc import Iterator, Mapping, Sequence
+A puzzle's id is the key of its entry, so the database itself keeps it out of a second book.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, text, update
 
 from pipeline.errors import PressError
-from pipeline.model.records import Book, Provenance, Puzzle
-from pipeline.model.rows import Rows, as_record
+from pipeline.model.filters import Filter
+from pipeline.model.records import Puzzle
+from pipeline.model.rows import as_record
+from pipeline.store import queries
 from pipeline.store.conditions import key_of
-from pipeline.store.connection import Database, now
-from pipeline.store.models import entries, publications, puzzles, repeats
-from pipeline.store.queries import RECORD_COLUMNS
+from pipeline.store.database import now
+from pipeline.store.queries import RECORD_COLUMNS, Selection
+from pipeline.store.tables import entries, publications, puzzles, repeats
 
 _LOCK = 0x5D0C_0002
-_PAGE = 5000
-_OUTSIDE = "outside"  # the contents of an export or a back catalogue
+_ENTRIES_AT_ONCE = 5000
+_OUTSIDE = "outside"  # An export or a back catalogue has this in place of its contents.
 
 
 class Publication(NamedTuple):
     id: int
     title: str
     volume: int
-    contents: str
+    contents: str  # It describes the sections that decided the puzzles.
     numbered: bool
     published: bool
     created_at: float
 
 
-def lock(connection: Connection) -> None:
-    """One writer of the ledger at a time, until it commits. SQLite has only one anyway."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _LOCK})
+class Ledger:
+    """The ledger within a transaction that the store has begun. To change it, lock it first."""
 
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
-def volumes_of(connection: Connection, title: str) -> list[Publication]:
-    query = select(*(publications.c[name] for name in Publication._fields))
-    rows = connection.execute(query.filter_by(title_key=key_of(title)).order_by("volume"))
-    return [Publication(*row) for row in rows]
+    @classmethod
+    def locked(cls, connection: Connection) -> Self:
+        """Shuts other writers out until the transaction ends. SQLite has only one anyway."""
+        if connection.dialect.name == "postgresql":
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _LOCK})
+        return cls(connection)
 
+    def volumes_of(self, title: str) -> list[Publication]:
+        query = select(*(publications.c[name] for name in Publication._fields))
+        rows = self._connection.execute(query.filter_by(title_key=key_of(title)).order_by("volume"))
+        return [Publication(*row) for row in rows]
 
-def chosen(connection: Connection, title: str, volume: int | None) -> list[Publication]:
-    """A title's volumes, or one of them, locked for a change."""
-    lock(connection)
-    found = [book for book in volumes_of(connection, title) if volume in (None, book.volume)]
-    if not found:
-        raise PressError(f"The ledger has no {f'volume {volume} of ' if volume else ''}{title!r}.")
-    return found
+    def chosen(self, title: str, volume: int | None) -> list[Publication]:
+        """Finds all of a title's volumes or one of them, and raises an error if there is none."""
+        found = [book for book in self.volumes_of(title) if volume in (None, book.volume)]
+        if not found:
+            which = f"volume {volume} of " if volume else ""
+            raise PressError(f"The ledger has no {which}{title!r}.")
+        return found
 
+    def puzzles_of(self, book_id: int) -> list[Puzzle]:
+        """Lists a publication's puzzles as they are printed, repeats included."""
+        found = list(map(as_record, self._connection.execute(entries_of(book_id))))
+        query = select(
+            repeats.c.number, repeats.c.puzzle, repeats.c.solution, *RECORD_COLUMNS
+        ).join_from(repeats, puzzles, repeats.c.puzzle_id == puzzles.c.id)
+        for number, puzzle, solution, *row in self._connection.execute(
+            query.where(repeats.c.publication_id == book_id).order_by(repeats.c.number)
+        ):
+            found.insert(number - 1, replace(as_record(row), puzzle=puzzle, solution=solution))
+        return found
 
-def create(
-    connection: Connection,
-    title: str,
-    volume: int,
-    contents: str,
-    *,
-    numbered: bool,
-    published: bool = False,
-) -> int:
-    row = {"title": title, "title_key": key_of(title), "volume": volume, "contents": contents}
-    change = insert(publications).values(
-        **row, numbered=numbered, published=published, created_at=now(connection)
-    )
-    book_id: int = connection.execute(change.returning(publications.c.id)).scalar_one()
-    return book_id
+    def count(self, where: Filter) -> int:
+        """Counts the stored puzzles that match, as this transaction has left them."""
+        return queries.count(self._connection, where)
 
+    def sample(self, where: Filter, size: int, seed: int) -> list[Puzzle]:
+        """Picks among the stored puzzles that match, as this transaction has left them."""
+        query = queries.statement(self._connection, Selection(where, sample=size, seed=seed))
+        return list(map(as_record, self._connection.execute(query)))
 
-def enter(connection: Connection, book_id: int, ids: Sequence[str]) -> None:
-    """Adds puzzles after those that the publication has."""
-    last = connection.scalar(select(func.max(entries.c.number)).filter_by(publication_id=book_id))
-    enter_at(connection, book_id, dict(enumerate(ids, (last or 0) + 1)))
+    def create(self, title: str, volume: int, contents: str, *, numbered: bool) -> int:
+        """Adds an unpublished publication with no puzzles yet, and returns its id."""
+        row = {"title": title, "title_key": key_of(title), "volume": volume, "contents": contents}
+        change = insert(publications).values(
+            **row, numbered=numbered, published=False, created_at=now(self._connection)
+        )
+        book_id: int = self._connection.execute(change.returning(publications.c.id)).scalar_one()
+        return book_id
 
+    def next_issue(self, title: str) -> int:
+        """Adds a volume to a title that is not one of our own books, and returns its id."""
+        earlier = self.volumes_of(title)
+        if not title.strip() or any(book.contents != _OUTSIDE for book in earlier):
+            raise PressError(
+                f"{title!r} is empty or the title of a book made here. Choose another."
+            )
+        volume = earlier[-1].volume + 1 if earlier else 1
+        return self.create(title.strip(), volume, _OUTSIDE, numbered=True)
 
-def enter_at(connection: Connection, book_id: int, ids: Mapping[int, str]) -> None:
-    copies = {
-        name: select(puzzles.c[name]).where(puzzles.c.id == bindparam("key")).scalar_subquery()
-        for name in ("kind", "level")
-    }
-    change = insert(entries).values(puzzle_id=bindparam("key"), publication_id=book_id, **copies)
-    if rows := [{"key": key, "number": n} for n, key in ids.items()]:
-        connection.execute(change, rows)
-
-
-def enter_repeats(connection: Connection, book_id: int, disguises: Mapping[int, Puzzle]) -> None:
-    if rows := [
-        {
-            "number": number,
-            "puzzle_id": shown.id,
-            "puzzle": shown.puzzle,
-            "solution": shown.solution,
+    def enter(self, book_id: int, ids: Mapping[int, str]) -> None:
+        """Enters puzzles under the numbers that they have in the publication."""
+        copies = {
+            name: select(puzzles.c[name]).where(puzzles.c.id == bindparam("key")).scalar_subquery()
+            for name in ("kind", "level")
         }
-        for number, shown in disguises.items()
-    ]:
-        connection.execute(insert(repeats).values(publication_id=book_id), rows)
+        change = insert(entries).values(
+            puzzle_id=bindparam("key"), publication_id=book_id, **copies
+        )
+        if rows := [{"key": key, "number": n} for n, key in ids.items()]:
+            self._connection.execute(change, rows)
+
+    def enter_repeats(self, book_id: int, disguises: Mapping[int, Puzzle]) -> None:
+        if rows := [
+            {"number": n, "puzzle_id": shown.id, "puzzle": shown.puzzle, "solution": shown.solution}
+            for n, shown in disguises.items()
+        ]:
+            self._connection.execute(insert(repeats).values(publication_id=book_id), rows)
+
+    def enter_selection(self, book_id: int, selection: Selection) -> int:
+        """Enters the puzzles of a selection in its order, and returns how many."""
+        query = queries.statement(self._connection, selection)
+        ids = self._connection.scalars(query.with_only_columns(puzzles.c.id)).all()
+        for start in range(0, len(ids), _ENTRIES_AT_ONCE):
+            self._append(book_id, ids[start : start + _ENTRIES_AT_ONCE])
+        return len(ids)
+
+    def enter_unused(self, book_id: int, ids: Sequence[str]) -> dict[str, str]:
+        """Enters the puzzles that are in no publication. Returns the titles of those in another."""
+        query = select(entries.c.puzzle_id, publications.c.id, publications.c.title)
+        rows = self._connection.execute(
+            query.join(publications).where(entries.c.puzzle_id.in_(ids))
+        )
+        taken = {key: (book, title) for key, book, title in rows}
+        self._append(book_id, [key for key in dict.fromkeys(ids) if key not in taken])
+        return {key: title for key, (book, title) in taken.items() if book != book_id}
+
+    def record_pages(self, book_id: int, pages: Sequence[tuple[int, int]]) -> None:
+        """Records the page of each puzzle and of its answer, given in the order of the puzzles."""
+        rows = [
+            {"key": number, "page": page, "answer_page": answer}
+            for number, (page, answer) in enumerate(pages, 1)
+        ]
+        change = update(entries).filter_by(publication_id=book_id)
+        self._connection.execute(change.where(entries.c.number == bindparam("key")), rows)
+
+    def copy_levels(self, ids: Sequence[str]) -> None:
+        """Brings the entries' copies of some puzzles' levels up to date."""
+        level = select(puzzles.c.level).where(puzzles.c.id == entries.c.puzzle_id).scalar_subquery()
+        change = update(entries).where(entries.c.puzzle_id.in_(ids)).values(level=level)
+        self._connection.execute(change)
+
+    def publish(self, book_id: int) -> None:
+        self._connection.execute(update(publications).filter_by(id=book_id).values(published=True))
+
+    def release(self, book_id: int) -> None:
+        for table in (entries, repeats):
+            self._connection.execute(delete(table).filter_by(publication_id=book_id))
+        self._connection.execute(delete(publications).filter_by(id=book_id))
+
+    def _append(self, book_id: int, ids: Sequence[str]) -> None:
+        highest = select(func.max(entries.c.number)).filter_by(publication_id=book_id)
+        self.enter(book_id, dict(enumerate(ids, (self._connection.scalar(highest) or 0) + 1)))
 
 
-def next_issue(connection: Connection, title: str) -> int:
-    """Locks the ledger and adds a volume to a title that is not one of our own books."""
-    lock(connection)
-    earlier = volumes_of(connection, title)
-    if not title.strip() or any(book.contents != _OUTSIDE for book in earlier):
-        raise PressError(f"{title!r} is empty or the title of a book made here. Choose another.")
-    return create(
-        connection, title.strip(), earlier[-1].volume + 1 if earlier else 1, _OUTSIDE, numbered=True
-    )
-
-
-def enter_all(connection: Connection, book_id: int, query: Select[Any]) -> int:
-    """Enters the puzzles of a query in its order, and returns how many."""
-    ids = connection.scalars(query.with_only_columns(puzzles.c.id)).all()
-    for start in range(0, len(ids), _PAGE):
-        enter(connection, book_id, ids[start : start + _PAGE])
-    return len(ids)
-
-
-def enter_unused(connection: Connection, book_id: int, ids: Sequence[str]) -> dict[str | None, str]:
-    """Enters those that are in no publication. Returns the titles of those in another."""
-    lock(connection)
-    query = select(entries.c.puzzle_id, publications.c.id, publications.c.title).join(publications)
-    taken = {
-        key: (book, title)
-        for key, book, title in connection.execute(query.where(entries.c.puzzle_id.in_(ids)))
-    }
-    enter(connection, book_id, [key for key in dict.fromkeys(ids) if key not in taken])
-    return {key: title for key, (book, title) in taken.items() if book != book_id}
-
-
-def provenance(connection: Connection, puzzle_id: str) -> Provenance | None:
-    facts = {
-        "job": puzzles.c.job_id,
-        "source": puzzles.c.source,
-        "tag": puzzles.c.tag,
-        "book": publications.c.title,
-        "volume": publications.c.volume,
-        "number": entries.c.number,
-        "page": entries.c.page,
-        "answer_page": entries.c.answer_page,
-    }
-    joined = puzzles.outerjoin(entries, entries.c.puzzle_id == puzzles.c.id).outerjoin(publications)
-    query = select(*facts.values(), *RECORD_COLUMNS).select_from(joined)
-    row = connection.execute(query.where(puzzles.c.id == puzzle_id)).first()
-    if row is None:
-        return None
-    return Provenance(record=as_record(row[len(facts) :]), **dict(zip(facts, row, strict=False)))
-
-
-def record_pages(connection: Connection, book_id: int, pages: Sequence[tuple[int, int]]) -> None:
-    """Of each puzzle and its answer, in the order of their numbers."""
-    lock(connection)
-    rows = [
-        {"key": n, "page": page, "answer_page": answer} for n, (page, answer) in enumerate(pages, 1)
-    ]
-    change = update(entries).filter_by(publication_id=book_id)
-    connection.execute(change.where(entries.c.number == bindparam("key")), rows)
-
-
-def puzzles_of(connection: Connection, book_id: int) -> list[Puzzle]:
-    """As they are printed, repeats included."""
-    found = list(map(as_record, connection.execute(_contents(book_id))))
-    query = select(
-        repeats.c.number, repeats.c.puzzle, repeats.c.solution, *RECORD_COLUMNS
-    ).join_from(repeats, puzzles, repeats.c.puzzle_id == puzzles.c.id)
-    for number, puzzle, solution, *row in connection.execute(
-        query.where(repeats.c.publication_id == book_id).order_by(repeats.c.number)
-    ):
-        found.insert(number - 1, replace(as_record(row), puzzle=puzzle, solution=solution))
-    return found
-
-
-def pages_of(database: Database, book_id: int) -> Iterator[Rows]:
-    for done in count(0, _PAGE):
-        with database.read() as connection:
-            rows = connection.execute(
-                _contents(book_id).where(entries.c.number > done).limit(_PAGE)
-            ).all()
-        if not rows:
-            return
-        yield rows
-
-
-def _contents(book_id: int) -> Select[Any]:
+def entries_of(book_id: int) -> Select[Any]:
+    """Selects a publication's puzzles in order, without its repeats."""
     query = select(*RECORD_COLUMNS).join_from(entries, puzzles, entries.c.puzzle_id == puzzles.c.id)
     return query.where(entries.c.publication_id == book_id).order_by(entries.c.number)
-
-
-def publish(connection: Connection, book_id: int) -> None:
-    connection.execute(update(publications).filter_by(id=book_id).values(published=True))
-
-
-def release(connection: Connection, book_id: int) -> None:
-    for table in (entries, repeats):
-        connection.execute(delete(table).filter_by(publication_id=book_id))
-    connection.execute(delete(publications).filter_by(id=book_id))
-
-
-def listing(connection: Connection) -> list[Book]:
-    first, again = (
-        select(func.count()).where(table.c.publication_id == publications.c.id).scalar_subquery()
-        for table in (entries, repeats)
-    )
-    query = select(
-        publications.c.title, publications.c.volume, publications.c.published, first + again
-    )
-    return [
-        Book(title=title, volume=volume, published=published, puzzles=held)
-        for title, volume, published, held in connection.execute(
-            query.order_by("title_key", "volume")
-        )
-    ]

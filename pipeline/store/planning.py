@@ -1,4 +1,4 @@
-"""Helps the database to the first page of a query.
+"""Helps the database to the first rows of a query.
 
 There are two ways to it: gather every match by a filter's index and sort them, or walk the index of
 the order and skip what does not match. The first is quick when matches are few, and the second when
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, literal, select
 from pipeline.model.filters import Filter
 from pipeline.model.levels import RATINGS, Level
 from pipeline.store.conditions import conditions
-from pipeline.store.models import puzzles
+from pipeline.store.tables import puzzles
 
 _FEW = 10_000
 
@@ -19,15 +19,15 @@ _INDEXED = [("kind", "level"), ("job",), ("tag",), ("imported",)]
 
 
 def exceeds(connection: Connection, where: Filter, number: int) -> bool:
-    """Whether more than so many match, without counting them all."""
+    """Tells whether more than so many match, without counting them all."""
     beyond = select(literal(1)).select_from(puzzles).where(*conditions(where)).offset(number)
     return connection.scalar(beyond.limit(1)) is not None
 
 
-def first_page_conditions(
+def first_rows_conditions(
     connection: Connection, where: Filter, sort: str
 ) -> list[ColumnElement[bool]]:
-    """The same matches as `conditions` gives, for a filter that is normalised."""
+    """Gives the same matches as `conditions` gives, for a filter that is normalised."""
     unindexed: set[str] = set()
     gathered = []
     for names in _INDEXED if connection.dialect.name == "sqlite" else []:

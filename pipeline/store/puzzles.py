@@ -7,14 +7,14 @@ from sqlalchemy import Connection, text
 
 from pipeline.model.rows import COLUMNS, Row
 from pipeline.stages.rate import RATER_VERSION
-from pipeline.store.models import puzzles
+from pipeline.store.tables import puzzles
 
 _STORED = [*COLUMNS, "rater_version", "job_id", "source", "tag"]
 _COLUMNS = ", ".join(_STORED)
 
 
 def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
-    """Those of the ids that are stored."""
+    """Returns those of the ids that are stored."""
     if connection.dialect.name == "sqlite":
         query = "SELECT id FROM puzzles WHERE id IN (SELECT value FROM json_each(:ids))"
         listed = '["' + '","'.join(ids) + '"]'

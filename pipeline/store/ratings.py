@@ -8,9 +8,9 @@ from sqlalchemy import Connection, bindparam, func, select, update
 from pipeline.model.records import Puzzle
 from pipeline.model.rows import COLUMNS, as_record, as_row
 from pipeline.stages.rate import RATER_VERSION
-from pipeline.store import ledger
-from pipeline.store.models import entries, puzzles
+from pipeline.store.ledger import Ledger
 from pipeline.store.queries import RECORD_COLUMNS
+from pipeline.store.tables import puzzles
 
 _STALE = puzzles.c.rater_version < RATER_VERSION
 
@@ -23,7 +23,7 @@ def count_stale(connection: Connection) -> int:
 
 
 def end_of_span(connection: Connection, after: int, size: int) -> int | None:
-    """The number of the last of the next `size` stale puzzles, if there are any."""
+    """Finds the row number of the last of the next `size` stale puzzles, if there are any."""
     following = select(puzzles.c.number).where(_STALE, puzzles.c.number > after)
     span = following.order_by(puzzles.c.number).limit(size).subquery()
     last: int | None = connection.scalar(select(func.max(span.c.number)))
@@ -44,7 +44,4 @@ def replace(connection: Connection, rated: Sequence[Puzzle]) -> None:
     ]
     if rows:
         connection.execute(update(puzzles).where(puzzles.c.id == bindparam("key")), rows)
-        level = select(puzzles.c.level).where(puzzles.c.id == entries.c.puzzle_id).scalar_subquery()
-        changed = entries.c.puzzle_id.in_([puzzle.id for puzzle in rated])
-        ledger.lock(connection)
-        connection.execute(update(entries).where(changed).values(level=level))
+        Ledger.locked(connection).copy_levels([puzzle.id for puzzle in rated])

@@ -4,37 +4,26 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
-from pipeline.errors import PressError
-from pipeline.store.connection import Database
-from pipeline.store.models import SCHEMA
+from pipeline.errors import Outage, PressError
+from pipeline.store.database import SQLITE_WAIT_SECONDS, Database
+from pipeline.store.tables import SCHEMA
 
 _MIGRATION_LOCK = 0x5D0C_0001
 
 
-def open_database(location: str, *, create: bool) -> Database:
-    """A database with today's schema. An empty or older one is brought up to it.
-
-    A missing file is made only if `create`.
-    """
-    database = Database(location)
-    try:
-        if not create and not database.exists:
-            raise PressError(
-                f"There is no database at {database.name}. "
-                "Run `sudoku-press generate` to start one, or name another with --db."
-            )
-        with database.read() as connection:
-            found = _revision(connection)
-        _refuse_unknown(found)
-        if found != SCHEMA:
-            upgrade(database)
-        with database.read() as connection:
-            require_current(connection)
-    except PressError:
-        database.close()
-        raise
-    return database
+def prepare(database: Database, *, create: bool) -> None:
+    """Brings an empty or older database up to date. A missing file is made only if `create`."""
+    if not create and not database.exists:
+        raise PressError(
+            f"There is no database at {database.name}. "
+            "Run `sudoku-press generate` to start one, or name another with --db."
+        )
+    with database.read() as connection:
+        found = _revision(connection)
+    if found != SCHEMA:
+        upgrade(database)
 
 
 def require_current(connection: Connection) -> None:
@@ -47,28 +36,42 @@ def require_current(connection: Connection) -> None:
         )
 
 
-def upgrade(database: Database) -> str | None:
-    """Migrates in one transaction, one process at a time. Returns the revision that it found."""
+def upgrade(database: Database) -> None:
+    """Migrates in one transaction, one process at a time."""
     from alembic import command
     from alembic.config import Config
 
+    with database.read() as connection:
+        _refuse_unknown(_revision(connection))
+    if database.is_sqlite:
+        _switch_to_wal(database)
     with database.write() as connection:
         if not database.is_sqlite:
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        found = _revision(connection)
-        _refuse_unknown(found)
+        _refuse_unknown(_revision(connection))  # A newer program may have come first.
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
         command.upgrade(config, "head")
-    if database.is_sqlite:
-        with database.read() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-    return found
+
+
+@retry(
+    retry=retry_if_exception_type(Outage),
+    wait=wait_random(0, 0.05),
+    stop=stop_after_delay(SQLITE_WAIT_SECONDS),
+    reraise=True,
+)
+def _switch_to_wal(database: Database) -> None:
+    """SQLite does not wait for another writer here, because the switch already holds a read lock.
+
+    It comes before the migration, so a file that has a schema is always in WAL mode.
+    """
+    with database.read() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 def migrations_folder() -> Path:
-    """`migrations/`, which the build installs inside the package."""
+    """Finds `migrations/`, which the build installs inside the package."""
     spec = find_spec("pipeline.migrations.env")
     if spec is None or spec.origin is None:
         raise PressError("This installation lacks its migrations. Install it again.")

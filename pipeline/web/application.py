@@ -26,7 +26,7 @@ def make_application(desk: Desk, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with closing(desk):
-            desk.workroom.open()
+            desk.jobs.open()
             yield
 
     # FastAPI's own documentation pages load scripts from other hosts, so /api is one of ours.

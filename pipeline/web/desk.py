@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,19 +10,14 @@ from fastapi import Depends, Request
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
-from pipeline.api.grids import one_grid, solutions, validations
-from pipeline.api.press import Press
-from pipeline.api.site import Site
 from pipeline.errors import NotFound, PressError
 from pipeline.formats.writing import ONE_A_FILE
-from pipeline.model.records import Provenance, Puzzle, Rating
+from pipeline.model.records import Job, Provenance, Puzzle, Rating, values_of
 from pipeline.model.rules import Clash
-from pipeline.stages.rate import rate_grids
-from pipeline.stages.solve import solve
-from pipeline.store import planning, workers
-from pipeline.web.asks import Export, Paging, Pasted
+from pipeline.press.grids import kind_of_grid, rate, solve, validate
+from pipeline.press.service import Service
 from pipeline.web.limits import MOST_EXPORTED, MOST_IN_A_WORKBOOK
-from pipeline.web.workroom import Workroom
+from pipeline.web.schemas import BookFile, BookOrder, Export, Ordered, Paging, Pasted
 
 _MOST_BY_EXTENSION = dict.fromkeys(ONE_A_FILE, 1) | {".xlsx": MOST_IN_A_WORKBOOK}
 
@@ -42,67 +37,71 @@ class Checked(Rating):
     stored: Provenance | None = None
 
 
-@dataclass(frozen=True)
-class Worker:
-    name: str
-    queues: list[str]
-    slots: int
-
-
 class Desk:
     def __init__(
-        self, db: str | None, broker: str | None, threads: int | None, shelf: Path
+        self, db: str | None, broker: str | None, threads: int | None, books: Path
     ) -> None:
-        self.site = Site(db, broker, threads)
-        self.site.database(create=True)
-        self.press = Press(db, broker=broker, threads=threads)
-        self.workroom = Workroom(self.site, shelf)
+        self.press = Service(db, broker=broker, threads=threads)
+        self.jobs = self.press.background_jobs(books)
 
     def close(self) -> None:
-        self.workroom.close()
+        self.jobs.close()
         self.press.close()
-        self.site.close()
 
-    def page(self, ask: Paging) -> PuzzlePage:
+    def order(self, order: Ordered) -> Job:
+        return self.jobs.generate(**order.model_dump())
+
+    def build(self, order: BookOrder) -> Job:
+        return self.jobs.book(order, order.replace)
+
+    def book_file(self, job_id: int, number: int, name: BookFile) -> Path:
+        for volume in self.jobs.volumes(job_id):
+            if volume.volume == number and (path := Path(volume.folder, name)).is_file():
+                return path
+        raise NotFound(f"Job {job_id} has no such file.")
+
+    def page(self, query: Paging) -> PuzzlePage:
         found = list(
-            self.press.query(ask.where, sort=ask.sort, after=ask.cursor, limit=ask.limit + 1)
+            self.press.query(
+                query.where, sort=query.sort, after=query.cursor, limit=query.limit + 1
+            )
         )
-        return PuzzlePage(found[: ask.limit], found[-2].id if len(found) > ask.limit else None)
+        return PuzzlePage(found[: query.limit], found[-2].id if len(found) > query.limit else None)
 
     def puzzle(self, key: str) -> Provenance:
         if key.replace("-", "").isalnum() and len(key) < 30 and (found := self.press.find(key)):
             return found
         raise NotFound("No stored puzzle has that id.")
 
-    def check(self, ask: Pasted) -> Checked:
-        grid = one_grid(ask.puzzle, ask.kind)
-        (rating,) = rate_grids(grid)
-        checked = replace(Checked(**asdict(rating)), kind=grid.layout.kind)
+    def check(self, pasted: Pasted) -> Checked:
+        puzzle, kind = pasted.puzzle, pasted.kind
+        rating = rate(puzzle, kind=kind)
+        checked = replace(Checked(**values_of(rating)), kind=kind_of_grid(puzzle, kind))
         if not rating.id:
-            return replace(checked, clashes=validations(grid)[0].clashes)
-        (solved,) = solutions(grid, solve(grid))
-        return replace(checked, solution=solved.solution, stored=self.press.find(rating.id))
+            return replace(checked, clashes=validate(puzzle, kind=kind).clashes)
+        solution = solve(puzzle, kind=kind).solution
+        return replace(checked, solution=solution, stored=self.press.find(rating.id))
 
-    def workers(self) -> list[Worker]:
-        with self.site.database().read() as connection:
-            return [Worker(w.name, w.queues.split(","), w.slots) for w in workers.alive(connection)]
-
-    def export(self, ask: Export) -> FileResponse:
+    def export(self, query: Export) -> FileResponse:
         """More than the limit is refused, not cut short."""
-        most = _MOST_BY_EXTENSION.get(f".{ask.format}", MOST_EXPORTED)
-        with self.site.database().read() as connection:
-            if not planning.exceeds(connection, ask.where, 0):
-                raise NotFound("No puzzle matches.")
-            if (ask.limit or most + 1) > most and planning.exceeds(connection, ask.where, most):
-                raise PressError(
-                    f"A download of {ask.format} holds {most:,} at most. Narrow the filters, "
-                    "give a limit, or use `sudoku-press export`."
-                )
-        file = Path(tempfile.mkdtemp()) / f"puzzles.{ask.format}"
+        most = _MOST_BY_EXTENSION.get(f".{query.format}", MOST_EXPORTED)
+        if not self.press.has_more_than(0, query.where):
+            raise NotFound("No puzzle matches.")
+        if (query.limit or most + 1) > most and self.press.has_more_than(most, query.where):
+            raise PressError(
+                f"A download of {query.format} holds {most:,} at most. Narrow the filters, "
+                "give a limit, or use `sudoku-press export`."
+            )
+        file = Path(tempfile.mkdtemp()) / f"puzzles.{query.format}"
         try:
-            limit = min(ask.limit or most, most)
+            limit = min(query.limit or most, most)
             self.press.export(
-                file, ask.where, sort=ask.sort, limit=limit, solved=ask.solved, numbers=ask.numbers
+                file,
+                query.where,
+                sort=query.sort,
+                limit=limit,
+                solved=query.solved,
+                numbers=query.numbers,
             )
         except BaseException:
             shutil.rmtree(file.parent)

@@ -1,15 +1,12 @@
 """The health check, and metrics in Prometheus's text format."""
 
-from collections.abc import Iterable, Iterator
-
 from fastapi import APIRouter
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
+from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.responses import JSONResponse, PlainTextResponse
 
 from pipeline.errors import PressError
-from pipeline.store import jobs, schema
 from pipeline.web.desk import TheDesk
-
-Sample = tuple[dict[str, object], float]
 
 router = APIRouter()
 
@@ -18,8 +15,7 @@ router = APIRouter()
 def health(desk: TheDesk) -> JSONResponse:
     """Whether the database answers. It needs no token, so it gives no cause."""
     try:
-        with desk.site.database().read() as connection:
-            schema.require_current(connection)
+        desk.press.require_healthy()
     except PressError:
         return JSONResponse({"status": "unavailable"}, 503)
     return JSONResponse({"status": "ok"})
@@ -28,36 +24,22 @@ def health(desk: TheDesk) -> JSONResponse:
 @router.get("/metrics", response_class=PlainTextResponse)
 def metrics(desk: TheDesk) -> PlainTextResponse:
     """The stock, the jobs and the workers, for Prometheus."""
-    with desk.site.database().read() as connection:
-        states = jobs.count_by_state(connection)
-    workers = desk.workers()
-    stock: list[Sample] = [
-        ({"kind": row.kind, "level": row.level, "state": state}, getattr(row, state))
-        for row in desk.press.stats()
-        for state in ("used", "unused")
-    ]
-    rate = sum(
-        job.rate
-        for job in desk.workroom.unfinished()
-        if job.state == "running" and job.action != "book"
-    )
-    lines = [
-        *_gauge("puzzles", "Puzzles in stock.", stock),
-        *_gauge(
-            "jobs", "Jobs by state.", [({"state": s}, states.get(s, 0)) for s in jobs.JobState]
-        ),
-        *_gauge("puzzles_per_second", "Mean rate of the running jobs, summed.", [({}, rate)]),
-        *_gauge("workers", "Live workers.", [({}, len(workers))]),
-        *_gauge(
-            "worker_slots", "Processes of the live workers.", [({}, sum(w.slots for w in workers))]
-        ),
-    ]
-    return PlainTextResponse("".join(lines), media_type="text/plain; version=0.0.4")
+    # Every value is read from SQL when it is asked for, so each request has its own registry.
+    registry = CollectorRegistry()
 
+    def gauge(name: str, about: str, *labels: str) -> Gauge:
+        return Gauge(name, about, labels, namespace="sudoku_press", registry=registry)
 
-def _gauge(name: str, about: str, samples: Iterable[Sample]) -> Iterator[str]:
-    """Label values are our own words, so none needs escaping."""
-    yield f"# HELP sudoku_press_{name} {about}\n# TYPE sudoku_press_{name} gauge\n"
-    for labels, value in samples:
-        named = ",".join(f'{key}="{text}"' for key, text in labels.items())
-        yield f"sudoku_press_{name}{f'{{{named}}}' if named else ''} {value}\n"
+    puzzles = gauge("puzzles", "Puzzles in stock.", "kind", "level", "state")
+    for row in desk.press.stats():
+        puzzles.labels(row.kind, row.level, "used").set(row.used)
+        puzzles.labels(row.kind, row.level, "unused").set(row.unused)
+    jobs = gauge("jobs", "Jobs by state.", "state")
+    for state, count in desk.press.count_jobs_by_state().items():
+        jobs.labels(state).set(count)
+    rates = (job.rate for job in desk.jobs.running() if job.state == "running" and not job.title)
+    gauge("puzzles_per_second", "Mean rate of the running jobs, summed.").set(sum(rates))
+    workers = desk.press.workers()
+    gauge("workers", "Live workers.").set(len(workers))
+    gauge("worker_slots", "Processes of the live workers.").set(sum(w.slots for w in workers))
+    return PlainTextResponse(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -8,11 +8,11 @@ from fastapi import Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from pipeline.jobs.order import shortfall
 from pipeline.kinds import KINDS
 from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
+from pipeline.press.service import shortfall
 from pipeline.web.boards import board_svg
 from pipeline.web.sheets import sheet_svg
 

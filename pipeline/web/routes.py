@@ -1,18 +1,18 @@
 """The JSON API."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, make_dataclass
 from typing import Annotated, Generic, TypeVar, get_args
 
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse
 
 import pipeline
-from pipeline.api import books
-from pipeline.model.records import Book, Explanation, Job, Puzzle, Stock, values_of
-from pipeline.publishing.preview import preview
-from pipeline.web.asks import BookFile, BookOrder, Export, Ordered, Paging, Pasted
-from pipeline.web.desk import Checked, PuzzlePage, TheDesk, Worker
+from pipeline.model.records import Book, Explanation, Job, Provenance, Puzzle, Stock, values_of
+from pipeline.press import books
+from pipeline.press.service import Worker
+from pipeline.web.desk import Checked, PuzzlePage, TheDesk
 from pipeline.web.limits import exporting_turn, laying_out_turn, rating_turn
+from pipeline.web.schemas import BookFile, BookOrder, Export, Ordered, Paging, Pasted
 
 Item = TypeVar("Item")
 
@@ -27,23 +27,19 @@ class Refusal:
     error: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class StoredPuzzle(Puzzle):
-    """A record with its origin, and where it was printed."""
-
-    job: int | None
-    source: str | None
-    tag: str | None
-    book: str | None
-    volume: int | None
-    number: int | None
-    page: int | None
-    answer_page: int | None
+StoredPuzzle = make_dataclass(
+    "StoredPuzzle",
+    [(each.name, each.type) for each in fields(Provenance) if each.name != "record"],
+    bases=(Puzzle,),
+    namespace={"__doc__": "A puzzle's record, with its origin and where it was printed."},
+    frozen=True,
+    kw_only=True,
+)
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Of each volume. The spine is in inches, and the cost in US dollars a copy at KDP."""
+    """The figures for each volume. The spine is in inches, and the cost in US dollars at KDP."""
 
     pages: int
     puzzles: int
@@ -73,23 +69,23 @@ def stock(desk: TheDesk) -> Items[Stock]:
 @router.get("/workers")
 def workers(desk: TheDesk) -> Items[Worker]:
     """The workers that are alive."""
-    return Items(desk.workers())
+    return Items(desk.press.workers())
 
 
 @router.get("/puzzles")
-def puzzles(desk: TheDesk, ask: Annotated[Paging, Query()]) -> PuzzlePage:
+def puzzles(desk: TheDesk, query: Annotated[Paging, Query()]) -> PuzzlePage:
     """A page of stored puzzles. For the next, give its `next` as `cursor`."""
-    return desk.page(ask)
+    return desk.page(query)
 
 
 @router.get("/export", dependencies=[exporting_turn])
-def export(desk: TheDesk, ask: Annotated[Export, Query()]) -> FileResponse:
+def export(desk: TheDesk, query: Annotated[Export, Query()]) -> FileResponse:
     """The matching puzzles as a file."""
-    return desk.export(ask)
+    return desk.export(query)
 
 
-@router.get("/puzzles/{id}")
-def puzzle(desk: TheDesk, id: str) -> StoredPuzzle:
+@router.get("/puzzles/{id}", response_model=StoredPuzzle)
+def puzzle(desk: TheDesk, id: str) -> object:
     """One puzzle, with its origin and where it was printed."""
     found = values_of(desk.puzzle(id))
     return StoredPuzzle(**values_of(found.pop("record")), **found)
@@ -103,15 +99,15 @@ def steps(desk: TheDesk, id: str) -> Explanation:
 
 
 @router.post("/check", dependencies=[rating_turn])
-def check(desk: TheDesk, ask: Pasted) -> Checked:
+def check(desk: TheDesk, body: Pasted) -> Checked:
     """Checks, rates and looks up any puzzle. Nothing is stored."""
-    return desk.check(ask)
+    return desk.check(body)
 
 
 @router.post("/orders", status_code=202)
-def order(desk: TheDesk, ask: Ordered) -> Job:
+def order(desk: TheDesk, body: Ordered) -> Job:
     """Starts a job that stores so many new puzzles of each level."""
-    return desk.workroom.order(ask)
+    return desk.order(body)
 
 
 @router.get("/books")
@@ -121,47 +117,47 @@ def ledger(desk: TheDesk) -> Items[Book]:
 
 
 @router.post("/books/preview", dependencies=[laying_out_turn])
-def estimate(ask: BookOrder) -> Estimate:
+def estimate(body: BookOrder) -> Estimate:
     """A book's page count and cost. Nothing is stored."""
-    books.require_buildable(ask)
-    shown = preview(ask)
+    books.require_buildable(body)
+    shown = books.preview(body)
     return Estimate(shown.pages, shown.puzzles, shown.spine, shown.print_cost)
 
 
 @router.post("/books", status_code=202, dependencies=[laying_out_turn])
-def build(desk: TheDesk, ask: BookOrder) -> Job:
+def build(desk: TheDesk, body: BookOrder) -> Job:
     """Starts a job that builds a book or a series."""
-    return desk.workroom.build(ask)
+    return desk.build(body)
 
 
 @router.get("/jobs")
 def jobs(desk: TheDesk, limit: Annotated[int, Query(ge=1, le=200)] = 50) -> Items[Job]:
     """The latest jobs, newest first."""
-    return Items(desk.workroom.latest(limit))
+    return Items(desk.jobs.latest(limit))
 
 
 @router.get("/jobs/{id}")
 def job(desk: TheDesk, id: int) -> Job:
     """A job as it stands."""
-    return desk.workroom.job(id)
+    return desk.jobs.job(id)
 
 
 @router.post("/jobs/{id}/pause")
 def pause(desk: TheDesk, id: int) -> Job:
     """Stops a job for now."""
-    return desk.workroom.pause(id)
+    return desk.jobs.pause(id)
 
 
 @router.post("/jobs/{id}/cancel")
 def cancel(desk: TheDesk, id: int) -> Job:
     """Drops the work that is left. What was stored stays."""
-    return desk.workroom.cancel(id)
+    return desk.jobs.cancel(id)
 
 
 @router.post("/jobs/{id}/resume")
 def resume(desk: TheDesk, id: int) -> Job:
     """Goes on with a job that is paused, stalled, failed or cancelled."""
-    return desk.workroom.resume(id)
+    return desk.jobs.resume(id)
 
 
 @router.get("/jobs/{id}/volumes")
@@ -180,7 +176,7 @@ def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:
                     for name in get_args(BookFile)
                 },
             )
-            for made in desk.workroom.volumes(id)
+            for made in desk.jobs.volumes(id)
         ]
     )
 
@@ -188,5 +184,5 @@ def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:
 @router.get("/jobs/{id}/volumes/{volume}/{name}")
 def download(desk: TheDesk, id: int, volume: int, name: BookFile) -> FileResponse:
     """One file of a finished volume."""
-    path = desk.workroom.file(id, volume, name)
+    path = desk.book_file(id, volume, name)
     return FileResponse(path, filename=f"volume-{volume:02}-{name}")

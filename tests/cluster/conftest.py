@@ -2,16 +2,15 @@ from contextlib import closing
 
 import pytest
 
-from pipeline.store import workers
-from pipeline.store.schema import open_database
+from pipeline.store import Store
 from tests.support.servers import PROGRAM, Worker, wait_for
 
 
 class Cluster:
     """An empty database and a broker, named in the environment, and the workers started on them."""
 
-    def __init__(self, database, folder):
-        self.database, self.folder, self.workers = database, folder, []
+    def __init__(self, store, folder):
+        self.store, self.folder, self.workers = store, folder, []
 
     def start_worker(self, *options, command=(PROGRAM, "worker"), wait=True):
         log = self.folder / f"worker{len(self.workers)}.log"
@@ -22,8 +21,7 @@ class Cluster:
         return worker
 
     def hears(self, worker):
-        with self.database.read() as connection:
-            return any(w.name.endswith(f":{worker.process.pid}") for w in workers.alive(connection))
+        return any(w.name.endswith(f":{worker.process.pid}") for w in self.store.workers.alive())
 
 
 @pytest.fixture
@@ -32,8 +30,8 @@ def cluster(postgres, broker, monkeypatch, tmp_path):
     monkeypatch.setenv("SUDOKU_PRESS_DB", location)
     monkeypatch.setenv("SUDOKU_PRESS_BROKER", broker.url)
     monkeypatch.setenv("SUDOKU_PRESS_LEASE", "2")
-    with closing(open_database(location, create=True)) as database:
-        started = Cluster(database, tmp_path)
+    with closing(Store.open(location, create=True)) as store:
+        started = Cluster(store, tmp_path)
         yield started
         for worker in started.workers:
             worker.stop()

@@ -58,12 +58,12 @@ def test_an_unreachable_server_is_named_without_its_password(command, broker, ru
 
 def test_a_worker_refuses_another_engine_or_schema(cluster, run):
     run("generate", *ORDER, "--detach")
-    with cluster.database.write() as connection:
+    with cluster.store.database.write() as connection:
         connection.exec_driver_sql("UPDATE jobs SET engine_version = 99")
     worker = cluster.start_worker()
     wait_for(lambda: "needs engine version 99" in worker.log.read_text(), "a refusal")
     assert run("query").stdout == ""
-    with cluster.database.write() as connection:
+    with cluster.store.database.write() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     wait_for(lambda: "has schema 9999" in worker.log.read_text(), "another refusal")
     assert "has schema 9999" in run("worker", code=2).stderr

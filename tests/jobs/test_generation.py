@@ -4,11 +4,11 @@ from contextlib import closing
 import pytest
 
 from pipeline import Filter, Press, PressError, explain, rate_all
-from pipeline.jobs import generation
+from pipeline.jobs.actions import generate as generation
 from pipeline.kinds import CLASSIC
 from pipeline.kinds.kind import Find
 from pipeline.model.rules import is_solution
-from pipeline.store.schema import open_database
+from pipeline.store import Store
 from tests.support.puzzles import AMBIGUOUS
 
 ORDER = {"beginner": 7, "easy": 1203, "medium": 30, "hard": 70}
@@ -110,7 +110,7 @@ def test_rerating_mends_only_what_an_older_rater_graded(press, db):
     press.generate({"easy": 2500}, seed=1)
     expected = list(press.query())
     aged = "UPDATE puzzles SET rater_version = 0, level = 'hard', minutes = 1 WHERE number > 100"
-    with closing(open_database(db, create=False)) as database, database.write() as connection:
+    with closing(Store.open(db, create=False).database) as database, database.write() as connection:
         connection.exec_driver_sql(aged)
     used = press.export("feed.txt", Filter(level="hard"), limit=30, publish="Feed")
     job = press.rerate()
@@ -126,7 +126,7 @@ def test_a_job_that_an_older_engine_began_is_finished_by_this_one(press, db):
 
     with pytest.raises(KeyboardInterrupt):
         press.generate({"hard": 400}, watch=interrupt)
-    with closing(open_database(db, create=False)) as database, database.write() as connection:
+    with closing(Store.open(db, create=False).database) as database, database.write() as connection:
         connection.exec_driver_sql("UPDATE jobs SET engine_version = 1")
     assert press.resume(1).state == "done"
     assert press.count(Filter(level="hard")) == 400

@@ -37,7 +37,9 @@ def test_a_published_series_is_rebuilt_as_it_was_and_its_old_manifests_pass(db, 
             assert cut_to(kept, json.loads(new.read_text())) == kept
             shutil.copy(old, new)
         assert proofs() == [(6, ()), (6, ())]
-    assert cut_to(expected["contents"], stores.contents(db)) == expected["contents"]
+    found = stores.contents(db)
+    assert found["jobs"].pop(0)["action"] == "book"  # The rebuild is a job, and orders nothing.
+    assert cut_to(expected["contents"], found) == expected["contents"]
 
 
 @pytest.mark.parametrize("action", stores.PAUSED)
@@ -48,4 +50,11 @@ def test_a_paused_job_resumes_to_what_the_release_gave(db, expected, tmp_path, a
 
 def test_a_desk_takes_up_abandoned_jobs_and_revives_a_cancelled_one(db, expected, tmp_path):
     found = stores.open_desk(db, tmp_path, expected["jobs"])
-    assert cut_to(expected["desk"], found) == expected["desk"]
+    wanted = expected["desk"]
+    for report in (wanted, found):
+        # A book's unfinished order goes on now, where 3b36816 cancelled it and placed another. So
+        # only the jobs of note are compared, and a printed puzzle may come from either order.
+        report["jobs"] = [job for job in report["jobs"] if job["id"] in expected["jobs"].values()]
+        report["puzzles"] = [p | {"job": None} if p["book"] else p for p in report["puzzles"]]
+        del report["counts"]["jobs"]
+    assert cut_to(wanted, found) == wanted

@@ -7,9 +7,9 @@ from openpyxl import load_workbook
 from PIL import Image
 
 from pipeline import Filter, Press, PressError
-from pipeline.api import exporting
 from pipeline.formats import writing
 from pipeline.formats.reading import read_chunks
+from pipeline.press import exporting
 from pipeline.store import queries
 from tests.support.puzzles import AMBIGUOUS, CASES, CLASHING, PUZZLE, SOLUTION, disguise, dug
 
@@ -185,7 +185,7 @@ def test_a_back_catalogue_enters_the_ledger(stocked):
 
 def test_a_large_export_goes_in_the_order_stored(stocked, monkeypatch):
     monkeypatch.setattr(exporting, "_MOST_BY_INDEX", 99)
-    monkeypatch.setattr(queries, "_PAGE", 7)
+    monkeypatch.setattr(queries, "ROWS_AT_ONCE", 7)
     stocked.export("a.txt")
     assert read_back("a.txt") == [
         puzzle.puzzle for puzzle in stocked.query(sort="added", limit=100)

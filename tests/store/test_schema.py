@@ -6,16 +6,19 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import insert, select, text
+from sqlalchemy import event, insert, select, text
 
 from pipeline import Press, PressError
-from pipeline.store.models import SCHEMA, metadata, puzzles
-from pipeline.store.schema import migrations_folder, open_database
+from pipeline.store import Store
+from pipeline.store.schema import migrations_folder
+from pipeline.store.tables import SCHEMA, metadata, puzzles
+from tests.support.servers import wait_for
+from tests.support.sql import sql
 
 
 def test_the_migrations_build_what_the_models_say(db):
     assert ScriptDirectory(migrations_folder()).get_current_head() == SCHEMA
-    with closing(open_database(db, create=True)) as database, database.read() as connection:
+    with closing(Store.open(db, create=True).database) as database, database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
@@ -25,9 +28,29 @@ def test_programs_that_start_together_share_one_schema(db, run):
     assert len(run("query", "--db", db).stdout.split()) == 15
 
 
+def test_the_switch_to_wal_waits_for_another_writer():
+    with (
+        closing(sqlite3.connect("a.db", isolation_level=None)) as rival,
+        ThreadPoolExecutor() as pool,
+    ):
+        rival.execute("BEGIN IMMEDIATE")
+        # The rival's lock makes a bare switch fail at once, however long it may wait.
+        with pytest.raises(sqlite3.OperationalError, match="locked"):
+            sql("a.db", "PRAGMA journal_mode = WAL")
+        store, attempts = Store("a.db"), []
+        event.listen(store.database.engine, "handle_error", attempts.append)
+        upgrading = pool.submit(store.upgrade)
+        wait_for(lambda: attempts or upgrading.done(), "the first attempt")
+        rival.execute("COMMIT")
+        upgrading.result()
+        store.close()
+    assert "locked" in str(attempts[0].original_exception)
+    assert sql("a.db", "PRAGMA journal_mode") == [("wal",)]
+
+
 def test_the_database_itself_refuses_a_duplicate(press, db):
     press.generate({"easy": 1})
-    with closing(open_database(db, create=False)) as database:
+    with closing(Store.open(db, create=False).database) as database:
         with database.read() as connection:
             row = connection.execute(select(puzzles)).one()._asdict() | {"number": 99}
         with pytest.raises(PressError, match=r"(?i)unique"), database.write() as connection:
@@ -35,7 +58,7 @@ def test_the_database_itself_refuses_a_duplicate(press, db):
 
 
 def test_a_newer_schema_is_refused(db):
-    with closing(open_database(db, create=True)) as database, database.write() as connection:
+    with closing(Store.open(db, create=True).database) as database, database.write() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with Press(db) as press:
         for use in (press.stats, press.upgrade):
@@ -66,7 +89,7 @@ def test_solutions_stay_text_in_sqlite():
 
 def test_stats_follow_changes_made_with_plain_sql(press, db):
     press.generate({"easy": 10})
-    with closing(open_database(db, create=False)) as database, database.write() as connection:
+    with closing(Store.open(db, create=False).database) as database, database.write() as connection:
         connection.execute(text("UPDATE puzzles SET level = 'hard' WHERE number <= 4"))
         connection.execute(text("DELETE FROM puzzles WHERE number = 1"))
     assert {row.level: row.total for row in press.stats() if row.total} == {"easy": 6, "hard": 3}

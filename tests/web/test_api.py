@@ -61,8 +61,8 @@ def test_a_refusal_names_its_cause(stocked, address, status, cause):
 def test_health_metrics_and_the_description(stocked):
     assert stocked.http.get("/healthz").json() == {"status": "ok"}
     lines = stocked.http.get("/metrics").text.splitlines()
-    assert 'sudoku_press_puzzles{kind="9x9",level="hard",state="unused"} 30' in lines
-    assert "sudoku_press_workers 0" in lines
+    assert 'sudoku_press_puzzles{kind="9x9",level="hard",state="unused"} 30.0' in lines
+    assert "sudoku_press_workers 0.0" in lines
     described = stocked.get("openapi.json")
     assert "/api/puzzles" in described["paths"]
     assert "font" not in described["components"]["schemas"]["BookOrder"]["properties"]

@@ -47,7 +47,7 @@ def test_a_book_is_paused_resumed_elsewhere_and_refused_a_second_time(start_desk
     wait_for(lambda: desk.get(f"jobs/{job}")["seconds"], "the book to note its order")
     assert states(desk) == [("generate", "running"), ("book", "running")]
     desk.post(f"jobs/{job}/pause")
-    assert states(desk) == [("generate", "cancelled"), ("book", "paused")]
+    assert states(desk) == [("generate", "paused"), ("book", "paused")]
     wait_for(lambda: not children_of(desk.process.pid), "the job's process to end")
     assert desk.get(f"jobs/{job}/volumes")["items"] == []
 

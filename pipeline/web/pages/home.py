@@ -23,9 +23,9 @@ def home(request: Request, desk: TheDesk) -> Response:
         stock={kind: rows for kind, rows in kinds.items() if any(row.total for row in rows)},
         total=sum(row.total for row in stock),
         used=sum(row.used for row in stock),
-        jobs=desk.workroom.unfinished(),
-        workers=desk.workers(),
-        site=desk.site,
+        jobs=desk.jobs.running(),
+        workers=desk.press.workers(),
+        press=desk.press,
     )
 
 

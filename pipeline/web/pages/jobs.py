@@ -1,4 +1,4 @@
-"""Watching and steering jobs, and the books that they made."""
+"""The pages on which jobs are watched, paused, resumed and cancelled, and their books fetched."""
 
 from typing import Literal
 
@@ -7,7 +7,6 @@ from starlette.responses import RedirectResponse
 
 from pipeline.web.desk import TheDesk
 from pipeline.web.rendering import render
-from pipeline.web.workroom import RESUMABLE
 
 _LATEST = 30
 
@@ -16,26 +15,22 @@ router = APIRouter()
 
 @router.get("/jobs")
 def jobs(request: Request, desk: TheDesk) -> Response:
-    return render(
-        request, "jobs.html", jobs=desk.workroom.latest(_LATEST), books=desk.press.books()
-    )
+    return render(request, "jobs.html", jobs=desk.jobs.latest(_LATEST), books=desk.press.books())
 
 
 @router.get("/jobs/{job_id}")
 def job(request: Request, desk: TheDesk, job_id: int) -> Response:
-    workroom = desk.workroom
-    shown, child = workroom.job(job_id), workroom.row(job_id).bookmark.get("child")
     return render(
         request,
         "job.html",
-        job=shown,
-        stocking=child and workroom.job(child),
-        volumes=workroom.volumes(job_id),
-        resumable=shown.action in RESUMABLE,
+        job=desk.jobs.job(job_id),
+        child=desk.jobs.latest_child(job_id),
+        volumes=desk.jobs.volumes(job_id),
+        resumable=desk.jobs.can_resume(job_id),
     )
 
 
 @router.post("/jobs/{job_id}/{verb}")
-def steer(desk: TheDesk, job_id: int, verb: Literal["pause", "cancel", "resume"]) -> Response:
-    getattr(desk.workroom, verb)(job_id)
+def control(desk: TheDesk, job_id: int, verb: Literal["pause", "cancel", "resume"]) -> Response:
+    getattr(desk.jobs, verb)(job_id)
     return RedirectResponse(f"/jobs/{job_id}", 303)

@@ -8,16 +8,15 @@ from pydantic import ValidationError
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import RedirectResponse
 
-from pipeline.api import books
 from pipeline.errors import PressError
 from pipeline.model.levels import Level
-from pipeline.publishing.preview import preview
-from pipeline.publishing.printers import PRINTERS
-from pipeline.web.asks import BookOrder, Ordered, typed_into
+from pipeline.press import books
+from pipeline.press.books import PRINTERS, preview
 from pipeline.web.desk import TheDesk
 from pipeline.web.limits import laying_out_turn
 from pipeline.web.refusals import refusal_of
 from pipeline.web.rendering import render
+from pipeline.web.schemas import BookOrder, Ordered, filled_fields
 
 Fields = ImmutableMultiDict[str, Any]
 
@@ -50,7 +49,7 @@ def book_form(request: Request) -> Response:
 @router.post("/make", dependencies=[laying_out_turn])
 def build(request: Request, desk: TheDesk, form: Form) -> Response:
     try:
-        job = desk.workroom.build(_book_order(form))
+        job = desk.build(_book_order(form))
     except (PressError, ValidationError) as error:
         return _book_page(request, form, error)
     return RedirectResponse(f"/jobs/{job.id}", 303)
@@ -63,11 +62,11 @@ def order_form(request: Request) -> Response:
 
 @router.post("/order")
 def order(request: Request, desk: TheDesk, form: Form) -> Response:
-    typed = typed_into(Ordered, form)
+    typed = filled_fields(Ordered, form)
     levels = {str(level): typed[level] for level in Level if typed.get(level, "0") != "0"}
     options = {name: value for name, value in typed.items() if name not in list(Level)}
     try:
-        job = desk.workroom.order(Ordered.model_validate(options | {"levels": levels}))
+        job = desk.order(Ordered.model_validate(options | {"levels": levels}))
     except (PressError, ValidationError) as error:
         status, cause = refusal_of(error)
         return render(request, "order.html", status, typed=typed, error=cause)
@@ -81,7 +80,7 @@ def warm_up() -> None:
 
 def _book_page(request: Request, form: Fields, refused: Exception | None = None) -> Response:
     values: dict[str, Any] = {"preview": None, "trims": _TRIMS}
-    values |= {"typed": typed_into(BookOrder, form), "sections": _sections(form)}
+    values |= {"typed": filled_fields(BookOrder, form), "sections": _sections(form)}
     try:
         spec = _book_order(form)
         books.require_buildable(spec)
@@ -101,7 +100,7 @@ def _sections(form: Fields) -> list[dict[str, Any]]:
 
 
 def _book_order(form: Fields) -> BookOrder:
-    keys = {k: v for k, v in typed_into(BookOrder, form).items() if k not in _SECTION}
+    keys = {k: v for k, v in filled_fields(BookOrder, form).items() if k not in _SECTION}
     layout = {name: _number(keys.pop(name)) for name in ["puzzles_per_page"] if name in keys}
     if not (sections := _sections(form)):
         raise PressError("Give at least one section a count of puzzles.")

@@ -11,12 +11,12 @@ from starlette.responses import RedirectResponse
 import pipeline
 from pipeline.errors import PressError
 from pipeline.model.records import Explanation
-from pipeline.web.asks import Export, Paging, Pasted, typed_into
 from pipeline.web.boards import clashes_shown, progress_at
 from pipeline.web.desk import TheDesk
 from pipeline.web.limits import exporting_turn, rating_turn
 from pipeline.web.refusals import refusal_of
 from pipeline.web.rendering import render
+from pipeline.web.schemas import Export, Paging, Pasted, filled_fields
 
 _A_PAGE = 24
 
@@ -25,7 +25,7 @@ router = APIRouter()
 
 @router.get("/puzzles")
 def browse(request: Request, desk: TheDesk) -> Response:
-    typed = typed_into(Paging, request.query_params)
+    typed = filled_fields(Paging, request.query_params)
     if "" in request.query_params.values():  # an address to share has no empty fields
         return RedirectResponse(_address(typed), 303)
     filters = {name: value for name, value in typed.items() if name not in ("cursor", "limit")}
@@ -41,7 +41,7 @@ def browse(request: Request, desk: TheDesk) -> Response:
 
 @router.get("/export", dependencies=[exporting_turn])
 def export(request: Request, desk: TheDesk) -> Response:
-    return desk.export(Export.model_validate(typed_into(Export, request.query_params)))
+    return desk.export(Export.model_validate(filled_fields(Export, request.query_params)))
 
 
 @router.get("/puzzles/{key}", dependencies=[rating_turn])

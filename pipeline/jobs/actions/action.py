@@ -1,0 +1,66 @@
+"""What an action supplies, so that one lifecycle can serve every job.
+
+An action has two dataclasses, which the job's row keeps as JSON. Its *settings* say what was asked
+for. Its *checkpoint* says how far the work has got, beyond what the batches show. Both are stored,
+so a field may be added only with a default, and changed only by a migration.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pipeline.store import Store
+from pipeline.store.batches import Batch, Notes
+from pipeline.store.job_transaction import JobRow, JobTransaction
+
+if TYPE_CHECKING:
+    from pipeline.jobs.producer import Producer
+
+Settings = TypeVar("Settings")
+Checkpoint = TypeVar("Checkpoint")
+
+# This writes a stage's result. It runs in one transaction, and only if the batch is still held.
+Commit = Callable[[JobTransaction], None]
+# This does the slow work on a batch, outside any transaction.
+Stage = Callable[[Store, Batch], Commit]
+
+
+class Action(Generic[Settings, Checkpoint]):
+    name: str
+    settings_type: type[Settings]
+    checkpoint_type: type[Checkpoint]
+    # The stages are listed by queue, in order. An action with none never goes to the workers.
+    stages: Mapping[str, Stage] = {}
+    can_detach = False  # It is true if the workers can finish a job with no producer.
+    needs_output = False  # It is true if the producer must be given a file for the answers.
+
+    def settings(self, job: JobRow | Batch) -> Settings:
+        return self.settings_type(**job.settings)
+
+    def checkpoint(self, job: JobRow) -> Checkpoint:
+        return self.checkpoint_type(**job.checkpoint)
+
+    def begin(self, job: JobTransaction, settings: Settings) -> None:
+        """Sets a new job up, in the transaction that adds it."""
+
+    def plan(self, job: JobTransaction, room: int) -> int:
+        """Adds up to so many batches and returns how many. Any process may call this."""
+        return 0
+
+    def is_planned(self, job: JobRow) -> bool:
+        """Tells whether the job is over once `plan` adds nothing and no batch is left."""
+        return True
+
+    def note_dropped(self, job: JobTransaction, dropped: list[Notes]) -> None:
+        """Notes what a cancelled job's batches were, so that it can make them again."""
+
+    def run(self, producer: "Producer") -> None:
+        """Does the producer's part, and returns when the job has ended."""
+        producer.wait_for_end()
+
+    def can_run_unattended(self, job: JobRow) -> bool:
+        """Tells whether a process with no standard input or output can run the job."""
+        return not self.needs_output
+
+    def details(self, job: JobRow) -> dict[str, Any]:
+        """Gives the fields of the `Job` record that are particular to this action."""
+        return {}

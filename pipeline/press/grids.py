@@ -1,0 +1,114 @@
+"""Validates, solves, rates and explains grids that a program holds. It needs no database."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from pipeline.errors import PressError
+from pipeline.formats.answers import with_unreadable
+from pipeline.formats.reading import chunks_of
+from pipeline.model.grid import Grids, Status
+from pipeline.model.records import Explanation, Rating, Solution, Validation
+from pipeline.model.rules import find_clashes
+from pipeline.parallel import in_order, thread_count
+from pipeline.stages import solve as solve_stage
+from pipeline.stages.explain import explanations
+from pipeline.stages.rate import rate_grids
+
+GridLike = str | Sequence[Sequence[str | int | None]]
+Record = TypeVar("Record", Validation, Solution, Rating, Explanation)
+
+# A batch has so many grids, which is enough to hide the cost of a call and soon answered.
+RATE_BATCH = 64
+
+
+def solve_batch(engine: str) -> int:
+    return 16_384 if engine == "native" else 8
+
+
+def validate(puzzle: GridLike, *, kind: str | None = None) -> Validation:
+    """Checks the rules only, and names every clash. A grid is text, or a sequence of rows."""
+    return _one(puzzle, kind, validations)
+
+
+def solve(puzzle: GridLike, *, engine: str = "native", kind: str | None = None) -> Solution:
+    """Solves a grid and proves its solution unique."""
+    return _one(puzzle, kind, _solver(engine))
+
+
+def rate(puzzle: GridLike, *, kind: str | None = None) -> Rating:
+    """Rates a grid, if it is proper."""
+    return _one(puzzle, kind, rate_grids)
+
+
+def explain(puzzle: GridLike, *, hint: bool = False, kind: str | None = None) -> Explanation:
+    """Lists the steps behind a puzzle's rating.
+
+    With `hint`, it gives only the next step and the first one that is harder than a single.
+    """
+    return explanations(one_grid(puzzle, kind), hint)[0]
+
+
+def solve_all(
+    puzzles: Iterable[GridLike],
+    *,
+    engine: str = "native",
+    kind: str | None = None,
+    threads: int | None = None,
+) -> Iterator[Solution]:
+    """Solves a stream of grids in order, in constant memory. A bad one is `unreadable`."""
+    return _all(puzzles, kind, solve_batch(engine), threads, _solver(engine), Solution)
+
+
+def rate_all(
+    puzzles: Iterable[GridLike], *, kind: str | None = None, threads: int | None = None
+) -> Iterator[Rating]:
+    """Rates a stream of grids in order, in constant memory. A bad one is `unreadable`."""
+    return _all(puzzles, kind, RATE_BATCH, threads, rate_grids, Rating)
+
+
+def validations(grids: Grids) -> list[Validation]:
+    return [
+        Validation(
+            puzzle=grid, status=Status.INVALID if found else Status.VALID, clashes=tuple(found)
+        )
+        for layout, grid in grids.with_layouts()
+        for found in [find_clashes(layout, grid)]
+    ]
+
+
+def kind_of_grid(puzzle: GridLike, kind: str | None) -> str:
+    """Names the kind that a grid is read as."""
+    return one_grid(puzzle, kind).layout.kind
+
+
+def one_grid(puzzle: GridLike, kind: str | None) -> Grids:
+    chunk = next(chunks_of([puzzle], kind, 1))
+    if chunk.causes:
+        raise PressError(f"Not a puzzle: {chunk.causes[0]}.")
+    return chunk.grids
+
+
+def _solver(engine: str) -> Callable[[Grids], list[Solution]]:
+    engine = solve_stage.parse_engine(engine)
+    return lambda grids: solve_stage.solutions(grids, solve_stage.solve(grids, engine))
+
+
+def _one(puzzle: GridLike, kind: str | None, work: Callable[[Grids], list[Record]]) -> Record:
+    return work(one_grid(puzzle, kind))[0]
+
+
+def _all(
+    puzzles: Iterable[GridLike],
+    kind: str | None,
+    size: int,
+    threads: int | None,
+    work: Callable[[Grids], list[Record]],
+    record_type: type[Record],
+) -> Iterator[Record]:
+    if isinstance(puzzles, str):
+        raise PressError("Expected several puzzles, such as a list or an open file, not one text.")
+    chunks = chunks_of(puzzles, kind, size)
+    answered = in_order(lambda chunk: work(chunk.grids), chunks, thread_count(threads))
+    return (
+        record for chunk, found in answered for record in with_unreadable(chunk, found, record_type)
+    )

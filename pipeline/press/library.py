@@ -1,0 +1,306 @@
+"""`Press` is a store of puzzles, with the work that fills it and draws on it."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace as with_changes
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from pipeline.engine.identity import ID_LENGTH, puzzle_ids
+from pipeline.errors import PressError, file_errors
+from pipeline.formats.writing import Style, format_of
+from pipeline.jobs import lifecycle
+from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions.book import BOOK, BookSettings
+from pipeline.jobs.actions.generate import GENERATE
+from pipeline.jobs.actions.import_ import IMPORT, import_settings, import_without_storing
+from pipeline.jobs.actions.rerate import RERATE, RerateSettings
+from pipeline.jobs.backend import Backend
+from pipeline.jobs.producer import Producer, Watcher
+from pipeline.jobs.reports import as_job
+from pipeline.kinds import KINDS
+from pipeline.kinds.filters import normalised
+from pipeline.model.filters import Filter
+from pipeline.model.grid import BLANK, Grids
+from pipeline.model.ranges import RangeLike
+from pipeline.model.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
+from pipeline.model.rows import as_record
+from pipeline.press import exporting
+from pipeline.press.grids import one_grid
+from pipeline.stages.order import DEFAULT_BUDGET, Order
+from pipeline.store import Store
+from pipeline.store.queries import Selection
+
+
+class Press:
+    """A store of puzzles. `db` is a file path or a SQLAlchemy URL.
+
+    With a Redis URL for `broker`, work goes to the workers. Without one, it runs on `threads`
+    threads. All three default as they do on the command line.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] | None = None,
+        *,
+        broker: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._backend = Backend(db, broker, threads)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._backend.close()
+
+    def generate(
+        self,
+        levels: Mapping[str, int],
+        *,
+        seed: int | None = None,
+        kind: str = "9x9",
+        symmetry: str = "rotate180",
+        clues: RangeLike | None = None,
+        rating: RangeLike | None = None,
+        minutes: RangeLike | None = None,
+        needs: str | Sequence[str] = (),
+        avoids: str | Sequence[str] = (),
+        budget: int = DEFAULT_BUDGET,
+        detach: bool = False,
+        watch: Watcher | None = None,
+    ) -> Job:
+        """Stores exactly so many new puzzles of each level, unless the job ends `short`."""
+        order = Order.of(
+            levels,
+            seed=seed,
+            kind=kind,
+            symmetry=symmetry,
+            clues=clues,
+            rating=rating,
+            minutes=minutes,
+            needs=needs,
+            avoids=avoids,
+            budget=budget,
+        )
+        self._require_workers_for(detach)
+        job = lifecycle.start(self._backend, GENERATE, order)
+        return (
+            Producer(self._backend, job).detach()
+            if detach
+            else Producer(self._backend, job, watch).run()
+        )
+
+    def import_puzzles(
+        self,
+        inputs: Sequence[str | os.PathLike[str]],
+        *,
+        kind: str | None = None,
+        tag: str | None = None,
+        published: str | None = None,
+        report: str | os.PathLike[str] | None = None,
+        dry_run: bool = False,
+        watch: Watcher | None = None,
+    ) -> Audit:
+        """Checks and rates the puzzles in some files, and stores those that are proper and new."""
+        names = [
+            os.fspath(n) for n in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+        ]
+        settings = import_settings(names, kind, tag, published, Path(report) if report else None)
+        with file_errors(report):
+            if dry_run:
+                store, threads = self._backend.store_if_any(), self._backend.threads
+                return Audit(outcomes=import_without_storing(store, settings, threads), job=None)
+            started = lifecycle.start(self._backend, IMPORT, settings)
+            job = Producer(self._backend, started, watch).run()
+        return Audit(outcomes=job.outcomes, job=job)
+
+    def rerate(self, *, watch: Watcher | None = None) -> Job:
+        """Rates again the stored puzzles that an older rater rated."""
+        self._backend.store()  # A missing database is refused, and not made.
+        job = lifecycle.start(self._backend, RERATE, RerateSettings())
+        return Producer(self._backend, job, watch).run()
+
+    def job(self, job_id: int) -> Job:
+        """Reports on a job as it stands."""
+        return as_job(self._backend.store().jobs.status(job_id))
+
+    def jobs(self, *, limit: int = 50) -> list[Job]:
+        """Reports on the latest jobs, newest first."""
+        return list(map(as_job, self._backend.store().jobs.latest(limit)))
+
+    def pause(self, job_id: int) -> Job:
+        """Stops a running job for now, whichever process or workers are running it."""
+        lifecycle.pause(self._backend.store(), job_id)
+        return self.job(job_id)
+
+    def cancel(self, job_id: int) -> Job:
+        """Stops a job and drops its unfinished work. What it has stored is kept."""
+        lifecycle.cancel(self._backend.store(), job_id)
+        return self.job(job_id)
+
+    def resume(
+        self,
+        job_id: int,
+        *,
+        detach: bool = False,
+        watch: Watcher | None = None,
+        output: BinaryIO | None = None,
+    ) -> Job:
+        """Goes on with a job that is paused, stalled, failed or cancelled, here or on the workers.
+
+        A solve or rate job needs an `output`: the file of its answers so far, open for appending.
+        """
+        action = ACTIONS[self.job(job_id).action]
+        if detach and not action.can_detach:
+            raise PressError(
+                f"Job {job_id} cannot be detached: the workers cannot finish it alone."
+            )
+        if action.needs_output and output is None:
+            raise PressError(
+                f"Job {job_id} writes answers: give an `output`, "
+                f"or use `sudoku-press jobs resume {job_id}`."
+            )
+        self._require_workers_for(detach)
+        job = lifecycle.resume(self._backend, job_id)
+        if detach:
+            return Producer(self._backend, job).detach()
+        try:
+            with file_errors():
+                return Producer(self._backend, job, watch, output=output).run()
+        except PressError:
+            # A book that fails or is stopped is reported in the job, as a generation job is.
+            if action is BOOK and (ended := self.job(job_id)).state != "running":
+                return ended
+            raise
+
+    def query(
+        self,
+        where: Filter | None = None,
+        *,
+        sort: str | None = None,
+        after: str | None = None,
+        limit: int | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+    ) -> Iterator[Puzzle]:
+        """Streams the stored puzzles that match. `after` is the last id that was seen."""
+        blocks = self._backend.store().stock.rows(
+            _selection(where, sort, after, limit, sample, seed)
+        )
+        return (as_record(row) for block in blocks for row in block)
+
+    def count(self, where: Filter | None = None) -> int:
+        """Counts the stored puzzles that match."""
+        return self._backend.store().stock.count(where or Filter())
+
+    def find(self, key: str) -> Provenance | None:
+        """Looks up an id, or a puzzle in any disguise."""
+        ids = list(normalised(Filter(id=key)).id[:1])
+        if len(key) > 2 * ID_LENGTH or BLANK in key:
+            grid = one_grid(key, None)
+            alike = (k.layout for k in KINDS.values() if k.layout.size == grid.layout.size)
+            ids = [puzzle_ids(Grids(layout, grid.data))[0] for layout in alike]
+        return next(filter(None, map(self._backend.store().catalogue.provenance, ids)), None)
+
+    def export(
+        self,
+        file: str | os.PathLike[str],
+        where: Filter | None = None,
+        *,
+        sort: str | None = None,
+        after: str | None = None,
+        limit: int | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+        publish: str | None = None,
+        solved: bool = False,
+        numbers: bool = False,
+    ) -> int:
+        """Writes what `query` would give, in the format of the extension. Returns how many."""
+        path, selection = Path(file), _selection(where, sort, after, limit, sample, seed)
+        format_of(path)
+        store, style = self._backend.store(), Style(solved, numbers)
+        with file_errors(path):
+            if publish is None:
+                return exporting.export(store, path, selection, style)
+            return exporting.publish(store, path, selection, style, publish)
+
+    def stats(self) -> list[Stock]:
+        """Counts each level of the classic kind, and of any other kind that is stored."""
+        return self._backend.store().stock.by_level()
+
+    def book(
+        self,
+        spec: str | os.PathLike[str] | None = None,
+        *,
+        out: str | os.PathLike[str],
+        replace: bool = False,
+        watch: Watcher | None = None,
+        on_volume: Callable[[Volume], None] | None = None,
+        **settings: Any,
+    ) -> list[Volume]:
+        """Builds a series from a TOML spec, from the same keys as keywords, or from both."""
+        from pipeline.press.books import load_spec, require_buildable
+
+        made: list[Volume] = []
+
+        def add(volume: Volume) -> None:
+            """The job keeps absolute paths, but the caller gets `out` back as it was given."""
+            made.append(with_changes(volume, folder=str(Path(out, Path(volume.folder).name))))
+            if on_volume:
+                on_volume(made[-1])
+
+        with file_errors(out):
+            # Whatever can be refused is refused before the database is touched.
+            require_buildable(checked := load_spec(spec, settings))
+            Path(out).mkdir(parents=True, exist_ok=True)
+        wanted = BookSettings(checked.as_keys(), str(Path(out).absolute()), replace)
+        job = lifecycle.start(self._backend, BOOK, wanted)
+        Producer(self._backend, job, watch, on_volume=add).run()
+        return made
+
+    def proof(self, folder: str | os.PathLike[str]) -> list[Proof]:
+        """Proofs a volume's folder, or each volume in a series' folder."""
+        from pipeline.press.books import proof
+
+        with file_errors(folder):
+            return list(proof(self._backend, Path(folder)))
+
+    def books(self) -> list[Book]:
+        """Lists every volume in the ledger."""
+        return self._backend.store().catalogue.books()
+
+    def publish(self, title: str, *, volume: int | None = None) -> None:
+        """Marks a book as published, so that its puzzles can never be released."""
+        self._backend.store().catalogue.publish(title, volume)
+
+    def release(self, title: str, *, volume: int | None = None) -> None:
+        """Drops an unpublished book from the ledger, and returns its puzzles to the stock."""
+        self._backend.store().catalogue.release(title, volume)
+
+    def upgrade(self) -> None:
+        """Brings the database's schema up to date."""
+        with closing(Store(self._backend.location)) as store:
+            store.upgrade()
+
+    def _require_workers_for(self, detach: bool) -> None:
+        if detach and not self._backend.broker:
+            raise PressError("Only a job on workers can be detached: give a broker.")
+
+
+def _selection(
+    where: Filter | None,
+    sort: str | None,
+    after: str | None,
+    limit: int | None,
+    sample: int | None,
+    seed: int | None,
+) -> Selection:
+    seed = secrets.randbits(48) if seed is None else seed
+    return Selection(where or Filter(), sort, after, limit, sample, seed)

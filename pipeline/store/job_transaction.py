@@ -1,0 +1,176 @@
+"""One job's row and quotas, and all that can be changed in one transaction together with them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, case, func, insert, select, update
+
+from pipeline.errors import NotFound
+from pipeline.model.levels import Level
+from pipeline.model.records import Puzzle
+from pipeline.model.rows import Row
+from pipeline.store import puzzles, ratings, workers
+from pipeline.store.batches import Batches
+from pipeline.store.database import now
+from pipeline.store.ledger import Ledger
+from pipeline.store.tables import jobs, quotas
+
+# A job that nothing has touched for this long is not being worked on.
+STALE_SECONDS = 30
+
+
+class JobState(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"
+    DONE = "done"
+    SHORT = "short"  # A level ran out of budget.
+    FAILED = "failed"  # It met an error, or one of its batches was set aside.
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class JobRow:
+    id: int
+    action: str
+    state: str
+    on_workers: bool
+    engine_version: int
+    # The store keeps these two as JSON. Only the job's action knows their types.
+    settings: dict[str, Any]
+    checkpoint: dict[str, Any]
+    batch_count: int  # So many batches have been made, which is also the number of the next.
+    done: int
+    total: int | None
+    seconds: float
+    error: str | None
+    owner: str | None  # This token is drawn whenever the job is started or resumed.
+    parent_id: int | None  # It is set on a job that another one ordered.
+    supervised: bool  # It is true if a desk keeps a process running for the job.
+
+
+@dataclass
+class QuotaRow:
+    """How many puzzles of one level a generation job wants, has planned and has stored."""
+
+    level: str
+    wanted: int
+    planned: int = 0
+    stored: int = 0
+    tried: int = 0
+    tried_in_vain: int = 0  # These grids were tried since the last new puzzle.
+    gave_up: bool = False
+
+
+JOB_COLUMNS = [jobs.c[field.name] for field in fields(JobRow)]
+
+
+def read_job(connection: Connection, job_id: int, *, lock: bool = False) -> JobRow:
+    query = select(*JOB_COLUMNS).where(jobs.c.id == job_id)
+    # This is FOR NO KEY UPDATE, which lets others add rows that refer to the job.
+    query = query.with_for_update(key_share=True) if lock else query
+    row = connection.execute(query).first() if 0 < job_id < 2**31 else None
+    if row is None:
+        raise NotFound(f"There is no job {job_id}.")
+    return JobRow(*row)
+
+
+def read_quotas(connection: Connection, job_id: int) -> list[QuotaRow]:
+    """Reads a job's quotas, easiest level first."""
+    query = select(*(quotas.c[field.name] for field in fields(QuotaRow))).filter_by(job_id=job_id)
+    rows = [QuotaRow(*row) for row in connection.execute(query)]
+    return sorted(rows, key=lambda row: list(Level).index(Level(row.level)))
+
+
+def insert_job(connection: Connection, **values: object) -> "JobTransaction":
+    """Adds a running job that has done nothing yet."""
+    fresh = {"state": JobState.RUNNING, "checkpoint": {}, "batch_count": 0, "done": 0, "seconds": 0}
+    change = insert(jobs).values(
+        **fresh, **values, created_at=now(connection), touched_at=now(connection)
+    )
+    return JobTransaction(connection, connection.execute(change.returning(jobs.c.id)).scalar_one())
+
+
+class JobTransaction:
+    """The job is locked when its row is first read or changed, and stays locked to the end.
+
+    Puzzles and the ledger must be written before that, so that several batches of one job can
+    store their puzzles at the same time.
+    """
+
+    def __init__(self, connection: Connection, job_id: int) -> None:
+        self.id, self._connection = job_id, connection
+        self.batches = Batches(connection, job_id)
+        self._row: JobRow | None = None
+
+    def lock(self) -> JobRow:
+        """Locks the job if that has not been done yet, and returns its row as it now stands."""
+        self._row = self._row or read_job(self._connection, self.id, lock=True)
+        return self._row
+
+    def change(self, **values: object) -> None:
+        change = update(jobs).where(jobs.c.id == self.id).values(**values)
+        self._row = JobRow(*self._connection.execute(change.returning(*JOB_COLUMNS)).one())
+
+    def save_checkpoint(self, checkpoint: Any) -> None:
+        self.change(checkpoint=asdict(checkpoint))
+
+    def restart_clock(self) -> None:
+        """Makes sure that the time for which the job lay idle is not counted."""
+        self.change(touched_at=now(self._connection))
+
+    def record_progress(self, done: int = 0) -> None:
+        """Counts finished work, and the time since the last unless the job lay idle."""
+        gap = now(self._connection) - jobs.c.touched_at
+        self.change(
+            done=jobs.c.done + done,
+            seconds=jobs.c.seconds + case((gap < STALE_SECONDS, gap), else_=0),
+            touched_at=now(self._connection),
+        )
+
+    def quotas(self) -> list[QuotaRow]:
+        self.lock()
+        return read_quotas(self._connection, self.id)
+
+    def add_quotas(self, rows: Sequence[QuotaRow]) -> None:
+        self._connection.execute(insert(quotas), [vars(row) | {"job_id": self.id} for row in rows])
+
+    def save_quota(self, quota: QuotaRow) -> None:
+        change = update(quotas).filter_by(job_id=self.id, level=quota.level)
+        self._connection.execute(change.values(vars(quota)))
+
+    def children(self) -> list["JobTransaction"]:
+        """Gives the jobs that this one ordered, within the same transaction."""
+        self.lock()
+        ids = select(jobs.c.id).filter_by(parent_id=self.id).order_by(jobs.c.id)
+        return [JobTransaction(self._connection, n) for n in self._connection.scalars(ids).all()]
+
+    def add_child(self, **values: object) -> "JobTransaction":
+        return insert_job(self._connection, parent_id=self.id, **values)
+
+    def count_supervised(self) -> int:
+        """Counts the running jobs that desks look after, this one included."""
+        query = select(func.count()).where(jobs.c.supervised, jobs.c.state == JobState.RUNNING)
+        return self._connection.execute(query).scalar_one()
+
+    def count_worker_slots(self) -> int:
+        return sum(worker.slots for worker in workers.alive(self._connection))
+
+    def add_puzzles(
+        self, rows: Sequence[Row], source: str | None = None, tag: str | None = None
+    ) -> set[str]:
+        """Stores the puzzles that are new as this job's, and returns their ids."""
+        return puzzles.add(self._connection, rows, self.id, source, tag)
+
+    def count_stale_ratings(self) -> int:
+        return ratings.count_stale(self._connection)
+
+    def end_of_stale_span(self, after: int, size: int) -> int | None:
+        return ratings.end_of_span(self._connection, after, size)
+
+    def replace_ratings(self, rated: Sequence[Puzzle]) -> None:
+        ratings.replace(self._connection, rated)
+
+    def ledger(self) -> Ledger:
+        return Ledger.locked(self._connection)

@@ -1,0 +1,179 @@
+"""The tables. `docs/database.md` describes them; `migrations/` creates them."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    false,
+    text,
+)
+
+# The Alembic revision that these tables match.
+SCHEMA = "0004"
+
+# Keys sort in byte order on both databases, so that they page and pick alike.
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+# Only a column declared INTEGER numbers itself in SQLite.
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData()
+
+
+def _partial_index(column: str) -> Index:
+    """Indexes only the rows that have the column, so that generated puzzles cost it nothing."""
+    present = text(f"{column} IS NOT NULL")
+    return Index(f"puzzles_by_{column}", column, sqlite_where=present, postgresql_where=present)
+
+
+puzzles = Table(
+    "puzzles",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Key, nullable=False),
+    Column("kind", Key, nullable=False),
+    Column("puzzle", Text, nullable=False),
+    Column("solution", Text, nullable=False),
+    Column("clues", SmallInteger, nullable=False),
+    Column("symmetry", Text, nullable=False),
+    Column("level", Key, nullable=False),
+    Column("rating", Double, nullable=False),
+    Column("lower_bound", Boolean, nullable=False),
+    Column("technique", Text),
+    Column("techniques", Text, nullable=False),
+    Column("minutes", Double, nullable=False),
+    Column("rater_version", SmallInteger, nullable=False),
+    Column("job_id", Integer),
+    Column("source", Text),
+    Column("tag", Text),
+    # Only a puzzle with a layout of its own has these. The cages are JSON.
+    Column("regions", Text),
+    Column("cages", Text),
+    Index("puzzles_by_id", "id", unique=True),
+    Index("puzzles_by_level", "kind", "level", "id"),
+    Index("puzzles_by_rating", "rating", "number"),
+    Index("puzzles_by_minutes", "minutes", "number"),
+    Index("puzzles_by_level_and_minutes", "level", "minutes", "number"),
+    Index("puzzles_by_job", "job_id"),
+    _partial_index("source"),
+    _partial_index("tag"),
+)
+
+# Counting rows is slow, so triggers record each change to the stock here.
+stock_changes = Table(
+    "stock_changes",
+    metadata,
+    Column("kind", Key, nullable=False),
+    Column("level", Key, nullable=False),
+    Column("change", BigInteger, nullable=False),
+)
+
+publications = Table(
+    "publications",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("title_key", Key, nullable=False),
+    Column("volume", Integer, nullable=False),
+    Column("contents", Text, nullable=False),
+    Column("numbered", Boolean, nullable=False),
+    Column("published", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("publications_by_title", "title_key", "volume", unique=True),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("puzzle_id", Key, primary_key=True),
+    Column("publication_id", ForeignKey("publications.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("page", Integer),
+    Column("answer_page", Integer),
+    # These are copies, so that counting the used stock needs no join.
+    Column("kind", Key, nullable=False),
+    Column("level", Key, nullable=False),
+    Index("entries_by_publication", "publication_id", "number", unique=True),
+)
+
+# A row is a puzzle shown again in disguise. It shares the numbering of its publication's entries.
+repeats = Table(
+    "repeats",
+    metadata,
+    Column("publication_id", ForeignKey("publications.id"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("puzzle_id", Key, nullable=False),
+    Column("puzzle", Text, nullable=False),
+    Column("solution", Text, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("action", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("on_workers", Boolean, nullable=False),
+    Column("engine_version", SmallInteger, nullable=False),
+    Column("settings", JSON, nullable=False),
+    Column("checkpoint", JSON, nullable=False),
+    Column("batch_count", Integer, nullable=False),
+    Column("done", BigInteger, nullable=False),
+    Column("total", BigInteger),
+    Column("seconds", Double, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("touched_at", Double, nullable=False),
+    Column("error", Text),
+    Column("owner", Text),
+    Column("parent_id", Integer),
+    Column("supervised", Boolean, nullable=False, server_default=false()),
+    Index("jobs_by_state", "state"),
+    Index("jobs_by_parent", "parent_id"),
+)
+
+quotas = Table(
+    "quotas",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("level", Text, primary_key=True),
+    Column("wanted", BigInteger, nullable=False),
+    Column("planned", BigInteger, nullable=False),
+    Column("stored", BigInteger, nullable=False),
+    Column("tried", BigInteger, nullable=False),
+    Column("tried_in_vain", BigInteger, nullable=False),
+    Column("gave_up", Boolean, nullable=False),
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("stage", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("ticket", Integer, nullable=False),
+    Column("attempts", SmallInteger, nullable=False),
+    Column("lease_until", Double, nullable=False),
+    Column("error", Text),
+    Column("notes", JSON, nullable=False),
+    Column("payload", LargeBinary, nullable=False),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("queues", Text, nullable=False),
+    Column("slots", Integer, nullable=False),
+    Column("engine_version", SmallInteger, nullable=False),
+    Column("seen_at", Double, nullable=False),
+)

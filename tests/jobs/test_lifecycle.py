@@ -1,0 +1,206 @@
+"""Every action is paused, cancelled and resumed alike, and ends as if it had never stopped."""
+
+import json
+import subprocess
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from pipeline import Filter, JobStopped, NotFound, Press, PressError
+from pipeline.formats.tabular import Format
+from pipeline.jobs import lifecycle
+from pipeline.jobs.actions import answer, generate, import_, rerate
+from pipeline.jobs.scheduling import advance
+from pipeline.press.service import Service
+from tests.support.gates import SqliteGate, half_done
+from tests.support.puzzles import AMBIGUOUS, dug
+from tests.support.servers import PROGRAM
+from tests.support.sql import sql
+
+ORDER = {"easy": 2000, "hard": 300}
+SECTIONS = [{"level": "easy", "count": 3}, {"level": "hard", "count": 3}]
+STATES = {"pause": "paused", "cancel": "cancelled"}
+
+stopping = pytest.mark.parametrize("verb", STATES)
+
+
+class Stopper:
+    """A callback that stops a job from another connection, once it has been called so often."""
+
+    def __init__(self, db, verb, job=1, at=1):
+        self.db, self.verb, self.job, self.left = db, verb, job, at
+
+    def __call__(self, *_):
+        self.left -= 1
+        if self.left == 0:
+            with Press(self.db) as other:
+                assert getattr(other, self.verb)(self.job).state == STATES[self.verb]
+
+
+def stop_after(monkeypatch, owner, name, stopper):
+    honest = getattr(owner, name)
+
+    def stopped(*arguments):
+        result = honest(*arguments)
+        stopper()
+        return result
+
+    monkeypatch.setattr(owner, name, stopped)
+
+
+@pytest.fixture
+def press(db):
+    with Service(db, threads=1) as opened:
+        yield opened
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(import_, "RATE_BATCH", 5)
+    monkeypatch.setattr(answer.AnswerAction, "batch_size", lambda *_: 5)
+    for action in (answer.Solve, answer.Rate):
+        monkeypatch.delattr(action, "batch_size")
+    puzzles = dug(30)
+    Path("in.txt").write_text("\n".join([*puzzles[:7], AMBIGUOUS, puzzles[0], *puzzles[7:]]))
+
+
+@stopping
+@pytest.mark.parametrize("stage", ["generate", "check", "rate"])
+def test_generation_gives_the_puzzles_of_a_quiet_run(press, db, verb, stage, monkeypatch):
+    with Press("quiet.db") as quiet:
+        quiet.generate(ORDER, seed=1)
+        expected = list(quiet.query())
+    calls = {"generate": 4, "check": 3, "rate": 3}[stage]
+    stop_after(monkeypatch, generate, stage, Stopper(db, verb, at=calls))
+    stopped = press.generate(ORDER, seed=1)
+    assert (stopped.state, stopped.done < stopped.total) == (STATES[verb], True)
+    assert (sql(db, "SELECT count(*) FROM batches") == [(0,)]) == (verb == "cancel")
+    assert press.resume(1).state == "done"
+    assert list(press.query()) == expected
+
+
+@stopping
+def test_rerating_misses_no_puzzle(press, db, verb, monkeypatch):
+    press.generate({"easy": 50}, seed=1)
+    expected = list(press.query())
+    sql(db, "UPDATE puzzles SET rater_version = 0, minutes = 1")
+    monkeypatch.setattr(rerate, "_BATCH", 10)
+    stop_after(monkeypatch, rerate, "rate", Stopper(db, verb, job=2, at=2))
+    assert (press.rerate().state, press.job(2).done) == (STATES[verb], 10)
+    assert (press.resume(2).state, press.job(2).done) == ("done", 50)
+    assert list(press.query()) == expected
+
+
+@stopping
+@pytest.mark.parametrize("step", ["_judge", "_with_new"], ids=["before storing", "after storing"])
+def test_an_import_gives_the_report_of_a_quiet_run(
+    press, db, verb, step, small_batches, monkeypatch
+):
+    with Press("quiet.db") as quiet:
+        outcomes = quiet.import_puzzles(["in.txt"], report="quiet.csv", published="Old").outcomes
+    stop_after(monkeypatch, import_, step, Stopper(db, verb, at=2))
+    with pytest.raises(JobStopped, match=f"Job 1 was {STATES[verb]}"):
+        press.import_puzzles(["in.txt"], report="report.csv", published="Old")
+    assert press.count() == {"_judge": 5, "_with_new": 8}[step]
+    resumed = press.resume(1)
+    assert (resumed.state, resumed.done, resumed.outcomes) == ("done", 32, outcomes)
+    assert Path("report.csv").read_text() == Path("quiet.csv").read_text()
+    assert [book.puzzles for book in press.books()] == [30]
+
+
+@stopping
+@pytest.mark.parametrize("action", ["solve", "rate"])
+def test_answers_are_neither_lost_nor_doubled(press, db, verb, action, small_batches, monkeypatch):
+    quiet = BytesIO()
+    press.answer(action, ["in.txt"], None, "native", quiet, Format.CSV)
+    stop_after(monkeypatch, answer.AnswerWriter, "write", Stopper(db, verb, job=2, at=3))
+    with Path("out.csv").open("wb") as output, pytest.raises(JobStopped):
+        press.answer(action, ["in.txt"], None, "native", output, Format.CSV)
+    assert press.job(2).done == 10
+    with pytest.raises(PressError, match="give an `output`"):
+        press.resume(2)
+    with Path("out.csv").open("ab") as output:
+        assert press.resume(2, output=output).state == "done"
+    assert Path("out.csv").read_bytes() == quiet.getvalue()
+    assert not press.all_were_proper(2)
+
+
+def test_a_job_that_was_cancelled_after_reading_all_its_input_is_not_taken_for_done(
+    press, db, small_batches, monkeypatch
+):
+    stop_after(monkeypatch, import_, "_judge", Stopper(db, "cancel", at=7))
+    with pytest.raises(JobStopped):
+        press.import_puzzles(["in.txt"])
+    assert (press.job(1).done, press.job(1).total) == (30, 32)
+    lifecycle.resume(press._backend, 1)
+    with press._backend.store().jobs.changing(1) as job:
+        advance(job, threads=1)  # A worker's heartbeat may do this at any moment.
+    assert press.job(1).state == "running"
+    assert (press.resume(1).state, press.count()) == ("done", 30)
+
+
+@stopping
+@pytest.mark.parametrize("job", [1, 3], ids=["the book", "its order"])
+def test_a_book_and_its_order_stop_and_go_on_together(press, db, verb, job, monkeypatch):
+    spec = {"sections": SECTIONS, "volumes": 2, "seed": 4, "introduction": "One.\n\nTwo."}
+    with Press("quiet.db", threads=1) as quiet:
+        quiet.book(out="quiet", **spec)
+
+    def stop_the_second_order(order):
+        if order.id == 3 and order.state == "running":
+            stopper()
+
+    stopper = Stopper(db, verb, job)
+    with pytest.raises(JobStopped, match=f"Job 1 was {STATES[verb]}"):
+        press.book(out="book", watch=stop_the_second_order, **spec)
+    assert [each.state for each in press.jobs()] == [STATES[verb], "done", STATES[verb]]
+    monkeypatch.chdir("quiet")
+    assert (press.resume(1).state, press.job(1).done) == ("done", 2)
+    assert [each.state for each in press.jobs()] == ["done"] * 3
+    for volume in ("volume-01", "volume-02"):
+        built, expected = (Path(out, volume, "manifest.json") for out in ("../book", "."))
+        assert (
+            json.loads(built.read_text())["puzzles"] == json.loads(expected.read_text())["puzzles"]
+        )
+
+
+def test_a_book_stops_between_volumes(press, db):
+    with pytest.raises(JobStopped):
+        press.book(out="book", sections=SECTIONS, volumes=3, on_volume=Stopper(db, "pause"))
+    assert (press.job(1).done, press.job(1).total) == (1, 3)
+    assert press.resume(1).done == 3
+    assert [proof.faults for proof in press.proof("book")] == [()] * 3
+
+
+def test_a_failed_book_keeps_its_cause_and_can_be_resumed(press):
+    with pytest.raises(PressError, match="lacks 1 unused") as refusal:
+        press.book(out="book", sections=[{"tag": "mine", "count": 1}])
+    assert (press.job(1).state, press.job(1).errors) == ("failed", (str(refusal.value),))
+    assert press.resume(1).state == "failed"
+    press.import_puzzles(dug(1), tag="mine")
+    assert (press.resume(1).state, press.job(1).errors) == ("done", ())
+    assert press.count(Filter(used=True)) == 1
+
+
+def test_a_finished_job_is_left_alone_and_an_unknown_one_is_named(press):
+    done = press.generate({"easy": 2})
+    for verb in (press.pause, press.cancel, press.resume):
+        assert verb(done.id) == done
+        with pytest.raises(NotFound, match="no job 7"):
+            verb(7)
+
+
+def test_the_command_line_pauses_and_resumes_a_cancelled_job(run):
+    db = "sudoku-press.db"
+    gate = SqliteGate(db, stored=1)
+    command = [PROGRAM, "generate", "--level=easy:1500", "--seed=1", "--threads=1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        gate.hold()
+        assert run("jobs", "pause", 1).stderr == "Job 1 is paused.\n"
+        assert "Job 1 was paused." in process.communicate(timeout=60)[1]
+    assert process.returncode == 1
+    assert run("jobs", "cancel", 1).stderr == "Job 1 is cancelled.\n"
+    half_done(db, "cancelled")
+    gate.open()
+    assert "stored 1,500 puzzles" in run("jobs", "resume", 1).stderr
