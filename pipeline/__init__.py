@@ -1,4 +1,4 @@
-"""Sudoku Press. The names in `__all__` are the public API; `docs/python.md` describes them.
+"""The names in `__all__` are the public API of Sudoku Press. `docs/python.md` describes them.
 
 They are imported on first use, so that solving does not wait for SQL or PDF libraries to load.
 """

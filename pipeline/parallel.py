@@ -15,7 +15,7 @@ MOST_THREADS = 512
 
 
 def thread_count(threads: int | None) -> int:
-    """The number asked for, or else every core that this process may use."""
+    """Checks the number that was asked for, or else counts the cores that this process may use."""
     if threads is None:
         return (
             len(os.sched_getaffinity(0))
@@ -33,7 +33,7 @@ def in_order(
     threads: int,
     executor: Callable[[int], Executor] = ThreadPoolExecutor,
 ) -> Iterator[tuple[Item, Result]]:
-    """Each item with its result, in input order, with only a few in memory at once.
+    """Yields each item with its result, in input order, and keeps only a few in memory at once.
 
     If reading the items fails, those before the failure are still answered.
     """

@@ -1,4 +1,4 @@
-"""Names that the command line, the library and the workers share."""
+"""Holds the names and defaults that the command line, the library and the workers share."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The Celery worker: `sudoku-press worker`, or `celery -A workers worker`.
+"""Start this Celery worker with `sudoku-press worker`, or with `celery -A workers worker`.
 
 It is configured by SUDOKU_PRESS_BROKER and SUDOKU_PRESS_DB.
 """

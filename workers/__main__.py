@@ -1,4 +1,4 @@
-"""`python -m workers [CELERY WORKER OPTIONS]`, which is what `sudoku-press worker` becomes."""
+"""`sudoku-press worker` runs this, as `python -m workers [CELERY WORKER OPTIONS]`."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The Celery application, and each process's own way into the database."""
+"""Makes the Celery application, and gives each process its own store."""
 
 import os
 from functools import cache

@@ -1,4 +1,4 @@
-"""One task for each stage, each on the queue of its name. The batch itself is in SQL."""
+"""Each stage has a task, on the queue of its name. The batch itself is in SQL."""
 
 import logging
 import time

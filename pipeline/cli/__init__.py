@@ -1,1 +1,1 @@
-"""The `sudoku-press` program: one file a command, each a thin wrapper on a library call."""
+"""Each command of `sudoku-press` has a file here, which parses options and calls the library."""

@@ -3,7 +3,7 @@ from pipeline.cli.output import say
 
 
 def upgrade(db: options.Db = None) -> None:
-    """Create the schema, or bring it up to date. Safe to run again.
+    """Create the schema, or bring it up to date. It is safe to run again.
 
     Example: sudoku-press db upgrade --db postgresql://press@localhost/press
     """

@@ -1,4 +1,4 @@
-"""The options with which `query` and `export` choose puzzles."""
+"""Gives `query` and `export` the options with which they choose puzzles."""
 
 import inspect
 from collections.abc import Callable, Iterable

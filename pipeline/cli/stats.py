@@ -18,7 +18,7 @@ _DRAWN: View[SimpleNamespace] = View([], _COUNTS | {"rating": 19, "minutes": 0})
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _BINS = 10
-_SAMPLE = 500  # puzzles a level: plenty for ten bars, however large the stock
+_SAMPLE = 500  # So many puzzles of a level are plenty for ten bars, however large the stock.
 
 
 def stats(db: options.Db = None, form: options.OutputFormat = None) -> None:
@@ -34,9 +34,8 @@ def stats(db: options.Db = None, form: options.OutputFormat = None) -> None:
 
 
 def _with_histograms(press: "Press", row: Stock) -> SimpleNamespace:
-    some = list(
-        press.query(Filter(kind=row.kind, level=row.level), limit=_SAMPLE)
-    )  # ids are random
+    # Ids are hashes, so the first puzzles by id are a random sample.
+    some = list(press.query(Filter(kind=row.kind, level=row.level), limit=_SAMPLE))
     rating, minutes = _histogram([p.rating for p in some]), _histogram([p.minutes for p in some])
     return SimpleNamespace(**asdict(row), rating=rating, minutes=minutes)
 

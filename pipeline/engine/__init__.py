@@ -1,1 +1,1 @@
-"""The shared solver engine. It knows no files, SQL or Celery."""
+"""The engine solves, digs and rates grids of any layout. It knows no files, SQL or Celery."""

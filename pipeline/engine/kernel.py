@@ -1,4 +1,4 @@
-"""The only door to C++. Calls take a batch and release the GIL, so threads run them in parallel."""
+"""All calls to C++ go through here. Each takes a batch and releases the GIL, so threads overlap."""
 
 import atexit
 import math

@@ -1,4 +1,4 @@
-"""Celery on Redis. It only delivers: any message may be lost, and SQL will send it again."""
+"""Sets up Celery on Redis. It only delivers: any message may be lost, and will be sent again."""
 
 import logging
 from collections.abc import Iterable
@@ -59,7 +59,7 @@ def make_app(url: str) -> Celery:
 
 
 def broker_name(url: str) -> str:
-    """For messages: it holds no password."""
+    """Names the broker for messages, without its password."""
     try:
         parts = urlsplit(url)
         if (

@@ -33,14 +33,14 @@ class Supervisor:
         threading.Thread(target=self._keep_reconciling, daemon=True).start()
 
     def stop(self) -> None:
-        """The jobs stay unfinished in SQL."""
+        """Ends every process. Their jobs stay unfinished in SQL, for the next supervisor."""
         with self._lock:
             self._stopping.set()
             for job_id in list(self._by_job):
                 self.end(job_id)
 
     def end(self, job_id: int) -> None:
-        """A job loses no finished work by being killed at any moment."""
+        """Kills a job's process, if it has one. That never loses finished work."""
         with self._lock:
             if process := self._by_job.pop(job_id, None):
                 process.kill()

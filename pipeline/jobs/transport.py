@@ -1,4 +1,4 @@
-"""Two mends to kombu's Redis connection, so that a worker outlives an outage and returns soon."""
+"""Patches kombu's Redis connection, so that a worker outlives an outage and reconnects soon."""
 
 from typing import Any
 

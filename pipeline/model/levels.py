@@ -1,4 +1,4 @@
-"""The seven levels. A level follows from the rating, so anyone can confirm it."""
+"""Defines the seven levels. A level follows from the rating, so anyone can confirm it."""
 
 import math
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""Closed ranges of numbers, as users write them: `24-30`, `24-`, `-30` or `24`."""
+"""Reads closed ranges of numbers as users write them: `24-30`, `24-`, `-30` or `24`."""
 
 import math
 import re
@@ -35,7 +35,7 @@ ANY = Range()
 
 
 def parse_range(name: str, value: RangeLike | None) -> Range:
-    """The range that a user meant; no value means any number. `name` is for messages."""
+    """Reads the range that a user meant. None means any number, and `name` is used in errors."""
     if value is None:
         return ANY
     if isinstance(value, tuple):

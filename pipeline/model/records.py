@@ -1,4 +1,4 @@
-"""The records that the library returns. Their field names also serve in JSON Lines and CSV."""
+"""The library returns these records. JSON Lines, CSV and the API use the same field names."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
@@ -34,7 +34,7 @@ def values_of(record: Any) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Validation:
-    """A rule check. `valid` means that nothing clashes, not that there is a solution."""
+    """The result of checking the rules. `valid` means that nothing clashes, not that it solves."""
 
     puzzle: str | None
     status: Status
@@ -43,7 +43,7 @@ class Validation:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Solution:
-    """A solved grid. Only a `unique` one has a solution."""
+    """The result of solving a grid. Only a `unique` grid has a solution."""
 
     puzzle: str | None
     status: Status
@@ -52,7 +52,7 @@ class Solution:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Rating:
-    """A rated grid. Only a `unique` one has the fields after `status`."""
+    """The result of rating a grid. Only a `unique` grid has the fields after `status`."""
 
     puzzle: str | None
     status: Status

@@ -1,4 +1,4 @@
-"""The rule of the game: no digit twice in a unit. Nothing here calls a solver."""
+"""Checks the rule that no digit stands twice in a unit. Nothing here calls a solver."""
 
 from collections import defaultdict
 from dataclasses import dataclass

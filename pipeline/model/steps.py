@@ -1,4 +1,4 @@
-"""The techniques of the rating ladder, and the steps that apply them."""
+"""Names the solving techniques that the rater knows, and describes the steps that apply them."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pipeline.model.layout import Unit
 
 
 class Technique(StrEnum):
-    """Each with the least that it can rate, in the order of the kernel's `Technique`."""
+    """A solving technique, with the least that it can rate. The kernel has the same order."""
 
     least_rating: float
 
@@ -54,7 +54,7 @@ class Technique(StrEnum):
     REGION_CHAINS = "region-chains", 8.0
     DYNAMIC_CHAINS = "dynamic-chains", 8.5
     DYNAMIC_CHAINS_PLUS = "dynamic-chains-plus", 9.0
-    NESTED_CHAINS = "nested-chains", 9.5  # beyond the ladder: named in a rating, never a step
+    NESTED_CHAINS = "nested-chains", 9.5  # A rating may name this, but no step uses it.
 
     @property
     def caption(self) -> str:
@@ -68,7 +68,7 @@ SINGLES = {Technique.FULL_HOUSE, Technique.HIDDEN_SINGLE, Technique.NAKED_SINGLE
 
 
 def parse_technique(name: str) -> Technique:
-    """Case, spaces and hyphens do not matter."""
+    """Finds a technique by its name, in which case, spaces and hyphens do not matter."""
     wanted = re.sub("[^a-z]", "", name.lower()).replace("triplet", "triple")
     for technique in Technique:
         if technique.replace("-", "") == wanted:
@@ -77,7 +77,7 @@ def parse_technique(name: str) -> Technique:
 
 
 class Argument(IntEnum):
-    """How a proof by cases is split."""
+    """The way in which a proof by cases is split into its cases."""
 
     BOTH_WAYS = 1
     EVERY_DIGIT = 2
@@ -95,7 +95,7 @@ class Link(NamedTuple):
 
     candidate: Candidate
     on: bool
-    causes: tuple[int, ...]  # earlier links of the chain; none for its assumption
+    causes: tuple[int, ...]  # These are earlier links of the chain. An assumption has none.
     unit: Unit | None
     pattern: Technique | None
 
@@ -104,13 +104,16 @@ class Link(NamedTuple):
 class Step:
     """One deduction. `cells`, `digits` and `units` hold the pattern behind it.
 
-    Singles: the unit, if any. Pointing and claiming: the locked digit and its cells; the unit it
-    is locked from, the unit it is locked in and, if direct, the unit of the single. Sets: their
-    cells, digits and unit. Fish: the digit and its cells; the base lines, then the crossing ones.
-    Wings: the pivot, then the pincers; the digit that the pincers share. Unique loops: the ring and
-    its two digits. BUG: the extra candidates' cells and digits. For those two, `variant` is the
-    type and `helpers` are the other cells of a type 3. Aligned exclusion: the cells and, as
-    helpers, their common peers. Forcing nets: a chain for each case, and the `Argument`.
+    - A single has its unit, if it has one.
+    - Pointing and claiming have the locked digit and its cells. The units are the one that it is
+      locked from, the one that it is locked in and, in a direct step, the one with the single.
+    - A set has its cells, its digits and its unit.
+    - A fish has its digit and cells. The units are the base lines and then the crossing ones.
+    - A wing has the pivot and then the pincers, and the digit that the pincers share.
+    - A unique loop has its cells and its two digits, and a BUG has its extra candidates. For both,
+      `variant` is the type, and `helpers` are the other cells of a type 3.
+    - Aligned exclusion has its cells, and their common peers as `helpers`.
+    - A forcing net has a chain for each case, and its `Argument` as `variant`.
     """
 
     technique: Technique

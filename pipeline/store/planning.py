@@ -34,13 +34,13 @@ def first_rows_conditions(
         part = Filter(**{name: getattr(where, name) for name in names})
         if part != Filter() and exceeds(connection, part, _FEW):
             unindexed |= set(names)
-        elif part.imported:  # SQLite takes "is not null" to match nearly all
+        elif part.imported:  # SQLite expects "is not null" to match nearly every row.
             numbers = select(puzzles.c.number).where(*conditions(part))
             gathered = [puzzles.c.number.in_(numbers.correlate(None))]
-    if where.level and sort in ("id", "minutes"):  # a level's own indexes are in those orders
+    if where.level and sort in ("id", "minutes"):  # A level's indexes are in these orders.
         unindexed -= {"level", "kind"} if sort == "id" else {"level"}
     found = conditions(where, unindexed) + gathered
-    if where.level and sort == "rating":  # so that the walk starts where the level does
+    if where.level and sort == "rating":  # The walk then starts where the level does.
         spans = [RATINGS[Level(level)] for level in where.level]
         low, high = min(span.low for span in spans), max(span.high for span in spans)
         found.append(puzzles.c.rating.between(float(low), float(min(high, 100))))

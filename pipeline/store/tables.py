@@ -1,4 +1,4 @@
-"""The tables. `docs/database.md` describes them; `migrations/` creates them."""
+"""Declares the tables. `docs/database.md` describes them, and `migrations/` creates them."""
 
 from sqlalchemy import (
     JSON,

@@ -1,1 +1,1 @@
-"""The web desk: pages and a JSON API on the same library calls as the command line."""
+"""The web desk offers pages and a JSON API, on the same library calls as the command line."""

@@ -45,8 +45,8 @@ def make_application(desk: Desk, access: Access) -> FastAPI:
     for pages in (home, puzzles, make, jobs):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for sort in (PressError, HTTPException, RequestValidationError, ValidationError):
-        app.add_exception_handler(sort, _refuse)
+    for error_type in (PressError, HTTPException, RequestValidationError, ValidationError):
+        app.add_exception_handler(error_type, _refuse)
     make.warm_up()
     return app
 

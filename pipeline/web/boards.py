@@ -1,4 +1,4 @@
-"""A grid as SVG: bare, or at one step of its solution with candidates and highlights."""
+"""Renders a figure for the desk, bare or at a step of its solution with candidates and tints."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ _CELL = 60
 
 @dataclass
 class Progress:
-    """What is drawn besides the clues. The strings are classes of `desk.css`."""
+    """How far a solution has got. The strings in `cells` and `marks` are classes of `desk.css`."""
 
     placed: dict[int, str] = field(default_factory=dict)
     candidates: dict[int, set[str]] = field(default_factory=dict)
@@ -25,7 +25,7 @@ class Progress:
 
 
 def progress_at(kind: str, puzzle: str, steps: Sequence[Deduction], number: int) -> Progress:
-    """As the step of that number finds the grid. Past the last, as they all leave it."""
+    """Works out the grid as a step finds it or, past the last step, as they all leave it."""
     layout, progress = kind_named(kind).layout, Progress()
     cell_named = {layout.cell_name(cell): cell for cell in layout.cells}
     progress.candidates = {
@@ -113,13 +113,13 @@ def _candidates(layout: Layout, progress: Progress) -> Iterator[str]:
             row, column = divmod(layout.symbols.index(symbol), layout.box_width)
             x = left + 3 + (column + 0.5) * pitch
             y = top + 3 + (row + 0.5) * (_CELL - 6) / layout.box_height
-            sort = progress.marks.get((cell, symbol), "")
-            if sort:
-                yield f'<circle class="{sort}" cx="{x:g}" cy="{y:g}" r="{0.58 * size:g}"/>'
+            style = progress.marks.get((cell, symbol), "")
+            if style:
+                yield f'<circle class="{style}" cx="{x:g}" cy="{y:g}" r="{0.58 * size:g}"/>'
             yield (
-                f'<text class="candidate {sort}" x="{x:g}" y="{y + size / 3:.1f}" '
+                f'<text class="candidate {style}" x="{x:g}" y="{y + size / 3:.1f}" '
                 f'font-size="{size:.1f}">{symbol}</text>'
             )
-            if sort == "removed":
+            if style == "removed":
                 stroke = f"M{x - size / 2:g} {y + size / 2:g}l{size:g} {-size:g}"
                 yield f'<path class="strike" d="{stroke}"/>'

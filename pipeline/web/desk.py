@@ -1,4 +1,4 @@
-"""What the desk does for its pages and its API alike."""
+"""Holds the operations that the desk's pages and its API share."""
 
 import shutil
 import tempfile
@@ -83,7 +83,7 @@ class Desk:
         return replace(checked, solution=solution, stored=self.press.find(rating.id))
 
     def export(self, query: Export) -> FileResponse:
-        """More than the limit is refused, not cut short."""
+        """Writes the matching puzzles to a download. Too many are refused, and never cut short."""
         most = _MOST_BY_EXTENSION.get(f".{query.format}", MOST_EXPORTED)
         if not self.press.has_more_than(0, query.where):
             raise NotFound("No puzzle matches.")

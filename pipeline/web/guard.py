@@ -1,4 +1,4 @@
-"""What every request passes before it reaches a route."""
+"""Checks the host, token, origin and size of every request before it reaches a route."""
 
 from base64 import b64decode
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _CHALLENGE = {"WWW-Authenticate": 'Basic realm="Sudoku Press", charset="UTF-8"'}
 @dataclass(frozen=True)
 class Access:
     token: str = ""
-    names: Sequence[str] = ()  # by which the desk may be reached, besides localhost
+    names: Sequence[str] = ()  # The desk may be reached by these, besides localhost.
 
     def knows(self, host: str) -> bool:
         """A name that is not ours may have been pointed here by another site. An address cannot."""
@@ -40,7 +40,7 @@ class Access:
         return False
 
     def admits(self, authorization: str) -> bool:
-        """The token comes as a bearer's, or as the password of any user."""
+        """Accepts the token as a bearer token, or as the password of any user."""
         scheme, _, given = authorization.partition(" ")
         secret = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
         if scheme.lower() == "basic":

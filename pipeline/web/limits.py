@@ -1,4 +1,4 @@
-"""How much one request may ask for. `docs/web.md` states these."""
+"""Limits how much one request may ask for. `docs/web.md` states these limits."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -30,5 +30,5 @@ class Turns:
 
 
 rating_turn = Depends(Turns(at_once=4, waiting=60), scope="function")
-laying_out_turn = Depends(Turns(at_once=2, waiting=20), scope="function")
+typesetting_turn = Depends(Turns(at_once=2, waiting=20), scope="function")
 exporting_turn = Depends(Turns(at_once=2, waiting=10), scope="function")

@@ -1,4 +1,4 @@
-"""The health check, and metrics in Prometheus's text format."""
+"""Serves the health check, and metrics for Prometheus."""
 
 from fastapi import APIRouter
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
@@ -13,7 +13,7 @@ router = APIRouter()
 
 @router.get("/healthz")
 def health(desk: TheDesk) -> JSONResponse:
-    """Whether the database answers. It needs no token, so it gives no cause."""
+    """Says whether the database answers. It needs no token, so it gives no cause."""
     try:
         desk.press.require_healthy()
     except PressError:
@@ -23,7 +23,7 @@ def health(desk: TheDesk) -> JSONResponse:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def metrics(desk: TheDesk) -> PlainTextResponse:
-    """The stock, the jobs and the workers, for Prometheus."""
+    """Reports the stock, the jobs and the workers to Prometheus."""
     # Every value is read from SQL when it is asked for, so each request has its own registry.
     registry = CollectorRegistry()
 

@@ -1,4 +1,4 @@
-"""The status and the words for each way in which a request can be refused."""
+"""Chooses the status and the words for each way in which a request can be refused."""
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError

@@ -1,4 +1,4 @@
-"""Templates. Everything that they show is escaped."""
+"""Renders the templates, which escape everything that they show."""
 
 from datetime import timedelta
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""Defines the routes of the JSON API. Their docstrings are shown to its users."""
 
 from dataclasses import dataclass, fields, make_dataclass
 from typing import Annotated, Generic, TypeVar, get_args
@@ -11,7 +11,7 @@ from pipeline.model.records import Book, Explanation, Job, Provenance, Puzzle, S
 from pipeline.press import books
 from pipeline.press.service import Worker
 from pipeline.web.desk import Checked, PuzzlePage, TheDesk
-from pipeline.web.limits import exporting_turn, laying_out_turn, rating_turn
+from pipeline.web.limits import exporting_turn, rating_turn, typesetting_turn
 from pipeline.web.schemas import BookFile, BookOrder, Export, Ordered, Paging, Pasted
 
 Item = TypeVar("Item")
@@ -62,38 +62,38 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": Refusal}})
 
 @router.get("/stock")
 def stock(desk: TheDesk) -> Items[Stock]:
-    """The stock of each level, used and unused."""
+    """Counts the stock of each level, used and unused."""
     return Items(desk.press.stats())
 
 
 @router.get("/workers")
 def workers(desk: TheDesk) -> Items[Worker]:
-    """The workers that are alive."""
+    """Lists the workers that are alive."""
     return Items(desk.press.workers())
 
 
 @router.get("/puzzles")
 def puzzles(desk: TheDesk, query: Annotated[Paging, Query()]) -> PuzzlePage:
-    """A page of stored puzzles. For the next, give its `next` as `cursor`."""
+    """Lists stored puzzles. To get more, give the answer's `next` as `cursor`."""
     return desk.page(query)
 
 
 @router.get("/export", dependencies=[exporting_turn])
 def export(desk: TheDesk, query: Annotated[Export, Query()]) -> FileResponse:
-    """The matching puzzles as a file."""
+    """Returns the matching puzzles as a file."""
     return desk.export(query)
 
 
 @router.get("/puzzles/{id}", response_model=StoredPuzzle)
 def puzzle(desk: TheDesk, id: str) -> object:
-    """One puzzle, with its origin and where it was printed."""
+    """Returns one puzzle, with its origin and where it was printed."""
     found = values_of(desk.puzzle(id))
     return StoredPuzzle(**values_of(found.pop("record")), **found)
 
 
 @router.get("/puzzles/{id}/steps", dependencies=[rating_turn])
 def steps(desk: TheDesk, id: str) -> Explanation:
-    """Its solution, step by step."""
+    """Explains a stored puzzle's solution, step by step."""
     record = desk.puzzle(id).record
     return pipeline.explain(record.puzzle, kind=record.kind)
 
@@ -112,19 +112,19 @@ def order(desk: TheDesk, body: Ordered) -> Job:
 
 @router.get("/books")
 def ledger(desk: TheDesk) -> Items[Book]:
-    """Every volume in the ledger."""
+    """Lists every volume in the ledger."""
     return Items(desk.press.books())
 
 
-@router.post("/books/preview", dependencies=[laying_out_turn])
+@router.post("/books/preview", dependencies=[typesetting_turn])
 def estimate(body: BookOrder) -> Estimate:
-    """A book's page count and cost. Nothing is stored."""
+    """Works out a book's page count and cost. Nothing is stored."""
     books.require_buildable(body)
     shown = books.preview(body)
     return Estimate(shown.pages, shown.puzzles, shown.spine, shown.print_cost)
 
 
-@router.post("/books", status_code=202, dependencies=[laying_out_turn])
+@router.post("/books", status_code=202, dependencies=[typesetting_turn])
 def build(desk: TheDesk, body: BookOrder) -> Job:
     """Starts a job that builds a book or a series."""
     return desk.build(body)
@@ -132,19 +132,19 @@ def build(desk: TheDesk, body: BookOrder) -> Job:
 
 @router.get("/jobs")
 def jobs(desk: TheDesk, limit: Annotated[int, Query(ge=1, le=200)] = 50) -> Items[Job]:
-    """The latest jobs, newest first."""
+    """Lists the latest jobs, newest first."""
     return Items(desk.jobs.latest(limit))
 
 
 @router.get("/jobs/{id}")
 def job(desk: TheDesk, id: int) -> Job:
-    """A job as it stands."""
+    """Reports on a job as it stands."""
     return desk.jobs.job(id)
 
 
 @router.post("/jobs/{id}/pause")
 def pause(desk: TheDesk, id: int) -> Job:
-    """Stops a job for now."""
+    """Stops a running job for now, wherever it runs."""
     return desk.jobs.pause(id)
 
 
@@ -162,7 +162,7 @@ def resume(desk: TheDesk, id: int) -> Job:
 
 @router.get("/jobs/{id}/volumes")
 def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:
-    """The volumes that a book's job has finished, with the address of each file."""
+    """Lists the volumes that a book's job has finished, with the address of each file."""
     return Items(
         [
             BuiltVolume(
@@ -183,6 +183,6 @@ def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:
 
 @router.get("/jobs/{id}/volumes/{volume}/{name}")
 def download(desk: TheDesk, id: int, volume: int, name: BookFile) -> FileResponse:
-    """One file of a finished volume."""
+    """Returns one file of a finished volume."""
     path = desk.book_file(id, volume, name)
     return FileResponse(path, filename=f"volume-{volume:02}-{name}")

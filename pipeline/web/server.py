@@ -31,7 +31,7 @@ def listen(host: str, port: int, access: Access) -> socket.socket:
 
 def run(listener: socket.socket, desk: Desk, access: Access) -> None:
     application = make_application(desk, access)
-    gc.freeze()  # so that no request waits while all that is loaded is looked through
+    gc.freeze()  # No request should wait while the collector walks all that is loaded.
     config = uvicorn.Config(
         application,
         log_level="warning",

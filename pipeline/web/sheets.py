@@ -1,4 +1,4 @@
-"""A book's page as SVG, from the same elements as its PDF."""
+"""Renders a book's page as SVG, from the same elements as its PDF."""
 
 from markupsafe import Markup, escape
 
@@ -9,7 +9,7 @@ _ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
 
 
 def sheet_svg(page: Page, window: Box, about: str) -> Markup:
-    """Of the part that lies within the window."""
+    """Renders the part of the page that lies within the window."""
     view = " ".join(f"{length:.1f}" for length in window)
     head = f'<svg class="sheet" viewBox="{view}" role="img" aria-label="{escape(about)}">'
     return Markup("".join([head, *map(_element, page.elements), "</svg>"]))
@@ -34,7 +34,7 @@ def _element(element: Element) -> str:
                 f'rx="{oval * width / 2:.1f}" fill="{_paint(fill)}" '
                 f'stroke="{_paint(outline)}" stroke-width="{weight}"/>'
             )
-    return ""  # the spine's words and pictures, which no preview shows
+    return ""  # No preview shows the spine's words or a picture.
 
 
 def _paint(colour: Colour | None) -> str:

@@ -1,1 +1,1 @@
-"""The pages, one module for each part of the desk."""
+"""Each part of the desk has its pages in a module of this folder."""

@@ -1,4 +1,4 @@
-"""The stock, the work under way, and what the API offers."""
+"""Serves the home page, the list of API routes, and the fonts."""
 
 from itertools import groupby
 from typing import Literal
@@ -36,6 +36,6 @@ def api(request: Request) -> Response:
 
 @router.get("/fonts/{weight}.ttf")
 def font(weight: Literal["regular", "bold", "black"]) -> Response:
-    """The books' own type, so that a preview is set as the PDF will be."""
+    """Serves the books' own font, so that a preview looks as the PDF will."""
     file = font_files_ttf["SourceSansPro" + weight.removeprefix("regular").capitalize()]
     return FileResponse(file, media_type="font/ttf", headers={"Cache-Control": "max-age=86400"})

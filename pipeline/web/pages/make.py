@@ -1,4 +1,4 @@
-"""The forms that order puzzles and books."""
+"""Serves the forms that order puzzles and books."""
 
 from itertools import zip_longest
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from pipeline.model.levels import Level
 from pipeline.press import books
 from pipeline.press.books import PRINTERS, preview
 from pipeline.web.desk import TheDesk
-from pipeline.web.limits import laying_out_turn
+from pipeline.web.limits import typesetting_turn
 from pipeline.web.refusals import refusal_of
 from pipeline.web.rendering import render
 from pipeline.web.schemas import BookOrder, Ordered, filled_fields
@@ -41,12 +41,12 @@ async def _form_of(request: Request) -> Fields:
 Form = Annotated[Fields, Depends(_form_of)]
 
 
-@router.get("/make", dependencies=[laying_out_turn])
+@router.get("/make", dependencies=[typesetting_turn])
 def book_form(request: Request) -> Response:
     return _book_page(request, request.query_params or _FIRST_BOOK)
 
 
-@router.post("/make", dependencies=[laying_out_turn])
+@router.post("/make", dependencies=[typesetting_turn])
 def build(request: Request, desk: TheDesk, form: Form) -> Response:
     try:
         job = desk.build(_book_order(form))
@@ -92,7 +92,7 @@ def _book_page(request: Request, form: Fields, refused: Exception | None = None)
 
 
 def _sections(form: Fields) -> list[dict[str, Any]]:
-    """A row with no count is not a section."""
+    """Reads the rows of the form as sections, and skips a row with no count."""
     rows = zip_longest(*(form.getlist(name) for name in _SECTION), fillvalue="")
     return [
         dict(zip(_SECTION, row, strict=True)) for row in rows if row[-1].strip() not in ("", "0")
@@ -109,5 +109,5 @@ def _book_order(form: Fields) -> BookOrder:
 
 
 def _number(text: str) -> int | str:
-    """What is not one is left for the model to refuse."""
+    """Reads a whole number, and leaves any other text for the model to refuse."""
     return int(text) if text.strip().isdecimal() and len(text) < 10 else text

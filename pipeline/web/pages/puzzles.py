@@ -1,4 +1,4 @@
-"""Browsing the stock, stepping through a solution, and checking a pasted puzzle."""
+"""Serves the pages that browse the stock, step through a solution and check a pasted puzzle."""
 
 from functools import lru_cache
 from typing import Annotated, Any
@@ -26,7 +26,7 @@ router = APIRouter()
 @router.get("/puzzles")
 def browse(request: Request, desk: TheDesk) -> Response:
     typed = filled_fields(Paging, request.query_params)
-    if "" in request.query_params.values():  # an address to share has no empty fields
+    if "" in request.query_params.values():  # An address to share has no empty fields.
         return RedirectResponse(_address(typed), 303)
     filters = {name: value for name, value in typed.items() if name not in ("cursor", "limit")}
     values = {"typed": typed, "filters": filters, "first": _address(filters)}
@@ -56,7 +56,7 @@ def puzzle(
 
 @router.get("/check", dependencies=[rating_turn])
 def check(request: Request, desk: TheDesk, step: Annotated[int, Query(ge=0)] = 0) -> Response:
-    """It stores nothing, so its answer has an address to share."""
+    """Checking stores nothing, so it is a GET and its answer has an address to share."""
     # Not stripped, since a row from a spreadsheet may begin with empty cells.
     text, kind = (request.query_params.get(name, "") for name in ("puzzle", "kind"))
     values = {"text": text, "kind": kind, "puzzle": None}
