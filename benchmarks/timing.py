@@ -18,7 +18,10 @@ class Cost(NamedTuple):
 
 
 def measure(
-    command: list[str], output: Path = Path(os.devnull), folder: Path | None = None
+    command: list[str],
+    output: Path = Path(os.devnull),
+    folder: Path | None = None,
+    allowed_codes: tuple[int, ...] = (0,),
 ) -> Cost:
     start = time.monotonic()
     with output.open("wb") as file:
@@ -29,7 +32,7 @@ def measure(
         kilobytes = max(kilobytes, _peak(process.pid))
         time.sleep(0.01)
     _, status, usage = ended
-    if status:
+    if os.waitstatus_to_exitcode(status) not in allowed_codes:
         raise SystemExit(f"failed with status {status}: {' '.join(command)}")
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, kilobytes / 1024)
 
