@@ -3,6 +3,8 @@
 import os
 from functools import cache
 
+from billiard import pool
+
 from pipeline.jobs.broker import make_app
 from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
 from pipeline.store import Store
@@ -11,6 +13,10 @@ BROKER = os.environ.get(BROKER_VARIABLE, "")
 DB = os.environ.get(DB_VARIABLE) or DEFAULT_DB
 
 app = make_app(BROKER)
+
+# On SIGTERM, Celery may forget a task that it has just handed to a pool child. The child then waits
+# in vain, in tenths of a second, for its result to be read. Our results are in SQL already.
+pool.GUARANTEE_MESSAGE_CONSUMPTION_RETRY_LIMIT = 10
 
 
 def store() -> Store:
