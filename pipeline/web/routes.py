@@ -1,13 +1,22 @@
 """Defines the routes of the JSON API. Their docstrings are shown to its users."""
 
 from dataclasses import dataclass, fields, make_dataclass
-from typing import Annotated, Generic, TypeVar, get_args
+from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse
 
 import pipeline
-from pipeline.model.records import Book, Explanation, Job, Provenance, Puzzle, Stock, values_of
+from pipeline.model.records import (
+    Book,
+    Explanation,
+    Job,
+    Provenance,
+    Puzzle,
+    Stock,
+    Volume,
+    values_of,
+)
 from pipeline.press import books
 from pipeline.press.service import Worker
 from pipeline.web.desk import Checked, PuzzlePage, TheDesk
@@ -27,13 +36,23 @@ class Refusal:
     error: str
 
 
+def _fields_of(record_type: Any, *, without: str) -> list[tuple[str, Any]]:
+    return [(each.name, each.type) for each in fields(record_type) if each.name != without]
+
+
 StoredPuzzle = make_dataclass(
     "StoredPuzzle",
-    [(each.name, each.type) for each in fields(Provenance) if each.name != "record"],
+    _fields_of(Provenance, without="record"),
     bases=(Puzzle,),
     namespace={"__doc__": "A puzzle's record, with its origin and where it was printed."},
     frozen=True,
     kw_only=True,
+)
+BuiltVolume = make_dataclass(
+    "BuiltVolume",
+    [*_fields_of(Volume, without="folder"), ("files", dict[str, str])],
+    namespace={"__doc__": "A finished volume, with the address of each of its files."},
+    frozen=True,
 )
 
 
@@ -45,16 +64,6 @@ class Estimate:
     puzzles: int
     spine: float
     print_cost: float | None
-
-
-@dataclass(frozen=True)
-class BuiltVolume:
-    title: str
-    volume: int
-    puzzles: int
-    pages: int
-    print_cost: float | None
-    files: dict[str, str]
 
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Refusal}})
@@ -161,24 +170,15 @@ def resume(desk: TheDesk, id: int) -> Job:
 
 
 @router.get("/jobs/{id}/volumes")
-def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:
+def volumes(desk: TheDesk, id: int) -> Items[BuiltVolume]:  # type: ignore[valid-type]
     """Lists the volumes that a book's job has finished, with the address of each file."""
-    return Items(
-        [
-            BuiltVolume(
-                made.title,
-                made.volume,
-                made.puzzles,
-                made.pages,
-                made.print_cost,
-                {
-                    name: f"/api/jobs/{id}/volumes/{made.volume}/{name}"
-                    for name in get_args(BookFile)
-                },
-            )
-            for made in desk.jobs.volumes(id)
-        ]
-    )
+    items = []
+    for volume in desk.jobs.volumes(id):
+        values, address = values_of(volume), f"/api/jobs/{id}/volumes/{volume.volume}"
+        del values["folder"]  # It is a path on the server.
+        files = {name: f"{address}/{name}" for name in get_args(BookFile)}
+        items.append(BuiltVolume(**values, files=files))
+    return Items(items)
 
 
 @router.get("/jobs/{id}/volumes/{volume}/{name}")
