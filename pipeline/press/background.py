@@ -86,9 +86,10 @@ class BackgroundJobs:
         return next(map(self._shown, self._store.jobs.latest(1, parent_id=job_id)), None)
 
     def volumes(self, job_id: int) -> list[Volume]:
-        """Lists the volumes that a job has finished, if it builds a book."""
+        """Lists the volumes that a job has finished, if it builds a book in a desk's folder."""
         job = self._store.jobs.get(job_id)
-        return BOOK.checkpoint(job).volumes if job.action == BOOK.name else []
+        is_ours = job.action == BOOK.name and BOOK.settings(job).downloadable
+        return BOOK.checkpoint(job).volumes if is_ours else []
 
     def _started(self, job: JobRow) -> Job:
         self._supervisor.reconcile()

@@ -260,7 +260,9 @@ class Press:
             # Whatever can be refused is refused before the database is touched.
             require_buildable(checked := load_spec(spec, settings))
             Path(out).mkdir(parents=True, exist_ok=True)
-        wanted = BookSettings(checked.as_keys(), str(Path(out).absolute()), replace)
+        wanted = BookSettings(
+            checked.as_keys(), str(Path(out).absolute()), replace, downloadable=False
+        )
         job = lifecycle.start(self._backend, BOOK, wanted)
         Producer(self._backend, job, watch, on_volume=add).run()
         return made

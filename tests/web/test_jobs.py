@@ -1,7 +1,12 @@
 import signal
+from pathlib import Path
 
+import pytest
+
+from pipeline import JobStopped, Press
 from tests.cluster.conftest import cluster  # noqa: F401
 from tests.support.gates import SqliteGate, half_done, in_hand
+from tests.support.puzzles import dug
 from tests.support.servers import children_of, has_ended, wait_for
 
 DB = "sudoku-press.db"
@@ -58,6 +63,29 @@ def test_a_book_is_paused_resumed_elsewhere_and_refused_a_second_time(start_desk
     assert desk.http.get(volume["files"]["cover.pdf"]).content.startswith(b"%PDF")
     other = desk.post("books", title="Desk", sections=[{"level": "hard", "count": 1}])
     assert "other sections" in desk.ended(other["id"])["errors"][0]
+
+
+def test_the_desk_stops_and_resumes_an_import_that_a_program_began(start_desk):
+    desk = start_desk()
+    Path("in.txt").write_text("\n".join(dug(5)))
+    with Press(DB) as press, pytest.raises(JobStopped, match="cancelled"):
+        press.import_puzzles(
+            ["in.txt"], report="report.csv", watch=lambda _: desk.post("jobs/1/cancel")
+        )
+    assert total(desk) == 0
+    desk.post("jobs/1/resume")
+    assert desk.ended(1)["outcomes"] == {"new": 5}
+    assert len(Path("report.csv").read_text().splitlines()) == 6
+
+
+def test_the_desk_leaves_a_pipe_and_a_users_own_folder_alone(start_desk, run):
+    run("import", "-", stdin=dug(1)[0])
+    with Press(DB) as press:
+        press.book(out="mine", sections=[{"level": "easy", "count": 1}])
+    desk = start_desk()
+    assert "sudoku-press jobs resume 1" in desk.http.post("/api/jobs/1/resume").json()["error"]
+    assert (desk.get("jobs/2")["action"], desk.get("jobs/2/volumes")["items"]) == ("book", [])
+    assert desk.http.get("/api/jobs/2/volumes/1/interior.pdf").status_code == 404
 
 
 def test_a_book_draws_on_the_workers(cluster, start_desk):  # noqa: F811

@@ -25,6 +25,7 @@ class BookSettings:
     spec: dict[str, Any]  # These are the keys of the spec, with absolute paths.
     out: str
     replace: bool
+    downloadable: bool = True  # It is false if `out` is a user's own folder, and not a desk's.
 
 
 @dataclass(frozen=True)
