@@ -96,8 +96,8 @@ def test_every_step_is_sound_on_other_kinds(kind, draws):
 def test_uniqueness_techniques_are_sound_under_the_diagonal_rule():
     uniqueness = {Technique.UNIQUE_RECTANGLE, Technique.UNIQUE_LOOP, Technique.BUG}
     puzzles = made("9x9-x", "expert", 2500)
-    grades = kernel.path_summaries(grids(*puzzles, layout=DIAGONAL.layout))
-    used = [uniqueness & set(grade.techniques) for grade in grades]
+    paths = kernel.path_summaries(grids(*puzzles, layout=DIAGONAL.layout))
+    used = [uniqueness & set(path.techniques) for path in paths]
     assert set().union(*used) >= {Technique.UNIQUE_RECTANGLE, Technique.BUG}
     assert all(
         assert_sound(p, DIAGONAL.layout) for p, some in zip(puzzles, used, strict=True) if some

@@ -106,7 +106,7 @@ def test_rating_minutes_and_technique_are_kept_to(press):
     assert all("x-wing" in {step.technique for step in explain(p.puzzle).steps} for p in stored)
 
 
-def test_rerating_mends_only_what_an_older_rater_graded(press, db):
+def test_rerating_mends_only_what_an_older_rater_rated(press, db):
     press.generate({"easy": 2500}, seed=1)
     expected = list(press.query())
     aged = "UPDATE puzzles SET rater_version = 0, level = 'hard', minutes = 1 WHERE number > 100"

@@ -103,7 +103,8 @@ auto path_summaries(const Layout& layout, const nb::bytes& grids, int ceiling, b
   require_proper(layout, puzzles);
   std::vector<std::tuple<int, bool, std::optional<int>, uint64_t, double, double>> rows;
   for (size_t at = 0; at < puzzles.size(); at += layout.cell_count) {
-    const Grade found = grade(layout, puzzles.substr(at, layout.cell_count), ceiling, with_effort);
+    const PathSummary found =
+        summarise_path(layout, puzzles.substr(at, layout.cell_count), ceiling, with_effort);
     rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques,
                       found.effort.scarcity, found.effort.stalls);
   }

@@ -68,8 +68,8 @@ constexpr int64_t kWorkPerPuzzle = 20'000'000;
 enum class Precision {
   // Every step is taken and reported separately.
   kEveryStep,
-  // Once hidden singles cannot change the grade, they are placed in bulk and not reported.
-  kGrade,
+  // Once hidden singles cannot change the summary, they are placed in bulk and not reported.
+  kSummary,
   // In addition, the direct techniques are skipped once the rating is above 2.5. Their ordinary
   // forms, which rate up to 4.0, do the same work.
   kLevel,
@@ -130,51 +130,54 @@ constexpr uint64_t bit_of(Technique technique) {
   return uint64_t{1} << static_cast<int>(technique);
 }
 
-// Returns whether further hidden singles and full houses would leave the grade as it is.
-bool is_past_hidden_singles(const Grade& grade) {
+// Returns whether further hidden singles and full houses would leave the summary as it is.
+bool is_past_hidden_singles(const PathSummary& summary) {
   constexpr uint64_t kBoth = bit_of(kFullHouse) | bit_of(kHiddenSingle);
-  return grade.rating >= 15 && (grade.techniques & kBoth) == kBoth;
+  return summary.rating >= 15 && (summary.techniques & kBoth) == kBoth;
 }
 
-// Solves as far as the ceiling allows. Each step updates the grade and is passed to `on_step`.
+// Solves as far as the ceiling allows. Each step updates the summary and is passed to `on_step`.
 template <class OnStep>
-Grade solve_by_ladder(Board board, Grade grade, int ceiling, Precision precision, OnStep on_step) {
+PathSummary solve_by_ladder(Board board, PathSummary summary, int ceiling, Precision precision,
+                            OnStep on_step) {
   StepFinder finder(board);
   while (!board.is_solved()) {
     const std::variant<Step, int> next =
-        finder.next(ceiling, precision != Precision::kLevel || grade.rating <= 25);
+        finder.next(ceiling, precision != Precision::kLevel || summary.rating <= 25);
     const Step* step = std::get_if<Step>(&next);
     if (!step) {
-      if (std::get<int>(next) == kNestedChainsValue) grade.hardest = kNestedChains;
-      grade.rating = std::max(grade.rating, std::get<int>(next));
-      return grade;
+      if (std::get<int>(next) == kNestedChainsValue) summary.hardest = kNestedChains;
+      summary.rating = std::max(summary.rating, std::get<int>(next));
+      return summary;
     }
-    grade.techniques |= bit_of(step->technique);
-    if (step->value > grade.rating) {
-      grade.rating = step->value;
-      grade.hardest = step->technique;
-      if (grade.rating > ceiling) return grade;
+    summary.techniques |= bit_of(step->technique);
+    if (step->value > summary.rating) {
+      summary.rating = step->value;
+      summary.hardest = step->technique;
+      if (summary.rating > ceiling) return summary;
     }
     step->apply_to(board);
     on_step(*step);
-    if (precision != Precision::kEveryStep && is_past_hidden_singles(grade)) {
+    if (precision != Precision::kEveryStep && is_past_hidden_singles(summary)) {
       place_hidden_singles(board);
     }
   }
-  grade.finished = true;
-  return grade;
+  summary.finished = true;
+  return summary;
 }
 
 }  // namespace
 
-Grade grade(const Layout& layout, Grid puzzle, int ceiling, bool with_effort) {
+PathSummary summarise_path(const Layout& layout, Grid puzzle, int ceiling, bool with_effort) {
   const Board start(layout, canonical_form(layout, puzzle).grid());
   std::vector<Step> advanced;
-  Grade grade = solve_by_ladder(start, {}, ceiling, Precision::kGrade, [&](const Step& step) {
-    if (with_effort && step.value > 15 && step.technique != kNakedSingle) advanced.push_back(step);
-  });
-  if (with_effort && grade.rating <= ceiling) grade.effort = measure_effort(start, advanced);
-  return grade;
+  PathSummary summary =
+      solve_by_ladder(start, {}, ceiling, Precision::kSummary, [&](const Step& step) {
+        if (with_effort && step.value > 15 && step.technique != kNakedSingle)
+          advanced.push_back(step);
+      });
+  if (with_effort && summary.rating <= ceiling) summary.effort = measure_effort(start, advanced);
+  return summary;
 }
 
 int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
@@ -184,8 +187,8 @@ int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
     single->apply_to(board);
     place_hidden_singles(board);
   }
-  const Grade so_far{.rating = std::max(23, floor),
-                     .techniques = bit_of(kFullHouse) | bit_of(kHiddenSingle)};
+  const PathSummary so_far{.rating = std::max(23, floor),
+                           .techniques = bit_of(kFullHouse) | bit_of(kHiddenSingle)};
   return solve_by_ladder(board, so_far, ceiling, Precision::kLevel, [](const Step&) {}).rating;
 }
 

@@ -7,7 +7,8 @@
 
 namespace press {
 
-struct Grade {
+// What a solution path comes to, without its steps.
+struct PathSummary {
   int rating = 0;         // in tenths
   bool finished = false;  // If this is false, the rating is a lower bound.
   std::optional<Technique> hardest = {};
@@ -17,16 +18,16 @@ struct Grade {
 
 constexpr int kNoCeiling = 1000;
 
-// Grades a puzzle that has one solution, and stops once its rating is known to exceed the ceiling.
-// Ties between steps are broken by position, so it is the canonical form that is graded. That gives
-// all equivalent puzzles the same grade.
-Grade grade(const Layout& layout, Grid puzzle, int ceiling, bool with_effort);
+// Rates a puzzle that has one solution, and stops once its rating is known to exceed the ceiling.
+// Ties between steps are broken by position, so it is the canonical form that is rated. That gives
+// all equivalent puzzles the same summary.
+PathSummary summarise_path(const Layout& layout, Grid puzzle, int ceiling, bool with_effort);
 
-// Estimates the rating more quickly than `grade`. For nearly every puzzle the estimate is in the
-// same level as the true rating, except that it is never less than `floor` or 2.3.
+// Estimates the rating more quickly than `summarise_path`. For nearly every puzzle the estimate is
+// in the same level as the true rating, except that it is never less than `floor` or 2.3.
 int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling);
 
-// Returns the steps behind a puzzle's grade, in the cells and digits of the puzzle as given.
+// Returns the steps behind a puzzle's rating, in the cells and digits of the puzzle as given.
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle);
 
 }  // namespace press

@@ -20,8 +20,8 @@ class Budget {
 
 // Returns what a proof with this many nodes adds to the base value of its rung. That is nothing for
 // up to 6 nodes, and 0.1 more at each of 7, 9, 11, 15, 19, 27, 35 and so on. Those counts are 3
-// more than 4, 6, 8, 12, 16, 24, 32, so the result follows from the two leading bits of `nodes -
-// 3`.
+// more than 4, 6, 8, 12, 16, 24, 32, so the result follows from the two leading bits of the count
+// less 3.
 //
 // Values are added as doubles because, on the Sudoku Explainer scale, the rounding decides some
 // ties between cycles and chains.
