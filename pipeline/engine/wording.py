@@ -1,4 +1,4 @@
-"""Steps in plain words."""
+"""Describes solving steps in plain words."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ class Narrator:
         self._geometry = layout
 
     def tell(self, step: Step) -> str:
-        """The reason and what follows. A proof by cases goes on with a line for each inference."""
+        """Returns a step's reason and result. A proof by cases adds a line for each inference."""
         typed = step.technique in (T.UNIQUE_RECTANGLE, T.UNIQUE_LOOP, T.BUG)
         title = step.technique.caption + (f", type {step.variant}" if typed else "")
         sentence = f"{title}: {self._reason(step)}, so {self._outcome(step)}."
@@ -124,7 +124,7 @@ class Narrator:
         return f"if {self._fact(start)}, this chain leads to the opposite"
 
     def _cases(self, step: Step) -> list[str]:
-        """The two branches of a contradiction share an assumption, so each fact is told once."""
+        """Returns a line for each inference, without repeats between a contradiction's branches."""
         lines: list[str] = []
         for chain in step.chains:
             told = [self._inference(link, chain) for link in chain]

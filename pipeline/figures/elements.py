@@ -1,4 +1,4 @@
-"""Pages as data. Lengths are points, from the top left corner of the trimmed page."""
+"""Describes pages as data. Lengths are in points from the top left corner of the trimmed page."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -9,7 +9,8 @@ INCH = 72.0
 
 Face = Literal["regular", "bold", "heavy", "digit", "given"]
 Align = Literal["left", "centre", "right"]
-Colour = float | tuple[int, int, int]  # a grey from 0 (black) to 1, or red, green and blue to 255
+# A colour is a grey from 0 (black) to 1 (white), or red, green and blue from 0 to 255.
+Colour = float | tuple[int, int, int]
 
 BLACK, WHITE = 0.0, 1.0
 
@@ -47,7 +48,7 @@ class Text(NamedTuple):
     face: Face = "regular"
     align: Align = "left"
     colour: Colour = BLACK
-    downward: bool = False  # turned about its anchor, as on a spine
+    downward: bool = False  # If true, the text is turned to read downward, as on a spine.
 
 
 class Line(NamedTuple):
@@ -62,7 +63,7 @@ class Line(NamedTuple):
 class Shape(NamedTuple):
     box: Box
     fill: Colour | None = None
-    weight: float = 0  # of the outline
+    weight: float = 0  # This is the outline's thickness, or 0 for no outline.
     outline: Colour = BLACK
     oval: bool = False
 
@@ -77,8 +78,8 @@ Element = Text | Line | Shape | Picture
 
 @dataclass
 class Page:
-    """Links and bookmarks go in the screen PDF only: printers refuse them."""
+    """One page of a book. Only the screen PDF gets links and bookmarks, which printers refuse."""
 
     elements: list[Element] = field(default_factory=list)
-    links: list[tuple[Box, int]] = field(default_factory=list)  # to a page number
+    links: list[tuple[Box, int]] = field(default_factory=list)  # Each leads to a page number.
     bookmark: str | None = None

@@ -1,1 +1,1 @@
-"""Reading and writing the files that people keep puzzles in."""
+"""Reads and writes the files that people keep puzzles in."""

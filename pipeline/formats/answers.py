@@ -1,4 +1,4 @@
-"""Writes an answer for each record of an input, in order, whether it was found here or by a job."""
+"""Writes an answer for each record of an input, in order, with or without a job."""
 
 import logging
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Answer(NamedTuple):
-    """The text that answers a chunk, and whether every grid that could be read was sound."""
+    """The output for one chunk, and whether every readable grid in it was a proper puzzle."""
 
     chunk: Chunk
     text: bytes
@@ -25,7 +25,7 @@ class Answer(NamedTuple):
 
 
 class AnswerWriter:
-    """The header is written with the first answer, so an input that is refused prints nothing."""
+    """Writes the header with the first answer, so an input that is refused prints nothing."""
 
     def __init__(self, file: BinaryIO, header: bytes, saved: OutputPosition | None = None) -> None:
         self.output, self._header = ResumableOutput(file, saved), header
@@ -40,7 +40,7 @@ class AnswerWriter:
 
 
 def write_answers(file: BinaryIO, header: bytes, answers: Iterable[Answer]) -> bool:
-    """Returns True if every record was a sound puzzle."""
+    """Writes all the answers, and returns True if every record was a proper puzzle."""
     writer = AnswerWriter(file, header)
     for answer in answers:
         writer.write(answer)
@@ -50,7 +50,7 @@ def write_answers(file: BinaryIO, header: bytes, answers: Iterable[Answer]) -> b
 def with_unreadable(
     chunk: Chunk, records: Iterable[Record], record_type: type[Record]
 ) -> list[Record]:
-    """Gives a record for everything in the chunk, given those of its readable grids."""
+    """Merges the records of a chunk's readable grids with an `unreadable` one for each other."""
     readable, unreadable = iter(records), record_type(puzzle=None, status=Status.UNREADABLE)
     return [unreadable if place in chunk.causes else next(readable) for place in range(len(chunk))]
 
@@ -73,7 +73,7 @@ RATINGS = View(
 
 
 def solved_answer(form: Format, chunk: Chunk, lines: bytes) -> Answer:
-    """Answers a chunk with the lines that the solve stage gave for its grids."""
+    """Formats the lines that the solve stage returned for a chunk's grids."""
     all_proper = len(lines) == len(chunk.grids.data) + len(chunk.grids)
     if form is Format.LINE and not chunk.causes:
         return Answer(chunk, lines, all_proper)  # They are already in this format.

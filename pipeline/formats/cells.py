@@ -1,4 +1,4 @@
-"""A whole puzzle in one piece of text, perhaps after a spreadsheet has been at it."""
+"""Reads a whole puzzle from one piece of text, and repairs what a spreadsheet did to it."""
 
 import re
 import unicodedata
@@ -23,7 +23,10 @@ _DAMAGED = "a spreadsheet turned this into a rounded number: import the column a
 def read_puzzle(
     text: str, line: int, given: Layout | None, solution: str = "", *, from_sheet: bool = False
 ) -> Iterator[Finding]:
-    """Exactly one record, and remarks on any repair. Unless given, its size is told."""
+    """Yields exactly one record, and a remark for each repair.
+
+    If no layout is given, the size of the grid is inferred from the length of the text.
+    """
     mended = _plain(text)
     layout = given or size_near(mended)
     size = layout.cell_count
@@ -44,7 +47,7 @@ def read_puzzle(
 
 
 def read_cells(cells: str, line: int, layout: Layout, solution: str = "") -> Iterator[Finding]:
-    """A character a cell."""
+    """Reads a grid that is written with one character for each cell."""
     cells, solution = with_capitals(cells, layout), with_capitals(solution, layout)
     if layout.size == 16 and "G" not in cells and "0" in cells and set(cells) & set("._*x-"):
         yield Remark(line, "the digits are 0 to F: 0 is read as G, the sixteenth")
@@ -75,12 +78,12 @@ def fault_in(grid: str, layout: Layout) -> str | None:
 
 
 def _plain(text: str) -> str:
-    """Without quotes and spaces. Normalising spells out an ellipsis and narrows wide digits."""
+    """Strips quotes and spaces, and turns an ellipsis into dots and wide digits into plain ones."""
     return _WRAPPING.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _lost_its_zeros(text: str, layout: Layout) -> bool:
-    # With two whole rows of a band empty, it could not be proper.
+    # A puzzle whose first two rows are empty cannot be proper, so fewer zeros than that were lost.
     if not 0 < layout.cell_count - len(text) < 2 * layout.size or not re.fullmatch(
         "[1-9][0-9]*", text
     ):

@@ -1,4 +1,4 @@
-"""CSV and its kin: a header that names the puzzle's column, then a puzzle a row."""
+"""Reads CSV and similar tables, in which a header names the column that holds the puzzles."""
 
 import csv
 import re
@@ -22,7 +22,10 @@ class Header(NamedTuple):
 
 
 def read_header(line: str) -> Header | None:
-    """A single column needs no header to be read, and its name is taken for a title."""
+    """Returns the header that the line holds, if it names a puzzle column among several.
+
+    A file with a single column is read as plain lines, and the column's name is skipped as a title.
+    """
     for separator in "\t;,|":
         names = [name.strip(" \"'\n").lower() for name in line.split(separator)]
         puzzle, solution = (
@@ -41,7 +44,7 @@ def read_header(line: str) -> Header | None:
 def read_columns(
     lines: Iterable[str], header: Header, first: int, given: Layout | None
 ) -> Iterator[Finding]:
-    """Reads the lines after the header, of which the first has the number `first`."""
+    """Reads the lines after the header. `first` is the line number of the first of them."""
     rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
     while True:
         line = first + rows.line_num

@@ -1,4 +1,4 @@
-"""What readers find in a file, and the chunks in which it travels."""
+"""Defines what the readers find in a file, and the chunks in which records are passed on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ class Run(NamedTuple):
 
     grids: Grids
     lines: Sequence[int]
-    solution: str = ""  # if one was supplied with a lone puzzle
+    solution: str = ""  # It is set only if a single puzzle came with its solution.
 
 
 class Unreadable(NamedTuple):
@@ -30,7 +30,7 @@ class Remark(NamedTuple):
 
 
 class Part(NamedTuple):
-    """What follows comes from this part of the file, such as a sheet."""
+    """The start of a new part of a file, such as a sheet. The findings that follow are from it."""
 
     source: str
 
@@ -44,15 +44,17 @@ class Chunk:
 
     source: str
     grids: Grids
-    lines: list[int] = field(default_factory=list)  # of every record
-    causes: dict[int, str] = field(default_factory=dict)  # by position among the records
-    solutions: dict[int, str] = field(default_factory=dict)  # those supplied, likewise
+    lines: list[int] = field(default_factory=list)  # Every record has its line number here.
+    # This says why a record is unreadable, by its position in the chunk.
+    causes: dict[int, str] = field(default_factory=dict)
+    # This holds the solutions that the file supplied, also by position.
+    solutions: dict[int, str] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def problems(self) -> list[str]:
-        """What the user should be told, with file and line."""
+        """Returns the remarks and errors to show the user, each with its file and line."""
         causes = [(self.lines[place], cause) for place, cause in self.causes.items()]
         return [f"{self.source}:{line}: {text}" for line, text in sorted([*self.remarks, *causes])]

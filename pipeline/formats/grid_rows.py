@@ -1,4 +1,4 @@
-"""Grids typed a row a line: bare, spaced, ruled, framed, or a cell a column."""
+"""Reads grids with one row on each line, whether bare, spaced, ruled, framed or in columns."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,14 @@ from pipeline.model.layout import SYMBOLS, Layout
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")
 _NARROW = str.maketrans("０１２３４５６７８９", "0123456789")  # noqa: RUF001
-_POINT_ZERO = re.compile(r"(?:^|(?<=[\t;,]))(1?[0-9])\.0(?=[\t;,]|$)")  # as pandas writes a cell
+# pandas writes the cell 5 as 5.0.
+_POINT_ZERO = re.compile(r"(?:^|(?<=[\t;,]))(1?[0-9])\.0(?=[\t;,]|$)")
 _SEPARATOR = re.compile("[\t;,]")
 
 
 class Row(NamedTuple):
     line: int
-    cells: tuple[str, ...]  # none for a gap; from a sheet, empty where nothing was typed
+    cells: tuple[str, ...]  # An empty line has no cells. In a spreadsheet's row, a cell may be "".
 
     @property
     def is_gap(self) -> bool:
@@ -37,7 +38,7 @@ def is_rule(line: str, layout: Layout) -> bool:
 
 
 def read_row(line: str, number: int, layout: Layout) -> Row | None:
-    """The line's cells if it was meant as a row of a grid, however badly."""
+    """Returns the line's cells if it looks like a row of a grid, even a mistyped one."""
     size, alphabet = layout.size, layout.symbols + BLANKS
     if SOLO_ID.search(line):
         return None
@@ -73,13 +74,13 @@ def _symbols(cells: list[str], size: int) -> list[str]:
 
 @cache
 def _frame(layout: Layout) -> re.Pattern[str]:
-    """A row between bars, in which a blank is a space."""
+    """Returns the pattern of a row between vertical bars, in which a space is a blank cell."""
     cell = " " + "[^|]" * len(str(layout.size))
     return re.compile(rf"\|(?:{cell * layout.box_width} \|){{{layout.box_height}}}")
 
 
 def read_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
-    """Cuts a run of rows into grids. Where it cannot do so safely, it says so."""
+    """Splits consecutive rows into grids, and reports as unreadable any that it cannot split."""
     rows = _without_dashed_rules(rows, layout)
     if any("" in row.cells and not row.is_gap for row in rows):
         rows = _from_sheet(rows, layout)
@@ -100,7 +101,7 @@ def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 
 def _without_dashed_rules(rows: Sequence[Row], layout: Layout) -> list[Row]:
-    """A row of dashes is a rule, unless other rows use a dash for a blank."""
+    """Drops rows of dashes as ruled lines, unless other rows use a dash for a blank cell."""
     dashes = ("-",) * layout.size
     if any("-" in row.cells and row.cells != dashes for row in rows):
         return list(rows)
@@ -108,7 +109,7 @@ def _without_dashed_rules(rows: Sequence[Row], layout: Layout) -> list[Row]:
 
 
 def _from_sheet(rows: Sequence[Row], layout: Layout) -> list[Row]:
-    """With empty cells for blanks, an empty row is either a gap or a row of blanks."""
+    """Fills in a spreadsheet's empty cells, and decides which empty rows belong to a grid."""
     size = layout.size
     used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
     left = min(used) if max(used) - min(used) == size - 1 else 0
@@ -122,11 +123,11 @@ def _from_sheet(rows: Sequence[Row], layout: Layout) -> list[Row]:
     first, end = typed[0], typed[-1] + 1
     if len(typed) % size == 0:
         return [row if row.is_gap else filled(row) for row in rows]
-    # One grid, whose blank rows may be at its edges.
+    # The rows may be a single grid whose first or last rows are blank.
     starts = [start for start in range(max(0, end - size), first + 1) if start + size <= len(rows)]
     if len(starts) == 1:
         return list(map(filled, rows[starts[0] : starts[0] + size]))
-    # Several, with one gap after each or with none.
+    # Otherwise they are several grids, either with one empty row between each two or with none.
     inner = rows[first:end]
     if (len(inner) + 1) % (size + 1) == 0 and all(row.is_gap for row in inner[size :: size + 1]):
         return [row if i % (size + 1) == size else filled(row) for i, row in enumerate(inner)]

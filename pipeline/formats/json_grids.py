@@ -1,4 +1,4 @@
-"""JSON: arrays of rows, ipuz, records with a `puzzle`, lists of any of those, and JSON Lines."""
+"""Reads JSON and JSON Lines that hold arrays of rows, ipuz or records, and writes ipuz."""
 
 import json
 import re
@@ -31,7 +31,7 @@ def is_json(start: str) -> bool:
 def read_json(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     first = next(blocks)
     opening = first.lstrip().partition("\n")[0]
-    if _depths(opening)[-1] == 0:  # a whole value on the first line: one a line
+    if _depths(opening)[-1] == 0:  # A whole value on the first line means JSON Lines.
         lines = (line for block in chain([first], blocks) for line in block[:-1].split("\n"))
         for number, line in enumerate(lines, 1):
             if line.strip():
@@ -49,7 +49,7 @@ def read_json(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
 def read_value(
     value: Any, line: int, given: Layout | None, solution: str = ""
 ) -> Iterator[Finding]:
-    """Exactly one record, from text, a sequence of rows or a sequence of cells."""
+    """Yields exactly one record from text, a sequence of rows or a sequence of cells."""
     if isinstance(value, str):
         return read_puzzle(value, line, given, solution)
     layout = given or _size_of(value)
@@ -78,7 +78,7 @@ def _size_of(value: Any) -> Layout:
     is_rows = isinstance(first, list | tuple) or (isinstance(first, str) and len(first) > 2)
     if not is_rows:
         return next((g for g in SIZES if g.cell_count == len(value)), CLASSIC.layout)
-    # Where the rows and their length disagree, the error should speak of a classic grid if it can.
+    # If the number of rows and their length disagree, prefer 9x9, for the sake of the message.
     return next((g for g in SIZES if g.size in (len(value), len(first))), CLASSIC.layout)
 
 
@@ -104,10 +104,10 @@ def as_ipuz(puzzle: Puzzle) -> bytes:
 
 def _read_document(text: str, line: int, given: Layout | None) -> Iterator[Finding]:
     prefix = re.match(_PREFIX, text)
-    assert prefix  # it may be empty
+    assert prefix  # The pattern also matches an empty string.
     line, text = line + prefix[0].count("\n"), text[prefix.end() :].rstrip().rstrip(");")
     if '"' not in text:
-        text = text.replace("'", '"')  # as Python prints it
+        text = text.replace("'", '"')  # Python prints lists with single quotes.
     try:
         if text.count("[") + text.count("{") > DEEPEST and max(_depths(text)) > DEEPEST:
             raise ValueError(f"nested more than {DEEPEST} deep")
@@ -133,7 +133,7 @@ def _is_list_of_puzzles(document: Any) -> bool:
         case [dict(), *_] | [[list(), *_], *_]:
             return True
         case [str() | list() as first, *_]:
-            # Sixteen cells are a row of a giant grid or a whole small one.
+            # Sixteen cells are either one row of a 16x16 grid or a whole 4x4 grid.
             is_small = len(first) == 16 and {
                 _symbol(cell) for row in document if isinstance(row, str | list) for cell in row
             } <= set("01234.")

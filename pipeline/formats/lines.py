@@ -1,4 +1,4 @@
-"""One puzzle a line, perhaps with a number, hash or address before it and notes after."""
+"""Reads one puzzle from each line, which may also have a number, hash, URL or notes."""
 
 import re
 from collections.abc import Iterator
@@ -21,9 +21,9 @@ _PUZZLE_LIKE = re.compile(
 
 
 def read_plain(block: str, given: Layout | None) -> Grids | None:
-    """The fast path: a block of nothing but bare puzzles, taken without a loop over lines."""
+    """Reads a block of bare puzzles without a loop over its lines. Returns None for any other."""
     layout = given or _BY_CELL_COUNT.get(block.find("\n"))
-    if layout is None or (layout.size == 16 and "0" in block):  # where 0 may be a digit
+    if layout is None or (layout.size == 16 and "0" in block):  # In 16x16, 0 may be a digit.
         return None
     width, data = layout.cell_count + 1, block.encode(errors="replace")
     breaks = b"\n" * (len(data) // width)
@@ -38,11 +38,11 @@ def read_plain(block: str, given: Layout | None) -> Grids | None:
 
 
 def holds_puzzle(line: str, layout: Layout) -> bool:
-    """Whether the line was meant as a whole puzzle, however badly."""
+    """Returns True if the line looks like a whole puzzle, even a mistyped one."""
     fields = _FIELD.findall(line)
     joined = "".join(fields)
     if not joined.strip("-+*") and len(joined) != layout.cell_count:
-        return False  # a rule
+        return False  # The line is only a ruled separator.
     return any(map(_PUZZLE_LIKE.search, [joined, *fields])) or bool(SOLO_ID.search(line))
 
 
@@ -52,10 +52,10 @@ def read_line(line: str, number: int, given: Layout | None) -> Iterator[Finding]
     fields = _DECIMAL_COMMA.findall(line) or _FIELD.findall(line) or [""]
     longest = max(fields, key=len)
     joined = "".join(map(as_symbol, fields) if len(fields) > 100 else fields)
-    if len(longest) <= (given or size_near(joined)).size:  # typed a row or a cell at a time
+    if len(longest) <= (given or size_near(joined)).size:  # Rows or cells are set apart.
         return read_puzzle(joined, number, given)
     size = (given or size_near(longest)).cell_count
-    # A damaged puzzle must not give way to the solution that follows it.
+    # A damaged puzzle is still picked first, so the solution after it is not read as the puzzle.
     puzzle, *rest = [
         field
         for field in fields

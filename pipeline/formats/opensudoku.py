@@ -1,4 +1,4 @@
-"""OpenSudoku's XML."""
+"""Reads and writes OpenSudoku's XML."""
 
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
@@ -18,7 +18,7 @@ def as_game(puzzle: str) -> str:
 
 
 def read_xml(blocks: Iterable[str], given: Layout | None) -> Iterator[Finding]:
-    """A document type is refused, so no entity can be declared, let alone expanded."""
+    """Reads each `game` element. A document type is refused, so no entity can be expanded."""
     parser, depth = expat.ParserCreate(), 0
     found: list[Finding] = []
 

@@ -1,4 +1,4 @@
-"""Reads INPUTs as a stream of chunks, in constant memory."""
+"""Reads files, standard input or literal puzzles as a stream of chunks, in constant memory."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,15 +14,15 @@ from pipeline.kinds import CLASSIC, kind_named
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Layout
 
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text pasted from a chat or a README
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Text pasted from Markdown may have code fences.
 
 
 def read_chunks(
     inputs: Sequence[str], kind: str | None, size: int, names: Sequence[str] = ()
 ) -> Iterator[Chunk]:
-    """Chunks of up to `size` records. A missing file is refused before any is read.
+    """Returns chunks of up to `size` records. A missing file is refused before any is read.
 
-    `names` are the inputs as the user wrote them, if that differs.
+    Messages use `names`, if given, which are the inputs as the user wrote them.
     """
     given = kind_named(kind).layout if kind else None
     for name in inputs:
@@ -32,7 +32,7 @@ def read_chunks(
 
 
 def chunks_of(puzzles: Iterable[object], kind: str | None, size: int) -> Iterator[Chunk]:
-    """One record for each of some Python values: text, or a sequence of rows."""
+    """Returns chunks with one record for each value, which is text or a sequence of rows."""
     given = kind_named(kind).layout if kind else None
     return _chunked("<value>", (_read_value(puzzle, given) for puzzle in puzzles), size)
 
@@ -50,7 +50,7 @@ def _read_value(puzzle: object, given: Layout | None) -> Run | Unreadable:
 
 
 def read_text(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
-    """The format is told from the content, never from the name."""
+    """Reads text in any format. The content decides the format, and the file's name never does."""
     blocks = (_FENCE.sub("", block) if "`" in block else block for block in blocks)
     first = next(blocks, "\n")
     blocks = chain([first], blocks)
@@ -76,7 +76,7 @@ def _read_input(name: str, source: str, given: Layout | None, size: int) -> Iter
 
 
 def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chunk]:
-    """A chunk holds one kind, and fewer records of a large one."""
+    """Groups findings into chunks of one kind each. A chunk of large grids has fewer records."""
     layout, room = CLASSIC.layout, size
     chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
 

@@ -1,4 +1,4 @@
-"""Output that a resumed job continues at the very byte where it stopped."""
+"""Lets a resumed job continue its output at the very byte where it stopped."""
 
 import os
 import stat
@@ -14,10 +14,10 @@ class OutputPosition(TypedDict):
 
 
 class ResumableOutput:
-    """A job saves the position after each batch.
+    """An output file that tracks its position, which a job saves after each batch.
 
-    If it dies between writing and saving, the file is ahead of the saved position. Given the same
-    file to append to, this skips what is already there.
+    If the job dies between writing and saving, the file is ahead of the saved position. Given the
+    same file to append to, this skips what is already there.
     """
 
     def __init__(self, file: BinaryIO, saved: OutputPosition | None = None) -> None:

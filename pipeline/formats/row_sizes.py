@@ -1,4 +1,4 @@
-"""Tells the size of the grids that are typed a row a line, by trying each size on the first."""
+"""Infers the size of grids that have one row on each line, by trying each size on a sample."""
 
 from pipeline.formats.entries import Run
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
@@ -8,26 +8,26 @@ from pipeline.kinds import CLASSIC
 from pipeline.model.grid import clue_count
 from pipeline.model.layout import Layout
 
-_SAMPLE = 80  # lines
+_SAMPLE = 80  # This many lines are examined.
 
 
 def size_of_rows(block: str) -> Layout:
-    """The size that makes sense of the most clues, and the least of those that tie."""
+    """Returns the size under which the most clues can be read, and the smallest one in a tie."""
     if len(block) == CLASSIC.layout.cell_count + 1 and read_plain(block, CLASSIC.layout):
-        return CLASSIC.layout  # at once, since a program may pass a million such
+        return CLASSIC.layout  # This shortcut matters when a program passes a million puzzles.
     lines = [line.partition(" #")[0] for line in block.split("\n", _SAMPLE)[:_SAMPLE]]
     rows = {layout: _rows(lines, layout) for layout in SIZES}
     clues = {layout: _clues(rows[layout], layout) for layout in SIZES}
     if any(clues.values()):
         return max(SIZES, key=lambda layout: (clues[layout], -layout.size))
-    # No grid is whole, so go by the rows, for the sake of the message.
+    # No size gives a whole grid. The one that fits the most rows gives the best error message.
     return max(SIZES, key=lambda g: sum(len(r.cells) == g.size and not r.is_gap for r in rows[g]))
 
 
 def _rows(lines: list[str], layout: Layout) -> list[Row]:
     found = (read_row(line, 0, layout) for line in lines if not is_rule(line, layout))
     rows = [row or Row(0, ()) for row in found]
-    # Sixteen cells with no digit above 4 are a whole small puzzle.
+    # Lines of sixteen cells with no digit above 4 are whole 4x4 puzzles.
     is_small = layout.size == 16 and all(c < "5" or c in "_xX" for r in rows for c in r.cells)
     return [] if is_small else rows
 

@@ -1,9 +1,9 @@
-"""Tells a puzzle's size from its text, and reads the symbols of large grids."""
+"""Infers a puzzle's size from its text, and reads the symbols of large grids."""
 
 from pipeline.kinds import CLASSIC, KINDS
 from pipeline.model.layout import SYMBOLS, Layout
 
-# A grid's size alone is enough to tell these kinds. Any other kind must be named.
+# These kinds can be recognised by their size alone. Any other kind must be named.
 SIZES = [KINDS[name].layout for name in ("9x9", "4x4", "6x6", "12x12", "16x16")]
 
 _NUMBERS = {str(number): symbol for number, symbol in enumerate(SYMBOLS, 1)}
@@ -12,7 +12,7 @@ _CAPITALS = str.maketrans("abcdefg", "ABCDEFG")
 
 
 def size_near(text: str) -> Layout:
-    """The size that a puzzle was meant to have, even with cells missing or added.
+    """Returns the size that a puzzle was meant to have, even if cells are missing or added.
 
     A piece of a larger puzzle is not taken for a small one if it has digits that are too high.
     """
@@ -24,13 +24,13 @@ def size_near(text: str) -> Layout:
 
 
 def stated_kind(name: object, otherwise: Layout | None) -> Layout | None:
-    """A record may name its own kind, as our exports do. The user's word comes first."""
+    """Returns the layout that the user gave or, failing that, the one that a record names."""
     kind = KINDS.get(str(name).strip().lower())
     return otherwise or (kind.layout if kind else None)
 
 
 def as_symbol(cell: str) -> str:
-    """One cell, in which a large grid may have a number from 10 to 16."""
+    """Turns a cell's number into its symbol, such as 10 into A. Other text is left as it is."""
     return _NUMBERS.get(cell, cell)
 
 

@@ -1,4 +1,4 @@
-"""The game ids of Simon Tatham's Solo: a shape, a colon, and the cells."""
+"""Reads the game ids of Simon Tatham's Solo, which give a box shape, a colon and the cells."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ SOLO_ID = re.compile(r"\b([2-9])x([2-9])(x?):([0-9a-z_]+)")
 
 
 def read_solo(found: re.Match[str], line: int, given: Layout | None) -> Iterator[Finding]:
-    """A letter is a run of blanks, and an underscore only parts two clues."""
+    """Reads a game id. A letter stands for a run of blanks, and an underscore separates clues."""
     height, width, diagonals, cells = found.groups()
     size = int(height) * int(width)
     kind = KINDS.get(f"{size}x{size}{'-x' if diagonals else ''}")

@@ -1,4 +1,4 @@
-"""Turns an INPUT (a file, `-` or a puzzle itself) into bytes, and bytes into lines."""
+"""Opens an input (a file, `-` or a puzzle itself), decodes it and splits it into lines."""
 
 import gzip
 import io
@@ -28,7 +28,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "c
 
 
 def is_literal(name: str) -> bool:
-    """Whether an INPUT is a puzzle itself. A file of that name comes first."""
+    """Returns True if an input is a puzzle itself, and no file has that name."""
     looks_like_file = re.search(r"\.[a-wyz][a-z]{1,9}$", name, re.IGNORECASE)
     is_grid = _LARGE.fullmatch(name) or (not looks_like_file and _LITERAL.fullmatch(name))
     return bool(is_grid) and not os.path.lexists(name)
@@ -39,7 +39,7 @@ def source_name(name: str) -> str:
 
 
 def absolute_name(name: str) -> str:
-    """Gives the INPUT a name by which it can be found from any folder."""
+    """Returns a name by which the input can be found from any folder."""
     return name if name == "-" or is_literal(name) else str(Path(name).absolute())
 
 
@@ -53,7 +53,7 @@ def require_readable(name: str) -> None:
 
 @contextmanager
 def open_bytes(name: str) -> "Iterator[io.BufferedReader[Any]]":
-    """Unpacked, if it is gzip."""
+    """Opens an input as bytes, and decompresses it if it is gzipped."""
     raw: io.BytesIO | io.FileIO
     if is_literal(name):
         raw = io.BytesIO(name.encode(errors="replace"))
@@ -77,7 +77,7 @@ def as_text(stream: "io.BufferedReader[Any]") -> TextIO:
 
 
 def blocks_of(text: TextIO, source: str) -> Iterator[str]:
-    """The text in blocks of whole lines."""
+    """Yields the text in blocks of whole lines."""
     line = 1
     while block := text.read(BLOCK):
         line += block.count("\n")

@@ -1,4 +1,4 @@
-"""Records as a table, lines, CSV or JSON Lines."""
+"""Formats records as a table, plain lines, CSV or JSON Lines."""
 
 import csv
 import json
@@ -21,7 +21,7 @@ class Format(StrEnum):
 
 
 class View(Generic[Record]):
-    """How records of one sort are printed. Tables have fixed widths, so that they stream."""
+    """The way one type of record is printed. Columns have fixed widths, so a table can stream."""
 
     def __init__(
         self,
@@ -71,10 +71,10 @@ def as_cell(value: Any) -> str:
 
 
 def _inert(cell: str) -> str:
-    """A spreadsheet would run text that starts like a formula, unless an apostrophe leads."""
+    """Puts an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def printable(text: str) -> str:
-    """Control characters from a file or a name are shown, not obeyed by the terminal."""
+    """Escapes control characters, so that a terminal shows them instead of obeying them."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

@@ -1,4 +1,4 @@
-"""Plain text, in which each line shows what it is: a puzzle, a grid's row, a header or words."""
+"""Reads plain text, in which a line may be a puzzle, a grid's row, a table's header or a title."""
 
 import re
 from collections.abc import Iterator
@@ -13,12 +13,15 @@ from pipeline.model.layout import Layout
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
 _COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")
-_MOST_HELD = 10_000  # lines, while what they are is still open
+_MOST_HELD = 10_000  # At most this many lines are held back until it is clear what they are.
 
 
 def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
-    """With no kind given, a one-line puzzle shows its own size, and the first grids that are typed
-    a row a line show the size of all such grids."""
+    """Reads blocks of plain text.
+
+    If no layout is given, each one-line puzzle is sized by its own length. Grids that have one row
+    on each line all take the size of the first few such grids.
+    """
     first = next(blocks, "\n")
     rows = given or size_of_rows(first)
     return _TextReader(given, rows).read(chain([first], blocks))
@@ -29,7 +32,7 @@ class _TextReader:
         self._given, self._geometry = given, layout
         self._rows: list[Row] = []
         self._words: list[tuple[int, str]] = []
-        self._skipping = False  # a section of an .sdk file other than [Puzzle]
+        self._skipping = False  # It is true within an .sdk file's sections other than [Puzzle].
         self._started = self._one_a_line = False
 
     def read(self, blocks: Iterator[str]) -> Iterator[Finding]:
@@ -89,13 +92,13 @@ class _TextReader:
         if sum(not row.is_gap for row in rows) >= self._geometry.box_height:
             self._one_a_line = False
             if self._words and self._words[-1][1].strip()[:1].isalpha():
-                self._words.pop()  # the grid's own heading
+                self._words.pop()  # That line is the grid's heading.
         yield from self._close_words()
         self._started = True
         yield from read_grids(rows, self._geometry)
 
     def _close_words(self) -> Iterator[Finding]:
-        """Among one-line puzzles, any other line is a bad record and keeps its place."""
+        """Reports the lines of words: as titles or, among one-line puzzles, as bad records."""
         words, self._words = self._words, []
         for number, line in words:
             if self._one_a_line or not any(map(str.isalpha, line)):

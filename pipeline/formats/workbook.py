@@ -1,4 +1,4 @@
-"""Excel workbooks. Each sheet is read as the tab-separated text that it would be saved as."""
+"""Reads and writes Excel workbooks. A sheet is read as if it were tab-separated text."""
 
 import shutil
 import tempfile
@@ -18,8 +18,8 @@ from pipeline.formats.text import read_lines
 from pipeline.model.layout import SYMBOLS, Layout
 
 LARGEST_UNPACKED = 1 << 30
-LARGEST_STRINGS = 200 << 20  # the part that must be held in memory
-MOST_ROWS = 1_048_576  # Excel's own limit
+LARGEST_STRINGS = 200 << 20  # This limits the part that must be held in memory.
+MOST_ROWS = 1_048_576  # This is Excel's own limit.
 MOST_COLUMNS = 200
 
 
@@ -37,12 +37,12 @@ def read_workbook(stream: IO[bytes], source: str, given: Layout | None) -> Itera
                 yield from read_lines(_in_blocks(_lines(sheet, source)), given)
         except PressError:
             raise
-        except Exception as error:  # openpyxl raises whatever its parsing runs into
+        except Exception as error:  # openpyxl has no single error type for a damaged file.
             raise PressError(f"{source}: not a readable workbook ({error}).") from None
 
 
 def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Text goes in text cells, so no solution becomes a number and nothing becomes a formula."""
+    """Writes strings as text cells, so that none turns into a number or a formula."""
     book = Workbook(write_only=True)
 
     def cell(value: Any) -> Any:
@@ -85,13 +85,14 @@ def _in_blocks(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _lines(sheet: Any, source: str) -> Iterator[str]:
-    sheet.reset_dimensions()  # what a file says of its own size is often wrong
+    sheet.reset_dimensions()  # The size that a file states for a sheet is often wrong.
     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MOST_ROWS:
             raise PressError(f"{source}: a sheet may have {MOST_ROWS:,} rows.")
         cells = [_text(value) for value in row[:MOST_COLUMNS]]
         line = "\t".join(cells).rstrip("\t")
-        yield line + "\t" * (len(SYMBOLS) - 1 - line.count("\t")) + "\n"  # blanks may end a row
+        # Tabs are added because the last cells of a grid's row may be blanks.
+        yield line + "\t" * (len(SYMBOLS) - 1 - line.count("\t")) + "\n"
 
 
 def _text(value: Any) -> str:

@@ -1,8 +1,8 @@
-"""Writes stored puzzles in the format of a file's extension.
+"""Writes stored puzzles in the format that a file's extension names.
 
-Rows come as tuples in the order of `Puzzle`'s fields, a few thousand at a time, since a
-record for each would take longer than all the rest.
-Every text field is of our own making, so none needs quoting.
+Rows arrive a few thousand at a time, as tuples in the order of `Puzzle`'s fields, because building
+a record for each would take longer than everything else. The project itself makes every text field,
+so none needs quoting.
 """
 
 import gzip
@@ -83,7 +83,7 @@ def _with_shared_layouts(rows: Rows) -> Rows:
     return rows
 
 
-# For each extension, these are the text that comes first, that of some rows, and that at the end.
+# Each extension has an opening text, a function that formats rows, and a closing text.
 TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ".txt": ("", as_lines, ""),
     ".sdm": ("", lambda rows: as_lines(_classic(rows)).replace(".", "0"), ""),
@@ -127,7 +127,7 @@ def write_rows(path: Path, blocks: Iterable[Rows]) -> None:
 
 
 def write_each(path: Path, puzzles: Sequence[Puzzle], style: Style) -> None:
-    """A lone puzzle takes the name itself. Several add their ids to it."""
+    """Writes a file for each puzzle. If there are several, each file's name includes the id."""
     if len(puzzles) > MOST_FILES:
         raise PressError(
             f"{path.suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."

@@ -1,1 +1,1 @@
-"""Books: what goes in them, where it goes on the page, and the PDF."""
+"""Makes books: it chooses their puzzles, typesets their pages, and writes and proofs the PDFs."""

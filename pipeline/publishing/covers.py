@@ -1,4 +1,4 @@
-"""The cover: back, spine and front on one sheet, or the front alone for printing at home."""
+"""Designs the cover: back, spine and front on one sheet, or only the front for home printing."""
 
 import logging
 from collections.abc import Iterator
@@ -30,10 +30,10 @@ from pipeline.publishing.pages.plan import Plan
 
 Rgb = tuple[int, int, int]
 
-# Volumes take these in turn.
+# Successive volumes take these background colours in turn.
 _GROUNDS = ["#14467d", "#a3212f", "#11625a", "#53307f", "#b4461a", "#26323f", "#8c1d5b", "#2d5f23"]
 _GOLD: Rgb = (255, 200, 61)
-_SAFE = 0.45 * INCH  # from trim and spine to any text
+_SAFE = 0.45 * INCH  # Text stays this far from the trimmed edge and the spine.
 _BARCODE_GAP = 0.25 * INCH
 _DOTS_PER_INCH = 300
 
@@ -41,13 +41,13 @@ log = logging.getLogger(__name__)
 
 
 def spine_width(plan: Plan, manuscript: Manuscript) -> float:
-    """In inches."""
+    """Returns the width of the spine in inches."""
     spec = manuscript.spec
     return (spec.rules.wraps and spec.spine) or spec.rules.spine(plan.pages, spec.paper) or 0
 
 
 def open_image(path: Path) -> Image.Image:
-    """Upright, and laid on white, since printers refuse transparency."""
+    """Opens an image, turns it upright and flattens it on white. Printers refuse transparency."""
     try:
         with Image.open(path) as opened:
             upright = ImageOps.exif_transpose(opened).convert("RGBA")
@@ -84,7 +84,7 @@ class Cover:
         return Page(elements)
 
     def _background(self) -> Iterator[Element]:
-        """Tiles that fade upward and run round the spine, so a misplaced fold never shows."""
+        """Draws tiles that fade upward and cross the spine, so a misplaced fold never shows."""
         whole = Box(0, 0, self.width, self.height).inset(-self.bleed)
         yield Shape(whole, self._ground)
         side = self._front.width / 9
@@ -133,12 +133,12 @@ class Cover:
         return elements
 
     def _card(self, box: Box) -> Iterator[Element]:
-        """The book's first puzzle, with its clues picked out."""
+        """Draws the book's first puzzle, with the cells of its clues tinted."""
         puzzle = self._manuscript.puzzles[0]
         figure = figure_of(layout_of(puzzle), puzzle.puzzle, numbers=self._spec.numbers)
         inner, tint = box.inset(0.025 * box.width), _mix(_GOLD, (255, 255, 255), 0.45)
         yield Shape(box, WHITE)
-        if not figure.shaded:  # Otherwise the tint would hide a rule.
+        if not figure.shaded:  # The tint would hide shading that shows a rule, such as diagonals.
             for row, column, *_ in figure.digits:
                 yield Shape(cell_box(inner, figure, Position(row, column)), tint)
         yield from grid(self._fonts, inner, figure, self._dark, bold_clues=True)
@@ -215,7 +215,7 @@ class Cover:
         return [*elements, Shape(barcode, WHITE)]
 
     def _spine_elements(self) -> list[Element]:
-        """Only where the printer allows it, and type of the least size fits."""
+        """Sets the spine's text, if the printer allows it and the smallest type fits."""
         rules, fonts, spine = self._spec.rules, self._fonts, self._spine
         most = min(26, (spine.width - 2 * rules.spine_clearance * INCH) / 1.15)
         if self._pages < rules.spine_text_pages or most < fonts.size(0):

@@ -1,4 +1,4 @@
-"""A volume's `manifest.json`. Later releases may add keys, and must go on reading these."""
+"""Defines a volume's `manifest.json`. Later releases may add keys, but must still read these."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,10 +31,10 @@ class Manifest(BaseModel):
     trim: str
     paper: Literal["white", "cream"]
     large_print: bool
-    spine: float  # inches
-    print_cost: float | None  # US dollars, at KDP
-    recipe: str  # a digest of all that the files were made from
-    files: dict[str, str]  # the SHA-256 of each
+    spine: float  # This is the width in inches.
+    print_cost: float | None  # This is KDP's price for one copy, in US dollars.
+    recipe: str  # This is a digest of everything that the files were made from.
+    files: dict[str, str]  # This gives the SHA-256 of each file by its name.
     puzzles: list[Entry] = Field(min_length=1)
 
     @model_validator(mode="after")

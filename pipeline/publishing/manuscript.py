@@ -1,4 +1,4 @@
-"""One volume, with everything that is needed to lay it out."""
+"""Gathers everything that is needed to typeset one volume."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,9 +12,10 @@ from pipeline.publishing.spec import BookSpec
 class Manuscript:
     spec: BookSpec
     volume: int
-    numbered: bool  # whether it shows its volume number: a book that began alone does not
-    date: datetime  # of its reservation, so that a rebuild gives the same bytes
-    puzzles: list[Puzzle]  # in order, section after section
+    # It is true if the volume's number is printed. A book that began as a single volume has none.
+    numbered: bool
+    date: datetime  # This is the day its puzzles were reserved, so a rebuild gives the same bytes.
+    puzzles: list[Puzzle]  # They are in printed order, section after section.
 
     @property
     def label(self) -> str:
@@ -31,7 +32,7 @@ class Manuscript:
 
     @property
     def levels(self) -> str:
-        """Such as `Easy to Hard`."""
+        """Returns the range of levels in words, such as `Easy to Hard`."""
         present = [level for level in Level if any(p.level is level for p in self.puzzles)]
         return " to ".join(dict.fromkeys([present[0].capitalize(), present[-1].capitalize()]))
 

@@ -20,19 +20,19 @@ _SHIFT = {"left": 0, "centre": 0.5, "right": 1}
 
 @dataclass(frozen=True)
 class Sheet:
-    """The trimmed size, and how the file is to be made."""
+    """The trimmed size of a PDF's pages, with its bleed and colour settings."""
 
     width: float
     height: float
     bleed: float = 0
     cmyk: bool = False
-    trim_box: bool = False  # even with no bleed
+    trim_box: bool = False  # If true, the PDF gets a trim box even when it has no bleed.
 
 
 def draw(
     pages: Iterable[Page], sheet: Sheet, fonts: Typography, title: str, author: str, date: datetime
 ) -> bytes:
-    """The same arguments give the same bytes."""
+    """Returns the PDF of the pages. The same arguments always give the same bytes."""
     pen = _Pen(sheet, fonts)
     pen.pdf.set_title(title)
     pen.pdf.set_author(author)
@@ -48,7 +48,7 @@ class _Pdf(FPDF):
     encoded: dict[tuple[str, str], str]
 
     def more_text(self, x: float, y: float, text: str) -> None:
-        """What `text` writes once it has set the font on the page, without its slow checks."""
+        """Writes text in the font that is already set, without the slow checks of `FPDF.text`."""
         assert self.current_font
         if (key := (self.font_family, text)) not in self.encoded:
             self.encoded[key] = self.current_font.encode_text(text)
@@ -134,7 +134,7 @@ class _Pen:
 
 @cache
 def _ink(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
-    """In CMYK, black replaces all that the three colours share, so ink never passes 200%."""
+    """Converts a colour. In CMYK, black replaces what the inks share, so ink stays within 200%."""
     if not isinstance(colour, tuple):
         return DeviceCMYK(0, 0, 0, 1 - colour) if cmyk else DeviceGray(colour)
     red, green, blue = (part / 255 for part in colour)
@@ -152,7 +152,7 @@ def _separated(image: Image.Image) -> Image.Image:
 
 
 def _with_trim_box(pdf: bytes, sheet: Sheet) -> bytes:
-    """fpdf2 cannot say where a page is cut."""
+    """Adds the trim box, which says where a page is cut, because fpdf2 cannot write one."""
     writer, output = PdfWriter(clone_from=BytesIO(pdf)), BytesIO()
     for page in writer.pages:
         page.bleedbox = page.mediabox

@@ -1,4 +1,4 @@
-"""What a book will look like, from its spec alone. Stand-ins take the place of its puzzles."""
+"""Previews a book from its spec alone, with sample puzzles in place of the real ones."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -24,13 +24,13 @@ from pipeline.stages.rate import rate
 class Preview:
     pages: int
     puzzles: int
-    spine: float  # inches
+    spine: float  # This is the width in inches.
     print_cost: float | None
     trim: Box
-    spread: list[Page]  # where the puzzles begin
+    spread: list[Page]  # These are the two facing pages on which the puzzles begin.
     answers: Page
     cover: Page
-    front: Box  # the part of the cover
+    front: Box  # This is the part of the cover that is its front.
 
 
 def preview(spec: BookSpec) -> Preview:

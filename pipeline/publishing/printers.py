@@ -1,6 +1,7 @@
-"""Each printer's rules, as data. Lengths are inches.
+"""States each printer's rules as data. Lengths are in inches.
 
-Gathered in December 2026 from the printers' help pages and from publishers' notes that cite them.
+The rules were gathered in December 2026 from the printers' help pages and from publishers' notes
+that cite them.
 """
 
 import math
@@ -15,7 +16,7 @@ _NAMED_TRIMS = {
     "letter": (8.5, 11.0),
 }
 
-# The most pages of each trim, on white and on cream.
+# Each trim has a greatest number of pages on white paper, and another on cream.
 _KDP_TRIMS = {
     **dict.fromkeys(["5x8", "5.06x7.81", "5.25x8", "5.5x8.5", "6x9", "6.14x9.21"], (828, 776)),
     **dict.fromkeys(["6.69x9.61", "7x10", "7.44x9.69", "7.5x9.25", "8x10"], (828, 776)),
@@ -25,7 +26,7 @@ _KDP_TRIMS = {
 }
 _COMMON_TRIMS = ["5x8", "5.5x8.5", "6x9", "6.14x9.21", "7x10", "8.5x8.5", "8.5x11", *_NAMED_TRIMS]
 
-LEAST_TYPE = 7.0  # points
+LEAST_TYPE = 7.0  # These three sizes are in points.
 LARGE_TYPE = 18.0
 LEAST_LINE = 0.75
 
@@ -36,15 +37,18 @@ class Printer:
     trims: Mapping[str, tuple[float, float]]
     default_trim: str = "6x9"
     fewest_pages: int
-    margin: float  # the least at top, bottom and outside
-    gutters: Mapping[float, float]  # the least inside margin, up to so many pages
+    margin: float  # This is the least margin at the top, bottom and outside.
+    # Each key is a page count, and its value is the least inside margin for books up to that
+    # length.
+    gutters: Mapping[float, float]
     interior_bleed: float = 0
     trim_box: bool = False
     last_page_blank: bool = False
-    wraps: bool = True  # whether the cover has a back and a spine
+    wraps: bool = True  # It is true if the cover has a back and a spine.
     cover_bleed: float = 0.125
     cmyk_cover: bool = False
-    page_thickness: Mapping[str, float] = field(default_factory=dict)  # by paper, where published
+    # This gives the thickness for each paper, and is empty if the printer does not publish it.
+    page_thickness: Mapping[str, float] = field(default_factory=dict)
     spine_extra: float = 0
     spine_text_pages: int = 0
     spine_clearance: float = 0.0625
@@ -116,7 +120,7 @@ def trim_size(trim: str) -> tuple[float, float]:
 
 
 def kdp_cost(pages: int, trim: str) -> float:
-    """US dollars a copy, in black ink."""
+    """Returns KDP's price in US dollars for printing one copy in black ink."""
     width, height = trim_size(trim)
     flat, a_page = (2.84, 0.017) if width > 6.12 or height > 9 else (2.30, 0.012)
     return flat if pages <= 110 else round(1 + a_page * pages, 2)

@@ -1,4 +1,4 @@
-"""Disguised repeats, for a book that wants more small puzzles than there are."""
+"""Repeats puzzles in disguise, for a book that wants more small puzzles than exist."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from pipeline.engine.disguises import disguised
 from pipeline.kinds import layout_of
 from pipeline.model.records import Puzzle
 
-_TRIES = 50  # at a look that the series has not shown
+_TRIES = 50  # This many disguises are tried, to find one that the series has not shown.
 
 
 def repeats_of(
     pool: Sequence[Puzzle], shown: Sequence[Puzzle], count: int, seed: int
 ) -> list[Puzzle]:
-    """So many disguises of the pool's puzzles: first of those that the series has shown least."""
+    """Returns `count` disguised puzzles from the pool, starting with those shown least often."""
     random, times = Random(seed), Counter(puzzle.id for puzzle in shown)
     looks = {puzzle.puzzle for puzzle in [*pool, *shown]}
     order, repeats = random.sample(pool, len(pool)), []

@@ -1,4 +1,4 @@
-"""The interior again for reading on screen, with bookmarks and links."""
+"""Makes a copy of the interior for reading on screen, with bookmarks and links."""
 
 from collections.abc import Sequence
 from io import BytesIO

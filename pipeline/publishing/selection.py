@@ -23,7 +23,7 @@ Generate = Callable[[Order], Job]
 
 
 class _Short(Exception):
-    """A section lacks puzzles. Raising this rolls the volume's reservation back."""
+    """A section lacks puzzles. Raising this rolls back the volume's reservation."""
 
     def __init__(self, section: int, missing: int) -> None:
         self.section, self.missing = section, missing
@@ -40,8 +40,8 @@ def reserve(
 ) -> None:
     """Enters in the ledger every volume that is not there yet.
 
-    A resumed build says how many orders it has placed, so that the next gets the seed that it would
-    have had.
+    A resumed build passes the number of orders that it has already placed, so that the next order
+    gets the same seed as in an uninterrupted build.
     """
     with store.catalogue.changing() as ledger:
         volumes = _volumes_to_fill(ledger, spec, replacing)
@@ -67,7 +67,7 @@ def reserve(
 def _restock(
     index: int, section: Section, wanted: int, seed: int | None, generate: Generate
 ) -> int:
-    """Generates so many puzzles. Returns how many are missing because the kind has no more."""
+    """Generates `wanted` puzzles. Returns how many are missing because the kind has no more."""
     if not (order := _order_for(section, wanted, seed)):
         raise ImpossibleOrder(_lacking(index, section, wanted)) from None
     runs_out = kind_of(section.layout).runs_out
@@ -109,7 +109,7 @@ def _volumes_to_fill(ledger: Ledger, spec: BookSpec, replacing: bool) -> list[in
 
 
 def _reserve_volume(ledger: Ledger, spec: BookSpec, volume: int, run_out: set[int]) -> None:
-    """The sections that have run out make up their count with repeats."""
+    """Reserves a volume's puzzles. The sections in `run_out` are filled up with repeats."""
     if volume not in _volumes_to_fill(ledger, spec, replacing=False):
         return  # Another build got there first.
     book_id = ledger.create(spec.title, volume, _contents(spec), numbered=spec.volumes > 1)

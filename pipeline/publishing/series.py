@@ -23,7 +23,7 @@ _DAY = 86_400
 
 
 def build(store: Store, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
-    """The volumes must be in the ledger. Each is yielded once it is proofed and written."""
+    """Builds volumes that are already in the ledger, and yields each once it is written."""
     manuscripts = (_manuscript(store, spec, volume) for volume in range(1, spec.volumes + 1))
     for manuscript, manifest in _made(manuscripts, out, min(processes, spec.volumes)):
         with store.catalogue.changing() as ledger:
@@ -66,7 +66,7 @@ def _folder(out: Path, manuscript: Manuscript) -> Path:
 
 
 def _follow_parent() -> None:
-    """A child leaves Ctrl-C to its parent, and ends when the parent does."""
+    """Makes a child process ignore Ctrl-C, and exit when its parent does."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,4 +1,4 @@
-"""A book's specification, from a TOML file, flags or Python."""
+"""Reads and checks a book's specification, which comes from a TOML file, flags or Python."""
 
 import json
 import os
@@ -30,13 +30,13 @@ from pipeline.model.filters import FILTER_FIELDS, Filter, for_print
 from pipeline.model.layout import Layout
 from pipeline.publishing.printers import KDP, PRINTERS, Printer, kdp_cost
 
-MOST_PUZZLES = 5000  # in one volume
+MOST_PUZZLES = 5000  # This is the limit for one volume.
 FILE_KEYS = ("font", "bold_font", "cover_image")
 _LARGEST_FILE = 1 << 20
 
 
 def _tidy(text: str) -> str:
-    """Composed accents and single spaces, with paragraphs kept."""
+    """Composes accents, collapses white space, and leaves one newline between paragraphs."""
     paragraphs = re.split(r"\n\s*\n", unicodedata.normalize("NFC", text).strip())
     return "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
 
@@ -48,7 +48,7 @@ def _lower(value: Any) -> Any:
 Line = Annotated[
     str, Field(max_length=200), AfterValidator(lambda text: " ".join(_tidy(text).split()))
 ]
-# It is written out with empty lines between its paragraphs, so that it reads back the same.
+# Prose is saved with empty lines between its paragraphs, so that it reads back the same.
 Prose = Annotated[
     str,
     Field(max_length=20_000),
@@ -75,7 +75,7 @@ _FilterKeys: Any = create_model("FilterKeys", __base__=_Model, **_key_definition
 
 
 class Section(_FilterKeys):  # type: ignore[misc]
-    """A section is so many puzzles that match a filter."""
+    """A part of a book that holds `count` puzzles, all of which match a filter."""
 
     count: int = Field(ge=1, le=MOST_PUZZLES, strict=True)
     title: Line = ""
@@ -110,7 +110,7 @@ class Section(_FilterKeys):  # type: ignore[misc]
 
 
 class BookSpec(_Model):
-    """`book --init` writes a file that explains every key."""
+    """The description of a book. `book --init` writes a file that explains every key."""
 
     title: Line = "Sudoku"
     subtitle: Line = ""
@@ -145,7 +145,7 @@ class BookSpec(_Model):
 
     @property
     def kinds(self) -> list[Kind]:
-        """The kinds of its sections, each once."""
+        """Returns the kinds of the sections, without duplicates."""
         return list(dict.fromkeys(kind_named(section.kind) for section in self.sections))
 
     @property
@@ -159,7 +159,7 @@ class BookSpec(_Model):
         return {**json.loads(text), **files}
 
     def print_cost(self, pages: int) -> float | None:
-        """US dollars a copy, where the printer publishes a formula."""
+        """Returns the cost of one copy in US dollars, or None if the printer has no formula."""
         return kdp_cost(pages, self.trim_name) if self.rules is KDP else None
 
     @field_validator("title")
@@ -210,7 +210,7 @@ class BookSpec(_Model):
 
 
 def load_spec(file: str | os.PathLike[str] | None, settings: dict[str, Any]) -> BookSpec:
-    """The file's keys, overridden by the settings. Its paths are relative to its folder."""
+    """Reads a spec, with `settings` overriding the file. Its paths are relative to its folder."""
     keys = _read(Path(file)) if file else {}
     try:
         return BookSpec.model_validate(keys | settings)

@@ -1,4 +1,4 @@
-"""The book's fonts: what they can print, and how wide it comes out."""
+"""Loads a book's fonts, checks that they have the glyphs it needs, and measures and wraps text."""
 
 import unicodedata
 from functools import cache
@@ -13,7 +13,8 @@ from pipeline.kinds import kind_of
 from pipeline.publishing.printers import LARGE_TYPE, LEAST_TYPE
 from pipeline.publishing.spec import BookSpec
 
-# Of the built-in font, in ems. Grids always use it, for its digits of one height and width.
+# This is the height of the built-in font's digits, in ems. Grids always use that font, because its
+# digits all have the same height and width.
 DIGIT_HEIGHT = 0.64
 
 _OWN_WORDS = (
@@ -50,7 +51,7 @@ class Typography:
         return size * sum(map(self._advances[face].__getitem__, text))
 
     def wrap(self, text: str, width: float, size: float, face: Face = "regular") -> list[str]:
-        """Breaks at spaces, and within a word only if it is wider than a line."""
+        """Breaks text into lines at spaces, and within a word only if it is wider than a line."""
         lines = [""]
         for word in text.split():
             if lines[-1] and self.width(f"{lines[-1]} {word}", size, face) <= width:
@@ -67,7 +68,7 @@ class Typography:
     def fit(
         self, text: str, width: float, height: float, most: float, face: Face
     ) -> tuple[list[str], float]:
-        """Lines of even length at the largest size that fits, and that size."""
+        """Returns the text in lines of even length at the largest size that fits, and that size."""
         size = self.size(most)
         longest = max((self.width(word, 1, face) for word in text.split()), default=1)
         while size > self._least and (
@@ -116,5 +117,5 @@ def _advances(file: Path) -> dict[str, float]:
         with TTFont(file, lazy=True, fontNumber=0) as font:
             em, metrics = font["head"].unitsPerEm, font["hmtx"]
             return {chr(code): metrics[name][0] / em for code, name in font.getBestCmap().items()}
-    except Exception as error:  # fontTools raises whatever its parsing runs into
+    except Exception as error:  # fontTools has no single error type for a damaged file.
         raise PressError(f"{file}: not a usable TrueType font ({error}).") from None

@@ -24,7 +24,7 @@ from pipeline.publishing.spec import FILE_KEYS
 
 
 def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
-    """No file takes its name before the proof has passed, and the manifest comes last."""
+    """Writes a volume's files once they have passed the proof. The manifest is written last."""
     recipe = _digest_of_inputs(manuscript)
     if found := _up_to_date(folder, recipe):
         return found
@@ -47,7 +47,10 @@ def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """It would walk the many elements over and over. One run at the end keeps memory flat."""
+    """Pauses garbage collection, which would otherwise scan the many elements over and over.
+
+    One collection at the end keeps memory from growing with each volume.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -100,7 +103,7 @@ def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, 
 
 
 def _digest_of_inputs(manuscript: Manuscript) -> str:
-    """What the bytes depend on. The number of volumes is not among that."""
+    """Hashes everything that the files depend on, which does not include the number of volumes."""
     spec, files = manuscript.spec, FILE_KEYS
     keys = spec.model_dump_json(exclude={"volumes", "isbn", "seed", *files})
     isbn = spec.isbn[manuscript.volume - 1 : manuscript.volume]
@@ -115,7 +118,7 @@ def _digest_of_inputs(manuscript: Manuscript) -> str:
 
 @cache
 def _own_code() -> bytes:
-    """The digest covers this, so that a release with mended pages does not keep old files."""
+    """Returns the typesetting code. It is hashed so that a release that changes it rebuilds."""
     return b"".join(
         path.read_bytes()
         for path in sorted(

@@ -1,7 +1,7 @@
-"""Three readable solvers for any layout, with one signature.
+"""Offers three readable solvers, which work on any layout and share one signature.
 
-Each takes a layout, a grid of digits with 0 for a blank, and a limit, and returns that many
-solutions at most. A limit of 2 proves uniqueness. On a large grid, each may raise `GaveUp`.
+Each takes a layout, a grid of digits with 0 for a blank, and a limit, and returns at most that many
+solutions. A limit of 2 is enough to prove uniqueness. On a large grid, each may raise `GaveUp`.
 """
 
 from collections.abc import Callable, Sequence

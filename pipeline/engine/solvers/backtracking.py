@@ -1,8 +1,8 @@
-"""Backtracking: meet the need with the fewest candidates first, and undo it at a dead end.
+"""Solves by backtracking: it tries the need with the fewest moves, and undoes it at a dead end.
 
-A *need* is an empty cell, or a digit that a unit lacks. A *move* puts a digit in a cell, and of
-the moves that meet a need exactly one is right. Ties go to the need that has most often been a dead
-end; without that, a sparse grid with one hopeless corner takes minutes to refute.
+A *need* is an empty cell, or a digit that a unit lacks. A *move* puts a digit in a cell, and of the
+moves that meet a need exactly one is right. Ties go to the need that has most often been a dead
+end. Without that, a sparse grid with one unsolvable corner takes minutes to refute.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from pipeline.engine.solvers.budget import Budget
 from pipeline.model.layout import Layout
 
 Move = tuple[int, int]
-Need = int | tuple[int, int]  # a cell, or a unit's index and a digit
+Need = int | tuple[int, int]  # A need is a cell, or a unit's index and a digit.
 
 
 def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
@@ -26,7 +26,7 @@ def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
 def search(
     layout: Layout, grid: list[int], dead_ends: Counter[Need], budget: Budget
 ) -> Iterator[list[int]]:
-    """Every completion of the grid."""
+    """Yields every completion of the grid."""
     if all(grid):
         yield grid.copy()
         return
@@ -52,7 +52,7 @@ def moves_by_need(layout: Layout, grid: list[int]) -> dict[Need, list[Move]]:
         cell: [(cell, digit) for digit in fitting] for cell, fitting in candidates.items()
     }
     if any(len(fitting) <= 1 for fitting in candidates.values()):
-        return moves  # a cell is forced or hopeless, so the units can wait
+        return moves  # A cell has one candidate or none, so the units need not be examined.
     for index, unit in enumerate(layout.units):
         empty = [cell for cell in unit.cells if not grid[cell]]
         for digit in digits - {grid[cell] for cell in unit.cells}:

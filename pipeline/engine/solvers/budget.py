@@ -1,4 +1,4 @@
-"""A limit on a search. It counts steps and not time, so every machine gives up alike."""
+"""Limits a search. It counts steps and not time, so every machine gives up at the same point."""
 
 import math
 

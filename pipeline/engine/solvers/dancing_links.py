@@ -1,7 +1,7 @@
-"""Knuth's Algorithm X, with dancing links.
+"""Solves by Knuth's Algorithm X, with dancing links.
 
-Sudoku is an exact cover. Each *move* (a digit in a cell) meets some *needs*: that the cell be
-filled, and that each of the cell's units hold the digit. A solution is a set of moves that meets
+Sudoku is an exact cover problem. Each *move* (a digit in a cell) meets some *needs*: that the cell
+be filled, and that each of the cell's units hold the digit. A solution is a set of moves that meets
 every need exactly once. Needs are the columns of a sparse matrix and moves are its rows. Its nodes
 are linked in rings both ways, so one that is unlinked still knows where to go back.
 """
@@ -39,7 +39,7 @@ class Node:
         self.column.size += 1
 
     def ring(self, direction: str) -> Iterator["Node"]:
-        """The other nodes of this one's row or column."""
+        """Yields the other nodes of this one's row or column."""
         node = getattr(self, direction)
         while node is not self:
             yield node
@@ -74,7 +74,7 @@ def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
 
 
 def build_matrix(layout: Layout, grid: Sequence[int]) -> Column:
-    """The root of a matrix in which a clue is the only move for its cell."""
+    """Builds the matrix, in which a clue is the only move for its cell, and returns its root."""
     root = Column()
     needs: list[Hashable] = [*layout.cells]
     needs += [(unit.cells, digit) for unit in layout.units for digit in layout.digits]
@@ -90,9 +90,10 @@ def build_matrix(layout: Layout, grid: Sequence[int]) -> Column:
 
 
 def search(root: Column, moves: list[Move], budget: Budget) -> Iterator[list[Move]]:
-    """Every way to extend the moves to an exact cover.
+    """Yields every way to extend the moves to an exact cover.
 
-    The scarcest need goes first and, among equals, the one that has most often been a dead end.
+    The need with the fewest moves goes first and, among equals, the one that has most often been a
+    dead end.
     """
     if root.right is root:
         yield moves

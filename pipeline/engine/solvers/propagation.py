@@ -1,4 +1,4 @@
-"""Constraint propagation, after the method of Peter Norvig's essay on Sudoku.
+"""Solves by constraint propagation, after the method of Peter Norvig's essay on Sudoku.
 
 The *candidates* are the digits still possible in each cell. Striking one out can force others:
 
@@ -16,8 +16,8 @@ from itertools import islice
 from pipeline.engine.solvers.budget import Budget
 from pipeline.model.layout import Layout
 
-Candidate = tuple[int, int]  # a cell and a digit
-Candidates = list[frozenset[int]]  # by cell
+Candidate = tuple[int, int]  # A candidate is a cell and a digit.
+Candidates = list[frozenset[int]]  # The list is indexed by cell.
 
 
 def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
@@ -28,7 +28,7 @@ def solve(layout: Layout, grid: Sequence[int], limit: int) -> list[list[int]]:
 
 
 def assign(layout: Layout, candidates: Candidates, cell: int, digit: int) -> bool:
-    """Strikes out the cell's other digits. False if that leads to a contradiction."""
+    """Strikes out the cell's other digits. Returns False if that leads to a contradiction."""
     return strike(layout, candidates, [(cell, other) for other in candidates[cell] - {digit}])
 
 
@@ -54,7 +54,7 @@ def strike(layout: Layout, candidates: Candidates, doomed: list[Candidate]) -> b
 
 
 def search(layout: Layout, candidates: Candidates, budget: Budget) -> Iterator[list[int]]:
-    """Every solution that the candidates allow."""
+    """Yields every solution that the candidates allow."""
     while open_cells := [cell for cell in layout.cells if len(candidates[cell]) > 1]:
         doomed = first_hopeless(layout, candidates, budget)
         if doomed is None:
@@ -68,7 +68,7 @@ def search(layout: Layout, candidates: Candidates, budget: Budget) -> Iterator[l
 
 
 def first_hopeless(layout: Layout, candidates: Candidates, budget: Budget) -> Candidate | None:
-    """One of a digit's two places in a unit, where putting the digit fails at once."""
+    """Finds a digit with two places in a unit, the first of which fails as soon as it is tried."""
     for unit in layout.units:
         budget.spend()
         for digit in layout.digits:

@@ -1,1 +1,1 @@
-"""Where everything goes on the pages. Nothing here knows PDF."""
+"""Decides where everything goes on a book's pages. Nothing here knows about PDF."""

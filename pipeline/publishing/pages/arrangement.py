@@ -1,4 +1,4 @@
-"""How grids share a page, each as large as the page allows."""
+"""Arranges several grids on a page, each as large as the page allows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ from pipeline.publishing.pages.frame import Frame
 from pipeline.publishing.spec import BookSpec, Section
 
 _GAP = 13
-_ID_AND_ANSWER = 17.5  # ems, at their widest
+# A puzzle's id and its answer's page number need this many ems to share a line.
+_ID_AND_ANSWER = 17.5
 
-# Points a cell. A default layout leaves the first; none may leave less than the second.
+# Each pair gives two cell sizes in points. A default arrangement aims for at least the first, and
+# no arrangement may go below the second.
 _TO_WRITE_IN, _TO_READ = (0.35 * INCH, 14), (13, 9)
-_TO_READ_LARGE_GRIDS = 13, 11  # whose cells may hold two digits
+_TO_READ_LARGE_GRIDS = 13, 11  # A cell of a large grid may hold two digits.
 _LARGE_TO_WRITE_IN, _LARGE_TO_READ = (0.5 * INCH, 28), (28, 28)
 
 
@@ -24,7 +26,7 @@ class Arrangement:
     side: float
     caption_size: float
     note_size: float
-    note_lines: int  # below the grid
+    note_lines: int  # This many lines of notes go below the grid.
 
     @property
     def per_page(self) -> int:
@@ -36,7 +38,7 @@ class Arrangement:
 
     @property
     def lift(self) -> float:
-        """From the grid up to the caption's baseline, clear of its descenders."""
+        """Returns the gap from the grid up to the caption's baseline, which clears descenders."""
         return 3 + 0.22 * self.note_size
 
     @property
@@ -44,7 +46,7 @@ class Arrangement:
         return self.note_lines * 1.2 * self.note_size + (3 if self.note_lines else 0)
 
     def box(self, body: Box, index: int) -> Box:
-        """The grid of the page's so-manyth puzzle. Spare room goes between and around."""
+        """Returns the box of the page's grid number `index`. Spare room goes between and around."""
         row, column = divmod(index, self.columns)
         block = self.above + self.side + self.below
         across = _spacing(body.width - self.columns * self.side, self.columns)
@@ -81,7 +83,7 @@ def _choose(
     cells: tuple[float, float],
     spec: BookSpec,
 ) -> Arrangement:
-    # A small grid takes the room of a classic one: its captions need it, and children write large.
+    # A small grid gets the room of a classic one, for its captions and for children's handwriting.
     wanted, span = getattr(section, key), max(section.layout.size, 9)
     ample, least = (cell * span for cell in cells)
     possible = [option for option in options if option.side >= least]

@@ -1,4 +1,4 @@
-"""A worked example for each kind: a puzzle, and a first move that looking at one box finds."""
+"""Finds a worked example for each kind: a puzzle whose first move can be seen within one box."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -25,7 +25,7 @@ class Example(NamedTuple):
 
 @cache
 def example_for(kind: Kind) -> Example:
-    """If the kind has extra units, such as diagonals, one of them takes part in the first move."""
+    """Returns the kind's example. If it has extra units, such as diagonals, the move uses one."""
     if kind.example:
         return _first_move(kind.layout, kind.example)
     is_small = kind.layout.size < 9

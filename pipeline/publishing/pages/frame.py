@@ -1,4 +1,4 @@
-"""The margins of a page, and the column in which text is set."""
+"""Works out the margins of a page, and sets running text within them."""
 
 from dataclasses import dataclass
 
@@ -18,11 +18,11 @@ from pipeline.publishing.printers import LEAST_LINE, trim_size
 from pipeline.publishing.spec import BookSpec
 from pipeline.publishing.typography import Typography
 
-# Printers' least margins are too tight to write in.
+# The least margins that printers allow are too tight for a book that is written in.
 _MARGIN = 0.5
 _GUTTER_COMFORT = 0.25
 _WIDE_GUTTER = 1.0
-_OVERHANG = 2  # points, for letters and lines that reach past their box
+_OVERHANG = 2  # This many points allow for letters and lines that reach past their box.
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,18 @@ class Frame:
         return self.fonts.size(9)
 
     def area(self, page: int) -> Box:
-        """Everything within the margins. Odd pages are on the right."""
+        """Returns the area within the margins. Odd pages are on the right."""
         left = self.gutter if page % 2 else self.margin
         return Box(
             left, self.margin, self.width - self.gutter - self.margin, self.height - 2 * self.margin
         )
 
     def body(self, page: int) -> Box:
-        """The area below the running head."""
+        """Returns the area below the running head."""
         return self.area(page).below(self.margin + 1.25 * self.head_size + 12)
 
     def running_head(self, page: int, words: str) -> list[Element]:
-        """The page number on the outside, and the words on the inside."""
+        """Sets the page number at the outer edge, and the words at the inner edge."""
         area, size = self.area(page), self.head_size
         baseline, rule = area.y + 0.85 * size, area.y + 1.25 * size + 1
         words = self.fonts.shortened(words, area.width - 3.2 * size, size)
@@ -90,7 +90,7 @@ class Flow:
         return self.frame.body(self._first_page + len(self.pages) - 1)
 
     def take(self, height: float) -> Box:
-        """Room of that height, on a new page if need be."""
+        """Reserves a strip of that height, on a new page if this one is too full."""
         if self.y + height > self.body.bottom + 0.01:
             self.pages.append(Page())
             self.y = self.body.y
@@ -117,7 +117,7 @@ class Flow:
 def centred(
     fonts: Typography, text: str, box: Box, most: float, face: Face, colour: Colour = BLACK
 ) -> tuple[list[Element], float]:
-    """Text as large as fits, from the top of the box down, and the height at which it ends."""
+    """Centres text at the top of a box, as large as fits. Also returns the y where it ends."""
     lines, size = fonts.fit(text, box.width, box.height, most, face)
     elements: list[Element] = [
         Text(box.centre, box.y + size * (0.88 + 1.12 * index), line, size, face, "centre", colour)

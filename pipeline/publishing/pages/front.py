@@ -1,4 +1,4 @@
-"""The pages before the puzzles."""
+"""Typesets the title page, the copyright page, the contents and the introduction."""
 
 from collections.abc import Sequence
 
@@ -39,7 +39,7 @@ def title_page(frame: Frame, manuscript: Manuscript) -> Page:
 
 
 def emblem(box: Box) -> list[Element]:
-    """A box of nine tiles."""
+    """Draws the title page's emblem, a square of nine tiles."""
     side = box.width / 3
     return [
         Shape(
@@ -51,7 +51,7 @@ def emblem(box: Box) -> list[Element]:
 
 
 def copyright_pages(frame: Frame, spec: BookSpec, title: str, year: int, isbn: str) -> list[Page]:
-    """Set at the foot of the page, if one page holds it."""
+    """Typesets the copyright notice, at the foot of the page if it fits on one."""
     notice = f"Copyright © {year} {spec.author}".strip().rstrip(".") + ". All rights reserved."
     promise = (
         "Every puzzle in this book has exactly one solution, and can be solved without guessing."
@@ -67,7 +67,7 @@ def copyright_pages(frame: Frame, spec: BookSpec, title: str, year: int, isbn: s
 
 
 def contents(frame: Frame, first_page: int, entries: Sequence[tuple[str, str, int]]) -> list[Page]:
-    """Each entry is a heading, a remark and a page."""
+    """Typesets the table of contents. Each entry is a heading, a remark and a page number."""
     flow, fonts, size = Flow(frame, first_page), frame.fonts, frame.text_size * 1.1
     flow.heading("Contents")
     for heading, remark, page in entries:

@@ -1,4 +1,4 @@
-"""Renders a puzzle's figure as the elements of a page, and draws the pips that show a level."""
+"""Renders a puzzle's figure as the elements of a page, and draws the dots that show a level."""
 
 from collections.abc import Iterator
 
@@ -46,7 +46,7 @@ def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
     side = inner.width / figure.width
 
     def drawn(line: GridLine, thickness: float) -> Line:
-        """A line that ends inside the grid runs on by half its thickness, to close a corner."""
+        """Scales a line. An end inside the grid runs on by half its thickness to close a corner."""
         x1, y1, x2, y2 = (at * side for at in line[:4])
         if line.y1 == line.y2:
             x1, x2 = max(0, x1 - thickness / 2), min(inner.width, x2 + thickness / 2)
@@ -65,7 +65,7 @@ def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
 def pips(
     x: float, middle: float, side: float, level: Level, colour: Colour = BLACK
 ) -> Iterator[Element]:
-    """Seven dots, filled up to the level."""
+    """Draws a dot for each of the seven levels, and fills those up to this level."""
     for index in range(len(Level)):
         box = Box(x + 1.45 * side * index, middle - side / 2, side, side)
         fill = colour if index <= list(Level).index(level) else None

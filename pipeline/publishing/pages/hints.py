@@ -1,4 +1,4 @@
-"""Hints from the rater's steps: a first move, and the hardest step. Each takes two lines."""
+"""Typesets two lines of hints for each puzzle: the rater's first move and its hardest step."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,13 @@ from pipeline.model.records import Puzzle
 from pipeline.model.steps import SINGLES
 from pipeline.publishing.pages.frame import Flow, Frame
 
-_LINES = 2.9  # ems a hint
+_LINES = 2.9  # Each hint is this many ems high.
 
 
 def hint_pages(
     frame: Frame, first_page: int, puzzles: Sequence[Puzzle | None], numbers: bool = False
 ) -> list[Page]:
-    """With None for each puzzle, just the right number of pages."""
+    """Typesets the hints. A None in place of a puzzle only takes up room, for counting pages."""
     flow, size = Flow(frame, first_page), frame.fonts.size(10)
     flow.heading("Hints")
     for number, puzzle in enumerate(puzzles, 1):
@@ -33,7 +33,7 @@ def hint_pages(
 
 
 def hints_for(puzzle: Puzzle, numbers: bool = False) -> list[list[str]]:
-    """Two lines, each in several wordings from the fullest to the shortest."""
+    """Returns a hint's two lines, each in several wordings from the fullest to the shortest."""
     layout = layout_of(puzzle)
     path = kernel.solution_path(layout, puzzle.puzzle)
     first = next((step.placement for step in path if step.placement), None)

@@ -1,4 +1,4 @@
-"""The rules of each kind in a book, with a worked example that the rater itself solves."""
+"""Typesets the rules of each kind in a book, with a worked example that the rater solves."""
 
 from pipeline.engine.wording import listing
 from pipeline.figures.elements import WHITE, Box, Page, Shape
@@ -12,7 +12,7 @@ from pipeline.publishing.spec import BookSpec
 
 
 def how_to_play(frame: Frame, first_page: int, spec: BookSpec) -> list[Page]:
-    """Each kind starts on a page of its own, whose bookmark is its heading."""
+    """Typesets the rules. Each kind starts a new page, whose bookmark is its heading."""
     pages: list[Page] = []
     for kind in spec.kinds:
         flow = Flow(frame, first_page + len(pages))
@@ -38,7 +38,7 @@ def _explain(flow: Flow, kind: Kind, numbers: bool) -> None:
     def box_of(cell: int) -> Box:
         return cell_box(place, figure, layout.positions[cell])
 
-    if not layout.shaded:  # Otherwise shading already stands for a rule.
+    if not layout.shaded:  # If shading already shows a rule, it cannot also point out lines.
         shaded = sorted({cell for line in example.blockers for cell in line.cells})
         flow.add(*(Shape(box_of(cell), SHADE) for cell in shaded))
     ring, first, last = map(box_of, (example.cell, example.box.cells[0], example.box.cells[-1]))

@@ -28,7 +28,7 @@ _ABOUT = {
 
 
 def typeset(plan: Plan, manuscript: Manuscript, only: Container[int] | None = None) -> list[Page]:
-    """With `only`, puzzles, hints and answers are left off all other pages."""
+    """Returns all pages. If `only` is given, other pages get no puzzles, hints or answers."""
     frame, spec = plan.frame, manuscript.spec
     wanted = range(1, plan.pages + 1) if only is None else only
     pages = [Page() for _ in range(plan.pages)]
@@ -210,7 +210,7 @@ def _add_puzzle(
 
 
 def _notes(frame: Frame, room: Box, under: Box) -> list[Element]:
-    """Ruled lines, where one grid leaves much of the page free."""
+    """Draws ruled lines for notes, if a single grid leaves enough of the page free."""
     size, pitch = frame.fonts.size(10), 2.3 * frame.text_size
     rules = [
         room.y + size + 2 + line * pitch

@@ -1,5 +1,7 @@
-"""Which page everything falls on. That follows from the spec alone, so it is known before any
-puzzle is generated."""
+"""Works out which page everything falls on.
+
+That follows from the spec alone, so it is known before any puzzle is generated.
+"""
 
 import math
 from bisect import bisect_left
@@ -19,7 +21,7 @@ from pipeline.publishing.typography import Typography
 
 class Slot(NamedTuple):
     page: int
-    position: int  # on the page
+    position: int  # This counts the grids on the page, from 0.
     arrangement: Arrangement
 
 
@@ -38,7 +40,7 @@ class Plan:
 
 
 def plan_book(spec: BookSpec) -> Plan:
-    """Refuses a book that its printer would."""
+    """Plans a book's pages, and raises an error if its printer would refuse it."""
     fonts, rules = Typography(spec), spec.rules
     plan = _settled(spec, fonts)
     most = rules.most_pages(spec.trim_name, spec.paper)
@@ -65,7 +67,7 @@ def plan_book(spec: BookSpec) -> Plan:
 
 
 def _fewest_puzzles(spec: BookSpec, fonts: Typography, pages: float) -> int:
-    """The least total, in the spec's proportions, that comes to so many pages."""
+    """Returns the fewest puzzles, in the spec's proportions, that make a book of `pages` pages."""
 
     def length(total: int) -> int:
         counts = _scaled(spec, total)
@@ -91,7 +93,7 @@ def _scaled(spec: BookSpec, total: int) -> list[int]:
 
 
 def _settled(spec: BookSpec, fonts: Typography) -> Plan:
-    """The gutter depends on the page count, which depends on the gutter. Both only grow."""
+    """Paginates until the gutter and the page count, which depend on each other, stop growing."""
     plan = _paginate(spec, Frame.of(spec, fonts, 0))
     while (frame := Frame.of(spec, fonts, plan.pages)).gutter > plan.frame.gutter:
         plan = _paginate(spec, frame)

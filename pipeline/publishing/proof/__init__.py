@@ -1,1 +1,1 @@
-"""Reads a finished book back out of its PDF and checks it. It shares no code with the layout."""
+"""Reads a finished book back out of its PDF and checks it, with no code from the typesetting."""

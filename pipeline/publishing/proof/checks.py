@@ -12,13 +12,13 @@ from pipeline.publishing.proof.ink import Ink, Stroke, Word, read_ink
 from pipeline.publishing.proof.solver import solutions
 
 _INCH = 72
-_TOLERANCE = 0.02  # points
+_TOLERANCE = 0.02  # This is in points.
 _MOST_BLANKS = 2
 _COVER_SAFETY = 0.125
 
 
 def faults_of(manifest: Manifest, interior: bytes, cover: bytes) -> list[str]:
-    """Everything that is wrong, in words. A sound volume has nothing."""
+    """Returns a description of every fault in a volume, or an empty list if it has none."""
     faults: list[str] = []
     printed: dict[tuple[int, int | None], list[PrintedGrid]] = defaultdict(list)
     blanks = pages = 0
@@ -71,7 +71,7 @@ def _puzzle_faults(
 
 
 def _is_proper_example(grid: PrintedGrid) -> bool:
-    """In an example, shading either shows the kind or only points out some lines."""
+    """Checks an example's grid, whose shading may show its kind or only point out some lines."""
     layouts = [kind.layout for kind in KINDS.values() if grid.has_boxes_of(kind.layout)]
     shown = [layout for layout in layouts if grid.has_shading_of(layout)]
     return any(

@@ -9,13 +9,13 @@ from itertools import pairwise
 from pipeline.model.layout import SYMBOLS, Layout, Role
 from pipeline.publishing.proof.ink import Ink, Stroke, Word
 
-_SMALLEST = 60  # points
-_RECTANGLE = 5  # segments
+_SMALLEST = 60  # A grid is wider than this many points.
+_RECTANGLE = 5  # PDFium counts this many segments in a rectangle.
 _NEAR = 3
 _SYMBOLS = {text: symbol for n, symbol in enumerate(SYMBOLS, 1) for text in (symbol, str(n))}
 
 
-Cell = tuple[int, int]  # It is a row and a column.
+Cell = tuple[int, int]  # A cell is a row and a column.
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class PrintedGrid:
 
 @lru_cache(64)
 def _borders_of(layout: Layout) -> set[tuple[Cell, Cell]]:
-    """Lists the pairs of neighbours that no box holds together."""
+    """Returns the pairs of neighbouring cells that are in different boxes."""
     boxes = [{layout.positions[c] for c in u.cells} for u in layout.units if u.role is Role.BOX]
     return {
         ((row, column), neighbour)

@@ -1,4 +1,7 @@
-"""What is really on a PDF's pages, as PDFium sees it. Points, from the trimmed top left corner."""
+"""Reads what is really on a PDF's pages, as PDFium sees it.
+
+Lengths are in points from the top left corner of the trimmed page.
+"""
 
 import ctypes
 from collections.abc import Iterator
@@ -36,13 +39,13 @@ class Ink:
     annotations: int
     words: list[Word] = field(default_factory=list)
     strokes: list[Stroke] = field(default_factory=list)
-    others: list[Stroke] = field(default_factory=list)  # fills and pictures
+    others: list[Stroke] = field(default_factory=list)  # These are the fills and pictures.
     sizes: set[float] = field(default_factory=set)
-    loose_fonts: bool = False  # any that is not embedded
+    loose_fonts: bool = False  # It is true if any font is not embedded.
 
 
 def read_ink(pdf: bytes) -> Iterator[Ink]:
-    """A page at a time."""
+    """Yields the contents of each page in turn."""
     try:
         with pypdfium2.PdfDocument(pdf) as document:
             for page in document:

@@ -1,7 +1,8 @@
-"""The proof's own solver: an exact cover on Python's long integers.
+"""Solves printed puzzles for the proof, as an exact cover on Python's long integers.
 
 The kernel's two solvers both took part in making the puzzles, and the readable ones are too slow
-for a thousand. Bit `cell * size + digit` of a set stands for putting that digit in that cell.
+for a thousand puzzles. Bit `cell * size + digit` of a set stands for putting that digit in that
+cell.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from pipeline.model.layout import Layout
 
 
 def solutions(layout: Layout, puzzle: str) -> list[str]:
-    """Up to two."""
+    """Returns up to two solutions."""
     needs, rivals = _tables(layout)
     moves, made = (1 << len(rivals)) - 1, 0
     for cell, symbol in enumerate(puzzle):
@@ -52,7 +53,7 @@ def _covers(needs: list[int], rivals: list[int], moves: int, made: int) -> Itera
 
 @lru_cache(64)
 def _tables(layout: Layout) -> tuple[list[int], list[int]]:
-    """The sets of moves of which exactly one is made, and for each move those that it excludes."""
+    """Returns the sets of moves of which exactly one is made, and the moves that each excludes."""
     size, digits = layout.size, range(layout.size)
     groups = [
         [cell * size + digit for cell in unit.cells] for unit in layout.units for digit in digits
