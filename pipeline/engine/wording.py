@@ -15,7 +15,7 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 
 class Narrator:
     def __init__(self, layout: Layout) -> None:
-        self._geometry = layout
+        self._layout = layout
 
     def tell(self, step: Step) -> str:
         """Returns a step's reason and result. A proof by cases adds a line for each inference."""
@@ -63,13 +63,13 @@ class Narrator:
             case T.UNIQUE_RECTANGLE | T.UNIQUE_LOOP:
                 return (
                     f"if {cells} held only {digits}, the two could swap and give a second "
-                    f"solution{self._loop_escape(step)}"
+                    f"solution{self._unique_loop_detail(step)}"
                 )
             case T.BUG:
                 return (
                     f"without {_digits(step.digits, 'or')} in {self._cells(step.cells, 'or')}, "
                     "every cell would have two candidates and every candidate two places in each "
-                    f"unit, which cannot have exactly one solution{self._grave_escape(step)}"
+                    f"unit, which cannot have exactly one solution{self._bug_detail(step)}"
                 )
             case T.ALIGNED_PAIR | T.ALIGNED_TRIPLE:
                 return (
@@ -85,7 +85,7 @@ class Narrator:
             case _:
                 return self._chain_reason(step)
 
-    def _loop_escape(self, step: Step) -> str:
+    def _unique_loop_detail(self, step: Step) -> str:
         match step.variant:
             case 2:
                 return f"; one of them must take the extra {_digits([step.removals[0].digit])}"
@@ -99,7 +99,7 @@ class Narrator:
                 return f"; {locked} must go in one of their two cells in {step.units[0]}"
         return ""
 
-    def _grave_escape(self, step: Step) -> str:
+    def _bug_detail(self, step: Step) -> str:
         match step.variant:
             case 3:
                 others = self._cells(step.helpers)
@@ -162,7 +162,7 @@ class Narrator:
         )
 
     def _cells(self, cells: Iterable[int], last: str = "and") -> str:
-        names = [self._geometry.cell_name(cell) for cell in sorted(cells)]
+        names = [self._layout.cell_name(cell) for cell in sorted(cells)]
         return listing(names, last) if names else ""
 
 

@@ -27,23 +27,23 @@ def read_puzzle(
 
     If no layout is given, the size of the grid is inferred from the length of the text.
     """
-    mended = _plain(text)
-    layout = given or size_near(mended)
+    repaired = _normalised(text)
+    layout = given or size_near(repaired)
     size = layout.cell_count
     # Outside a table, a full-length grid that ends in zeros is more likely just sparse.
-    if _EXPONENT.fullmatch(mended) or (
-        _ROUNDED.fullmatch(mended) and (from_sheet or len(mended) < size)
+    if _EXPONENT.fullmatch(repaired) or (
+        _ROUNDED.fullmatch(repaired) and (from_sheet or len(repaired) < size)
     ):
         yield Unreadable(line, _DAMAGED)
         return
     if "…" in text:
         yield Remark(line, "read an ellipsis as three dots")
-    if _lost_its_zeros(mended, layout):
+    if _lost_its_zeros(repaired, layout):
         yield Remark(
-            line, f"put back {size - len(mended)} leading zeros that a spreadsheet dropped"
+            line, f"put back {size - len(repaired)} leading zeros that a spreadsheet dropped"
         )
-        mended = mended.zfill(size)
-    yield from read_cells(mended, line, layout, _plain(solution))
+        repaired = repaired.zfill(size)
+    yield from read_cells(repaired, line, layout, _normalised(solution))
 
 
 def read_cells(cells: str, line: int, layout: Layout, solution: str = "") -> Iterator[Finding]:
@@ -71,13 +71,13 @@ def fault_in(grid: str, layout: Layout) -> str | None:
         return PENCIL_MARKS
     if len(grid) != layout.cell_count:
         return f"expected {layout.cell_count} cells, found {len(grid)}"
-    if strays := set(grid) - {BLANK, *layout.symbols}:
-        cell = min(map(grid.index, strays))
+    if bad_symbols := set(grid) - {BLANK, *layout.symbols}:
+        cell = min(map(grid.index, bad_symbols))
         return f"{grid[cell]!r} at {layout.cell_name(cell)} is not a digit"
     return None
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     """Strips quotes and spaces, and turns an ellipsis into dots and wide digits into plain ones."""
     return _WRAPPING.sub("", unicodedata.normalize("NFKC", text))
 

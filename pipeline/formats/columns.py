@@ -65,7 +65,7 @@ def read_columns(
             or puzzle.lower() in _PUZZLE
         ):
             continue
-        if any(map(_swallowed_a_puzzle, row)):
+        if any(map(_has_puzzle_on_later_line, row)):
             yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
             continue
         solution = "" if header.solution is None else cells.get(header.solution, "")
@@ -73,7 +73,7 @@ def read_columns(
         yield from read_puzzle(puzzle, line, layout, solution, from_sheet=True)
 
 
-def _swallowed_a_puzzle(cell: str) -> bool:
+def _has_puzzle_on_later_line(cell: str) -> bool:
     return "\n" in cell and bool(
         re.search(r"[0-9A-G.]{60}|^[0-6.]{16,36}\b", cell.partition("\n")[2], re.MULTILINE)
     )

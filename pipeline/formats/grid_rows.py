@@ -15,7 +15,7 @@ from pipeline.model.layout import SYMBOLS, Layout
 
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")
-_NARROW = str.maketrans("０１２３４５６７８９", "0123456789")  # noqa: RUF001
+_TO_ASCII_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")  # noqa: RUF001
 # pandas writes the cell 5 as 5.0.
 _POINT_ZERO = re.compile(r"(?:^|(?<=[\t;,]))(1?[0-9])\.0(?=[\t;,]|$)")
 _SEPARATOR = re.compile("[\t;,]")
@@ -31,10 +31,12 @@ class Row(NamedTuple):
 
 
 def is_rule(line: str, layout: Layout) -> bool:
-    marks = _PUNCTUATION.sub("", line)
-    if not marks or not _RULE.fullmatch(line) or len(marks) == layout.cell_count:
+    characters = _PUNCTUATION.sub("", line)
+    if not characters or not _RULE.fullmatch(line) or len(characters) == layout.cell_count:
         return False
-    return bool(marks.strip(".")) and (len(marks) != layout.size or bool(marks.strip(BLANKS)))
+    return bool(characters.strip(".")) and (
+        len(characters) != layout.size or bool(characters.strip(BLANKS))
+    )
 
 
 def read_row(line: str, number: int, layout: Layout) -> Row | None:
@@ -42,8 +44,8 @@ def read_row(line: str, number: int, layout: Layout) -> Row | None:
     size, alphabet = layout.size, layout.symbols + BLANKS
     if SOLO_ID.search(line):
         return None
-    line, digits = with_capitals(line.translate(_NARROW), layout), len(str(size))
-    if _frame(layout).fullmatch(line.strip()):
+    line, digits = with_capitals(line.translate(_TO_ASCII_DIGITS), layout), len(str(size))
+    if _framed_row_pattern(layout).fullmatch(line.strip()):
         inside = "".join(box[:-1] for box in line.strip().split("|"))
         cells = (inside[at : at + digits].strip() for at in range(1, len(inside), digits + 1))
         return Row(number, tuple(as_symbol(cell) or BLANK for cell in cells))
@@ -55,16 +57,21 @@ def read_row(line: str, number: int, layout: Layout) -> Row | None:
         return Row(number, tuple(fields))
     words = [word for word in _PUNCTUATION.split(line.replace("…", "...")) if word]
     words = _symbols(words, size) if len(words) > size // 2 else words
-    marks = "".join(words)
-    if len(words) == size and len(marks) > size and marks.isdigit() and len(marks) != size * size:
+    characters = "".join(words)
+    if (
+        len(words) == size
+        and len(characters) > size
+        and characters.isdigit()
+        and len(characters) != size * size
+    ):
         return Row(number, tuple(words))
-    if not marks:
+    if not characters:
         return Row(number, ())
     if (
-        abs(len(marks) - size) <= min(3, size // 3)
-        and sum(mark not in alphabet for mark in marks) <= 1
+        abs(len(characters) - size) <= min(3, size // 3)
+        and sum(character not in alphabet for character in characters) <= 1
     ):
-        return Row(number, tuple(marks))
+        return Row(number, tuple(characters))
     return None
 
 
@@ -73,7 +80,7 @@ def _symbols(cells: list[str], size: int) -> list[str]:
 
 
 @cache
-def _frame(layout: Layout) -> re.Pattern[str]:
+def _framed_row_pattern(layout: Layout) -> re.Pattern[str]:
     """Returns the pattern of a row between vertical bars, in which a space is a blank cell."""
     cell = " " + "[^|]" * len(str(layout.size))
     return re.compile(rf"\|(?:{cell * layout.box_width} \|){{{layout.box_height}}}")
@@ -87,13 +94,13 @@ def read_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
     pending: list[Row] = []
     for paragraph in _paragraphs(rows):
         if pending and len(pending) + len(paragraph) > layout.size:
-            yield from _cut(pending, layout)
+            yield from _split_into_grids(pending, layout)
             pending = []
         pending += paragraph
         if len(pending) >= layout.size:
-            yield from _cut(pending, layout)
+            yield from _split_into_grids(pending, layout)
             pending = []
-    yield from _cut(pending, layout)
+    yield from _split_into_grids(pending, layout)
 
 
 def _paragraphs(rows: Sequence[Row]) -> Iterator[list[Row]]:
@@ -134,7 +141,7 @@ def _from_sheet(rows: Sequence[Row], layout: Layout) -> list[Row]:
     return list(map(filled, inner))
 
 
-def _cut(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
+def _split_into_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
     size = layout.size
     if len(rows) % size:
         span = f"lines {rows[0].line} to {rows[-1].line} hold {len(rows)} rows"

@@ -40,7 +40,7 @@ class View(Generic[Record]):
     def body(self, form: Format, records: Iterable[Record]) -> bytes:
         if form is Format.CSV:
             text = StringIO()
-            rows = (map(_inert, _cells(record, self._fields)) for record in records)
+            rows = (map(_escape_formula, _cells(record, self._fields)) for record in records)
             csv.writer(text, lineterminator="\n").writerows(rows)
             return text.getvalue().encode()
         show = {Format.TABLE: self._row, Format.LINE: self._line, Format.JSONL: self._json}[form]
@@ -70,7 +70,7 @@ def as_cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _inert(cell: str) -> str:
+def _escape_formula(cell: str) -> str:
     """Puts an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 

@@ -13,7 +13,9 @@ from pipeline.model.layout import Layout
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
 _COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")
-_MOST_HELD = 10_000  # At most this many lines are held back until it is clear what they are.
+_MOST_PENDING_LINES = (
+    10_000  # At most this many lines are held back until it is clear what they are.
+)
 
 
 def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
@@ -29,7 +31,7 @@ def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]
 
 class _TextReader:
     def __init__(self, given: Layout | None, layout: Layout) -> None:
-        self._given, self._geometry = given, layout
+        self._given, self._layout = given, layout
         self._rows: list[Row] = []
         self._words: list[tuple[int, str]] = []
         self._skipping = False  # It is true within an .sdk file's sections other than [Puzzle].
@@ -56,7 +58,7 @@ class _TextReader:
         yield from chain(self._close_rows(), self._close_words())
 
     def _take(self, line: str, number: int) -> Iterator[Finding]:
-        layout = self._geometry
+        layout = self._layout
         if section := _SECTION.fullmatch(line):
             self._skipping = section[1].lower() != "puzzle"
         if section or self._skipping or _COMMENT.match(line) or is_rule(line, layout):
@@ -72,13 +74,13 @@ class _TextReader:
         else:
             yield from self._close_rows()
             self._words.append((number, line))
-            if len(self._words) > _MOST_HELD:
+            if len(self._words) > _MOST_PENDING_LINES:
                 yield from self._close_words()
 
     def _take_row(self, row: Row) -> Iterator[Finding]:
         self._rows.append(row)
-        typed = len(self._rows) > _MOST_HELD and sum(not row.is_gap for row in self._rows)
-        if len(self._rows) > _MOST_HELD + 20 or (typed and typed % self._geometry.size == 0):
+        typed = len(self._rows) > _MOST_PENDING_LINES and sum(not row.is_gap for row in self._rows)
+        if len(self._rows) > _MOST_PENDING_LINES + 20 or (typed and typed % self._layout.size == 0):
             yield from self._close_rows()
 
     def _before_a_line(self) -> Iterator[Finding]:
@@ -89,13 +91,13 @@ class _TextReader:
         rows, self._rows = self._rows, []
         if all(row.is_gap for row in rows):
             return
-        if sum(not row.is_gap for row in rows) >= self._geometry.box_height:
+        if sum(not row.is_gap for row in rows) >= self._layout.box_height:
             self._one_a_line = False
             if self._words and self._words[-1][1].strip()[:1].isalpha():
                 self._words.pop()  # That line is the grid's heading.
         yield from self._close_words()
         self._started = True
-        yield from read_grids(rows, self._geometry)
+        yield from read_grids(rows, self._layout)
 
     def _close_words(self) -> Iterator[Finding]:
         """Reports the lines of words: as titles or, among one-line puzzles, as bad records."""
@@ -103,9 +105,7 @@ class _TextReader:
         for number, line in words:
             if self._one_a_line or not any(map(str.isalpha, line)):
                 cells = len(line.strip())
-                yield Unreadable(
-                    number, f"expected {self._geometry.cell_count} cells, found {cells}"
-                )
+                yield Unreadable(number, f"expected {self._layout.cell_count} cells, found {cells}")
             else:
                 yield Remark(number, "skipped as a title")
 

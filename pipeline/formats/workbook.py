@@ -29,7 +29,7 @@ def read_workbook(stream: IO[bytes], source: str, given: Layout | None) -> Itera
             shutil.copyfileobj(stream, copy)
             stream = copy
         try:
-            _require_modest(stream, source)
+            _require_size_within_limits(stream, source)
             sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
             for sheet in sheets:
                 if len(sheets) > 1:
@@ -70,7 +70,7 @@ def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequenc
     book.save(file)
 
 
-def _require_modest(stream: IO[bytes], source: str) -> None:
+def _require_size_within_limits(stream: IO[bytes], source: str) -> None:
     parts = zipfile.ZipFile(stream).infolist()
     held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
     if sum(part.file_size for part in parts) > LARGEST_UNPACKED or held > LARGEST_STRINGS:

@@ -31,7 +31,7 @@ from pipeline.publishing.pages.plan import Plan
 Rgb = tuple[int, int, int]
 
 # Successive volumes take these background colours in turn.
-_GROUNDS = ["#14467d", "#a3212f", "#11625a", "#53307f", "#b4461a", "#26323f", "#8c1d5b", "#2d5f23"]
+_COLOURS = ["#14467d", "#a3212f", "#11625a", "#53307f", "#b4461a", "#26323f", "#8c1d5b", "#2d5f23"]
 _GOLD: Rgb = (255, 200, 61)
 _SAFE = 0.45 * INCH  # Text stays this far from the trimmed edge and the spine.
 _BARCODE_GAP = 0.25 * INCH
@@ -67,13 +67,13 @@ class Cover:
         self._front = Box(self._spine.right, 0, width, self.height)
         self.width = self._front.right
 
-        colour = self._spec.cover_colour or _GROUNDS[(manuscript.volume - 1) % len(_GROUNDS)]
+        colour = self._spec.cover_colour or _COLOURS[(manuscript.volume - 1) % len(_COLOURS)]
         red, green, blue, *_ = ImageColor.getrgb(colour)
-        self._ground: Rgb = (red, green, blue)
-        self._dark = _mix(self._ground, (0, 0, 0), 0.35)
+        self._colour: Rgb = (red, green, blue)
+        self._dark = _mix(self._colour, (0, 0, 0), 0.35)
         is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 140
         if is_light:
-            self._dark = _mix(self._ground, (0, 0, 0), 0.8)
+            self._dark = _mix(self._colour, (0, 0, 0), 0.8)
         self._ink: Colour = self._dark if is_light else WHITE
         self._accent: Colour = self._dark if is_light else _GOLD
 
@@ -86,7 +86,7 @@ class Cover:
     def _background(self) -> Iterator[Element]:
         """Draws tiles that fade upward and cross the spine, so a misplaced fold never shows."""
         whole = Box(0, 0, self.width, self.height).inset(-self.bleed)
-        yield Shape(whole, self._ground)
+        yield Shape(whole, self._colour)
         side = self._front.width / 9
         columns = range(-int(self._front.x / side) - 2, 10)
         for row in range(int(0.6 * self.height / side) + 1):
@@ -96,7 +96,7 @@ class Cover:
                     0.1 + 0.06 * ((column * 5 + row * row * 3 + column * row) % 4)
                 )
                 if tile := _clipped(Box(x, y, side, side).inset(0.035 * side), whole):
-                    yield Shape(tile, _mix(self._ground, (0, 0, 0), depth))
+                    yield Shape(tile, _mix(self._colour, (0, 0, 0), depth))
 
     def _front_elements(self) -> list[Element]:
         spec, manuscript, area = self._spec, self._manuscript, self._front.inset(_SAFE)
@@ -199,7 +199,7 @@ class Cover:
             name = fonts.shortened(section.heading, table.width - 3 * size, size, "bold")
             elements += [
                 Line(
-                    table.x, top, table.right, top, 0.75, _mix(self._ground, (255, 255, 255), 0.4)
+                    table.x, top, table.right, top, 0.75, _mix(self._colour, (255, 255, 255), 0.4)
                 ),
                 Text(table.x, top + 1.4 * size, name, size, "bold", "left", self._ink),
                 Text(

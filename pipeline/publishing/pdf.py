@@ -78,7 +78,7 @@ class _Pen:
                 case Shape():
                     self._shape(element)
                 case Picture(box, image):
-                    image = _separated(image) if self._sheet.cmyk else image
+                    image = _to_cmyk(image) if self._sheet.cmyk else image
                     self.pdf.image(image, *self._at(box.x, box.y), box.width, box.height)
 
     def _text(self, element: Text) -> None:
@@ -88,8 +88,8 @@ class _Pen:
                 self._families[file] = f"font{len(self._families)}"
                 self.pdf.add_font(self._families[file], fname=file)
             self.pdf.set_font(self._families[file], size=element.size)
-            self.pdf.set_fill_color(_ink(element.colour, self._sheet.cmyk))
-            self.pdf.set_text_color(_ink(element.colour, self._sheet.cmyk))
+            self.pdf.set_fill_color(_pdf_colour(element.colour, self._sheet.cmyk))
+            self.pdf.set_text_color(_pdf_colour(element.colour, self._sheet.cmyk))
         x, y = self._at(element.x, element.baseline)
         start = x - _SHIFT[element.align] * self._fonts.width(
             element.text, element.size, element.face
@@ -105,16 +105,16 @@ class _Pen:
     def _line(self, element: Line) -> None:
         if self._restyle(element.weight, element.colour):
             self.pdf.set_line_width(element.weight)
-            self.pdf.set_draw_color(_ink(element.colour, self._sheet.cmyk))
+            self.pdf.set_draw_color(_pdf_colour(element.colour, self._sheet.cmyk))
         self.pdf.line(*self._at(element.x1, element.y1), *self._at(element.x2, element.y2))
 
     def _shape(self, element: Shape) -> None:
         self._style = ()
         if element.fill is not None:
-            self.pdf.set_fill_color(_ink(element.fill, self._sheet.cmyk))
+            self.pdf.set_fill_color(_pdf_colour(element.fill, self._sheet.cmyk))
         if element.weight:
             self.pdf.set_line_width(element.weight)
-            self.pdf.set_draw_color(_ink(element.outline, self._sheet.cmyk))
+            self.pdf.set_draw_color(_pdf_colour(element.outline, self._sheet.cmyk))
         style = ("D" if element.weight else "") + ("" if element.fill is None else "F")
         paint = self.pdf.ellipse if element.oval else self.pdf.rect
         paint(
@@ -133,7 +133,7 @@ class _Pen:
 
 
 @cache
-def _ink(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
+def _pdf_colour(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
     """Converts a colour. In CMYK, black replaces what the inks share, so ink stays within 200%."""
     if not isinstance(colour, tuple):
         return DeviceCMYK(0, 0, 0, 1 - colour) if cmyk else DeviceGray(colour)
@@ -144,7 +144,7 @@ def _ink(colour: Colour, cmyk: bool) -> DeviceGray | DeviceRGB | DeviceCMYK:
     return DeviceCMYK(lightest - red, lightest - green, lightest - blue, 1 - lightest)
 
 
-def _separated(image: Image.Image) -> Image.Image:
+def _to_cmyk(image: Image.Image) -> Image.Image:
     red, green, blue = image.split()
     lightest = ImageChops.lighter(ImageChops.lighter(red, green), blue)
     colours = [ImageChops.subtract(lightest, band) for band in (red, green, blue)]

@@ -17,17 +17,17 @@ def repeats_of(
 ) -> list[Puzzle]:
     """Returns `count` disguised puzzles from the pool, starting with those shown least often."""
     random, times = Random(seed), Counter(puzzle.id for puzzle in shown)
-    looks = {puzzle.puzzle for puzzle in [*pool, *shown]}
+    seen_grids = {puzzle.puzzle for puzzle in [*pool, *shown]}
     order, repeats = random.sample(pool, len(pool)), []
     for _ in range(count):
         original = min(order, key=lambda puzzle: times[puzzle.id])
         for _ in range(_TRIES):
-            look, solution = disguised(
+            grid, solution = disguised(
                 layout_of(original), original.puzzle, original.solution, random
             )
-            if look not in looks:
+            if grid not in seen_grids:
                 break
         times[original.id] += 1
-        looks.add(look)
-        repeats.append(replace(original, puzzle=look, solution=solution))
+        seen_grids.add(grid)
+        repeats.append(replace(original, puzzle=grid, solution=solution))
     return repeats

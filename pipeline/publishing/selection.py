@@ -22,7 +22,7 @@ from pipeline.store.ledger import Ledger
 Generate = Callable[[Order], Job]
 
 
-class _Short(Exception):
+class _SectionLacksPuzzles(Exception):
     """A section lacks puzzles. Raising this rolls back the volume's reservation."""
 
     def __init__(self, section: int, missing: int) -> None:
@@ -54,22 +54,22 @@ def reserve(
             with store.catalogue.changing() as ledger:
                 _reserve_volume(ledger, spec, volumes[0], run_out)
             volumes.pop(0)
-        except _Short as short:
-            seed = None if spec.seed is None else _number(spec.seed, volumes[0], next(rounds))
+        except _SectionLacksPuzzles as short:
+            seed = None if spec.seed is None else _seed_from(spec.seed, volumes[0], next(rounds))
             index, section = short.section, spec.sections[short.section]
             wanted = short.missing + section.count * (len(volumes) - 1)
-            if missing := _restock(index, section, wanted, seed, generate):
+            if missing := _generate_missing(index, section, wanted, seed, generate):
                 if not spec.repeats:
-                    raise _run_out(store, index, section, missing) from None
+                    raise _run_out_error(store, index, section, missing) from None
                 run_out.add(index)
 
 
-def _restock(
+def _generate_missing(
     index: int, section: Section, wanted: int, seed: int | None, generate: Generate
 ) -> int:
     """Generates `wanted` puzzles. Returns how many are missing because the kind has no more."""
     if not (order := _order_for(section, wanted, seed)):
-        raise ImpossibleOrder(_lacking(index, section, wanted)) from None
+        raise ImpossibleOrder(_shortage_message(index, section, wanted)) from None
     runs_out = kind_of(section.layout).runs_out
     job = generate(order)
     if job.state == "short" and runs_out and not section.symmetry:
@@ -77,14 +77,17 @@ def _restock(
         job = generate(replace(order, symmetry="none", levels=dict.fromkeys(order.levels, wanted)))
     if job.state != "done" and not (job.state == "short" and runs_out):
         cause = f" Job {job.id} ended {job.state}, and what it found is kept."
-        raise ImpossibleOrder(_lacking(index, section, wanted - job.done) + cause) from None
+        raise ImpossibleOrder(
+            _shortage_message(index, section, wanted - job.done) + cause
+        ) from None
     return wanted - job.done
 
 
-def _run_out(store: Store, index: int, section: Section, missing: int) -> ImpossibleOrder:
+def _run_out_error(store: Store, index: int, section: Section, missing: int) -> ImpossibleOrder:
     total = store.stock.count(section.filter)
     return ImpossibleOrder(
-        f"{_lacking(index, section, missing)} The distinct ones have run out, at {total:,}. "
+        f"{_shortage_message(index, section, missing)} "
+        f"The distinct ones have run out, at {total:,}. "
         "Set `repeats = true` or --repeats to show some again in disguise."
     )
 
@@ -115,14 +118,16 @@ def _reserve_volume(ledger: Ledger, spec: BookSpec, volume: int, run_out: set[in
     book_id = ledger.create(spec.title, volume, _contents(spec), numbered=spec.volumes > 1)
     first = 1
     for index, section in enumerate(spec.sections):
-        seed = _number(spec.seed, key_of(spec.title), volume, index)
+        seed = _seed_from(spec.seed, key_of(spec.title), volume, index)
         fresh = ledger.sample(_unused(section), section.count, seed)
         again: list[Puzzle] = []
         if missing := section.count - len(fresh):
             if index not in run_out:
-                raise _Short(index, missing)
+                raise _SectionLacksPuzzles(index, missing)
             if not (pool := ledger.sample(section.filter, MOST_PUZZLES, seed)):
-                raise ImpossibleOrder(_lacking(index, section, missing) + " None can be made.")
+                raise ImpossibleOrder(
+                    _shortage_message(index, section, missing) + " None can be made."
+                )
             books = ledger.volumes_of(spec.title)
             shown = [puzzle for book in books for puzzle in ledger.puzzles_of(book.id)]
             again = repeats_of(pool, shown + fresh, missing, seed)
@@ -147,7 +152,7 @@ def _require_stock(ledger: Ledger, index: int, section: Section, volumes: int) -
     missing = section.count * volumes - ledger.count(_unused(section))
     if missing > 0:
         raise ImpossibleOrder(
-            _lacking(index, section, missing) + " Its filter cannot be generated to."
+            _shortage_message(index, section, missing) + " Its filter cannot be generated to."
         )
 
 
@@ -185,9 +190,9 @@ def _unused(section: Section) -> Filter:
     return replace(section.filter, used=False)
 
 
-def _lacking(index: int, section: Section, missing: int) -> str:
+def _shortage_message(index: int, section: Section, missing: int) -> str:
     return f"sections[{index + 1}] ({section.heading}) lacks {missing:,} unused puzzles."
 
 
-def _number(*parts: object) -> int:
+def _seed_from(*parts: object) -> int:
     return int.from_bytes(sha256(repr(parts).encode()).digest()[:6])

@@ -25,7 +25,7 @@ _DAY = 86_400
 def build(store: Store, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
     """Builds volumes that are already in the ledger, and yields each once it is written."""
     manuscripts = (_manuscript(store, spec, volume) for volume in range(1, spec.volumes + 1))
-    for manuscript, manifest in _made(manuscripts, out, min(processes, spec.volumes)):
+    for manuscript, manifest in _make_in_parallel(manuscripts, out, min(processes, spec.volumes)):
         with store.catalogue.changing() as ledger:
             pages = [(entry.page, entry.answer_page) for entry in manifest.puzzles]
             for book in ledger.chosen(spec.title, manuscript.volume):
@@ -48,12 +48,12 @@ def _manuscript(store: Store, spec: BookSpec, volume: int) -> Manuscript:
     return Manuscript(spec, volume, book.numbered, date, puzzles)
 
 
-def _made(
+def _make_in_parallel(
     manuscripts: Iterable[Manuscript], out: Path, processes: int
 ) -> Iterator[tuple[Manuscript, Manifest]]:
     # The processes are forked, because a spawned process would run the caller's script again.
     context = multiprocessing.get_context("fork")
-    pool = partial(ProcessPoolExecutor, mp_context=context, initializer=_follow_parent)
+    pool = partial(ProcessPoolExecutor, mp_context=context, initializer=_exit_with_parent)
     return in_order(partial(_make, out), manuscripts, processes, pool)
 
 
@@ -65,7 +65,7 @@ def _folder(out: Path, manuscript: Manuscript) -> Path:
     return out / f"volume-{manuscript.volume:02}"
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     """Makes a child process ignore Ctrl-C, and exit when its parent does."""
 
     def wait() -> None:

@@ -17,7 +17,7 @@ from pipeline.publishing.spec import BookSpec
 # digits all have the same height and width.
 DIGIT_HEIGHT = 0.64
 
-_OWN_WORDS = (
+_BUILT_IN_CHARACTERS = (
     "".join(map(chr, range(32, 127))).translate(dict.fromkeys(map(ord, "\\^`{|}~<>@#$%*_[]"))) + "©"
 )
 
@@ -42,7 +42,7 @@ class Typography:
         for number, section in enumerate(spec.sections, 1):
             self._require_glyphs(f"sections[{number}].title", section.title)
             self._require_glyphs("font", kind_of(section.layout).caption)
-        self._require_glyphs("font", _OWN_WORDS)
+        self._require_glyphs("font", _BUILT_IN_CHARACTERS)
 
     def size(self, wanted: float) -> float:
         return max(wanted, self._least)

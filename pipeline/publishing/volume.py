@@ -25,13 +25,13 @@ from pipeline.publishing.spec import FILE_KEYS
 
 def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
     """Writes a volume's files once they have passed the proof. The manifest is written last."""
-    recipe = _digest_of_inputs(manuscript)
-    if found := _up_to_date(folder, recipe):
+    digest = _digest_of_inputs(manuscript)
+    if found := _up_to_date(folder, digest):
         return found
     plan = plan_book(manuscript.spec)
     with _collector_paused():
         files = _render(plan, manuscript)
-        manifest = _describe(plan, manuscript, recipe, files)
+        manifest = _describe(plan, manuscript, digest, files)
         faults = faults_of(manifest, files["interior.pdf"], files["cover.pdf"])
     if faults:
         raise FailedProof(f"{manuscript.full_title} failed its proof: {'; '.join(faults[:5])}.")
@@ -78,7 +78,7 @@ def _render(plan: Plan, manuscript: Manuscript) -> dict[str, bytes]:
     }
 
 
-def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, bytes]) -> Manifest:
+def _describe(plan: Plan, manuscript: Manuscript, digest: str, files: dict[str, bytes]) -> Manifest:
     spec, places = (
         manuscript.spec,
         zip(manuscript.puzzles, plan.puzzle_slots, plan.answer_slots, strict=True),
@@ -93,7 +93,7 @@ def _describe(plan: Plan, manuscript: Manuscript, recipe: str, files: dict[str, 
         large_print=spec.large_print,
         spine=round(spine_width(plan, manuscript), 6),
         print_cost=spec.print_cost(plan.pages),
-        recipe=recipe,
+        recipe=digest,
         files={name: sha256(data).hexdigest() for name, data in files.items()},
         puzzles=[
             Entry(number=number, page=slot.page, answer_page=answer.page, **values_of(puzzle))
@@ -108,7 +108,7 @@ def _digest_of_inputs(manuscript: Manuscript) -> str:
     keys = spec.model_dump_json(exclude={"volumes", "isbn", "seed", *files})
     isbn = spec.isbn[manuscript.volume - 1 : manuscript.volume]
     digest = sha256(
-        _own_code()
+        _typesetting_code()
         + repr((keys, isbn, manuscript.label, manuscript.date, manuscript.puzzles)).encode()
     )
     for key in sorted(files):
@@ -117,7 +117,7 @@ def _digest_of_inputs(manuscript: Manuscript) -> str:
 
 
 @cache
-def _own_code() -> bytes:
+def _typesetting_code() -> bytes:
     """Returns the typesetting code. It is hashed so that a release that changes it rebuilds."""
     return b"".join(
         path.read_bytes()
@@ -129,13 +129,13 @@ def _own_code() -> bytes:
     )
 
 
-def _up_to_date(folder: Path, recipe: str) -> Manifest | None:
+def _up_to_date(folder: Path, digest: str) -> Manifest | None:
     with suppress(OSError, PressError):
         found = Manifest.read(folder)
         hashes = (
             (sha256((folder / name).read_bytes()).hexdigest(), old)
             for name, old in found.files.items()
         )
-        if found.recipe == recipe and all(now == old for now, old in hashes):
+        if found.recipe == digest and all(now == old for now, old in hashes):
             return found
     return None

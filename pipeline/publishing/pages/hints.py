@@ -10,7 +10,7 @@ from pipeline.model.records import Puzzle
 from pipeline.model.steps import SINGLES
 from pipeline.publishing.pages.frame import Flow, Frame
 
-_LINES = 2.9  # Each hint is this many ems high.
+_HINT_HEIGHT = 2.9  # Each hint is this many ems high.
 
 
 def hint_pages(
@@ -20,7 +20,7 @@ def hint_pages(
     flow, size = Flow(frame, first_page), frame.fonts.size(10)
     flow.heading("Hints")
     for number, puzzle in enumerate(puzzles, 1):
-        room = flow.take(_LINES * size)
+        room = flow.take(_HINT_HEIGHT * size)
         if puzzle is None:
             continue
         left = room.x + 2.7 * size

@@ -42,14 +42,14 @@ class Plan:
 def plan_book(spec: BookSpec) -> Plan:
     """Plans a book's pages, and raises an error if its printer would refuse it."""
     fonts, rules = Typography(spec), spec.rules
-    plan = _settled(spec, fonts)
+    plan = _paginate_until_stable(spec, fonts)
     most = rules.most_pages(spec.trim_name, spec.paper)
     if plan.pages < rules.fewest_pages:
         limit = f"needs at least {rules.fewest_pages}"
-        counts = _scaled(spec, _fewest_puzzles(spec, fonts, rules.fewest_pages))
+        counts = _section_counts(spec, _fewest_puzzles(spec, fonts, rules.fewest_pages))
     elif plan.pages > most:
         limit = f"takes at most {most} at {spec.trim_name} on {spec.paper}"
-        counts = _scaled(spec, _fewest_puzzles(spec, fonts, most + 1) - 1)
+        counts = _section_counts(spec, _fewest_puzzles(spec, fonts, most + 1) - 1)
     elif spec.spine is None and rules.spine(plan.pages, spec.paper) is None:
         raise PressError(
             f"{rules.name} publishes no formula for the spine. Look up its width for "
@@ -70,16 +70,16 @@ def _fewest_puzzles(spec: BookSpec, fonts: Typography, pages: float) -> int:
     """Returns the fewest puzzles, in the spec's proportions, that make a book of `pages` pages."""
 
     def length(total: int) -> int:
-        counts = _scaled(spec, total)
+        counts = _section_counts(spec, total)
         sections = [
             s.model_copy(update={"count": n}) for s, n in zip(spec.sections, counts, strict=True)
         ]
-        return _settled(spec.model_copy(update={"sections": sections}), fonts).pages
+        return _paginate_until_stable(spec.model_copy(update={"sections": sections}), fonts).pages
 
     return bisect_left(range(MOST_PUZZLES + 1), pages, lo=len(spec.sections), key=length)
 
 
-def _scaled(spec: BookSpec, total: int) -> list[int]:
+def _section_counts(spec: BookSpec, total: int) -> list[int]:
     """Shares out a total, one puzzle at a time to the section that is furthest behind."""
     counts = [1] * len(spec.sections)
     turns = sorted(
@@ -92,7 +92,7 @@ def _scaled(spec: BookSpec, total: int) -> list[int]:
     return counts
 
 
-def _settled(spec: BookSpec, fonts: Typography) -> Plan:
+def _paginate_until_stable(spec: BookSpec, fonts: Typography) -> Plan:
     """Paginates until the gutter and the page count, which depend on each other, stop growing."""
     plan = _paginate(spec, Frame.of(spec, fonts, 0))
     while (frame := Frame.of(spec, fonts, plan.pages)).gutter > plan.frame.gutter:

@@ -24,7 +24,7 @@ def faults_of(manifest: Manifest, interior: bytes, cover: bytes) -> list[str]:
     blanks = pages = 0
     for pages, ink in enumerate(read_ink(interior), 1):
         blanks = 0 if ink.words or ink.strokes or ink.others else blanks + 1
-        found = [*_craft_faults(manifest, ink), *_page_faults(manifest, ink, pages)]
+        found = [*_print_quality_faults(manifest, ink), *_page_faults(manifest, ink, pages)]
         found += [f"more than {_MOST_BLANKS} blank pages in a row"] * (blanks > _MOST_BLANKS)
         faults += (f"page {pages}: {fault}" for fault in found)
         for grid in read_grids(ink):
@@ -80,7 +80,7 @@ def _is_proper_example(grid: PrintedGrid) -> bool:
     )
 
 
-def _craft_faults(manifest: Manifest, ink: Ink) -> Iterator[str]:
+def _print_quality_faults(manifest: Manifest, ink: Ink) -> Iterator[str]:
     least = LARGE_TYPE if manifest.large_print else LEAST_TYPE
     if ink.loose_fonts:
         yield "a font is not embedded"
@@ -94,7 +94,7 @@ def _craft_faults(manifest: Manifest, ink: Ink) -> Iterator[str]:
 
 def _page_faults(manifest: Manifest, ink: Ink, page: int) -> Iterator[str]:
     rules, (width, height) = PRINTERS[manifest.printer], trim_size(manifest.trim)
-    if not _measures(ink, width, height, rules.interior_bleed):
+    if not _has_size(ink, width, height, rules.interior_bleed):
         yield f"its size is not {manifest.trim}"
     elements: list[Word | Stroke] = [*ink.words, *ink.strokes, *ink.others]
     if not elements:
@@ -125,8 +125,8 @@ def _cover_faults(manifest: Manifest, sheets: list[Ink]) -> Iterator[str]:
         yield f"{len(sheets)} pages instead of one"
         return
     (ink,), rules, (width, height) = sheets, PRINTERS[manifest.printer], trim_size(manifest.trim)
-    yield from _craft_faults(manifest, ink)
-    if not _measures(
+    yield from _print_quality_faults(manifest, ink)
+    if not _has_size(
         ink, 2 * width + manifest.spine if rules.wraps else width, height, rules.cover_bleed
     ):
         yield "its size does not match the trim, spine and bleed"
@@ -150,6 +150,6 @@ def _cover_faults(manifest: Manifest, sheets: list[Ink]) -> Iterator[str]:
         yield "its grid is not the book's first puzzle"
 
 
-def _measures(ink: Ink, width: float, height: float, bleed: float) -> bool:
+def _has_size(ink: Ink, width: float, height: float, bleed: float) -> bool:
     pairs = zip((ink.width, ink.height, ink.bleed), (width, height, bleed), strict=True)
     return all(abs(points - inches * _INCH) < 0.1 for points, inches in pairs)
