@@ -19,7 +19,8 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp */*/*.cpp)
 set_source_files_properties(bindings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# A Python module for each build (see capacity.h). As one translation unit it inlines freely.
+# Adds the Python module of one build (see capacity.h). It is compiled as one translation unit, so
+# that the compiler can inline across files.
 function(add_build module)
   nanobind_add_module(${module} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN press${module} ${sources})
   set_target_properties(${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

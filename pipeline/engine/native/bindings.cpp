@@ -1,5 +1,5 @@
-// The Python module. Every call takes a batch of grids, back to back, checks it, and does its work
-// with the GIL released.
+// This is the Python module. Every call takes a batch of grids, back to back, checks it, and does
+// its work with the GIL released.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -86,7 +86,7 @@ nb::bytes canonical_forms(const Layout& layout, const nb::bytes& grids) {
   });
 }
 
-// The techniques assume one solution, so nothing else may reach them.
+// The techniques assume one solution, so only proper puzzles may reach them.
 void require_proper(const Layout& layout, std::string_view puzzles) {
   for (Status status : solve_all(layout, true, puzzles).statuses) {
     if (status != Status::kUnique) throw std::invalid_argument("only proper puzzles are rated");
@@ -122,7 +122,8 @@ std::vector<Step> steps(const Layout& layout, const nb::bytes& grid) {
 }  // namespace
 }  // namespace press
 
-#define DEFINE_MODULE(name, variable) NB_MODULE(name, variable)  // so that the name is expanded
+// The extra macro makes the preprocessor expand PRESS_MODULE before nanobind uses it.
+#define DEFINE_MODULE(name, variable) NB_MODULE(name, variable)
 
 DEFINE_MODULE(PRESS_MODULE, module) {
   using namespace press;

@@ -1,4 +1,4 @@
-// Small sets held as bit masks.
+// Holds small sets as bit masks.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ constexpr bool is_single(unsigned mask) { return (mask ^ (mask - 1)) > mask - 1;
 constexpr bool is_pair(unsigned mask) { return is_single(without_lowest(mask)); }
 
 #if defined(__x86_64__) && !defined(__POPCNT__)
-// By table, because baseline x86-64 has no instruction for it.
+// Counts bits with a table, because baseline x86-64 has no instruction for it.
 inline int count(Mask mask) {
   static constexpr auto kInByte = [] {
     std::array<uint8_t, 256> table{};
@@ -39,7 +39,7 @@ inline int count(Mask mask) { return std::popcount(mask); }
 inline int count_word(uint64_t word) { return std::popcount(word); }
 #endif
 
-// The member that has `rank` members below it.
+// Returns the member that has `rank` members below it.
 inline int member_at(uint64_t mask, int rank) {
 #ifdef __BMI2__
   mask = __builtin_ia32_pdep_di(uint64_t{1} << rank, mask);
@@ -49,7 +49,7 @@ inline int member_at(uint64_t mask, int rank) {
   return std::countr_zero(mask);
 }
 
-// The members of a mask in rising order: `for (int digit : Members(candidates))`.
+// Iterates over a mask's members in rising order: `for (int digit : Members(candidates))`.
 class Members {
  public:
   explicit Members(uint64_t mask) : rest_(mask) {}
@@ -93,7 +93,7 @@ class BitSet {
     return total;
   }
 
-  // The member that has `rank` members below it.
+  // Returns the member that has `rank` members below it.
   int at(int rank) const {
     int word = 0;
     while (rank >= count_word(words_[word])) rank -= count_word(words_[word++]);

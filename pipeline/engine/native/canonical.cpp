@@ -1,12 +1,12 @@
-// Canonical labelling by colour refinement, as for graphs.
+// Finds the canonical form by colour refinement, as graph labelling does.
 //
 // Every row, column and digit gets a colour: a hash of the clues on it and, round by round, of the
 // colours of what those clues touch. A colour does not depend on where a line stands, so sorting
 // lines by colour undoes any disguise. Where lines tie, as all do in a full grid, each in turn is
-// singled out and refinement goes on; the least of the resulting grids wins. The result is always
-// a real rearrangement of the puzzle, so different puzzles never share a form.
+// singled out and refinement goes on; the least of the resulting grids wins. The result is always a
+// real rearrangement of the puzzle, so different puzzles never share a form.
 //
-// Any other structure allows so few rearrangements that its layout lists them, and all are tried.
+// A layout with further rules allows so few rearrangements that it lists them, and all are tried.
 #include "canonical.h"
 
 #include <algorithm>
@@ -65,7 +65,8 @@ void keep_if_least(Grid puzzle, int size, CanonicalForm& best, Source source_of)
       is_less |= form.text[at] < best.text[at];
     }
   }
-  for (int digit = 0; digit < size; ++digit) label(symbol_of(digit));  // those with no clue
+  // The digits that appear in no clue take the remaining labels.
+  for (int digit = 0; digit < size; ++digit) label(symbol_of(digit));
   if (is_less) best = form;
 }
 
@@ -162,7 +163,8 @@ class Labeller {
     return widest;
   }
 
-  // Lines by colour within their group, empty ones last; groups by their first line.
+  // Sorts lines by colour within their band or stack, with empty ones last, and then sorts the
+  // bands or stacks by their first line.
   Order sorted_lines(const Colouring& colouring, Axis axis) const {
     const auto key = [&](int line) {
       return has(occupied_[axis], line) ? colouring.lines[axis][line] : UINT64_MAX;

@@ -1,7 +1,7 @@
-// How large a grid this build of the kernel holds.
+// Sets how large a grid this build of the kernel can hold.
 //
 // The same sources are compiled twice. The portable build takes any layout. The AVX2 build takes
-// the classic grid alone, so that its sizes are constants, its sets small and its loops unrolled.
+// only the classic grid, so that its sizes are constants, its sets small and its loops unrolled.
 #pragma once
 
 #include <cstdint>

@@ -12,9 +12,10 @@ namespace {
 constexpr int64_t kLargeGridBranches = 200'000;
 
 struct Position {
-  std::array<Mask, kMaxCells> candidates{};  // none once the cell is filled
+  std::array<Mask, kMaxCells> candidates{};  // A filled cell has none.
   std::array<Mask, kMaxUnits> missing{};
-  std::array<CellSet, kMaxSize> cells_for{};  // the open cells that can still take each digit
+  // These are the open cells that can still take each digit.
+  std::array<CellSet, kMaxSize> cells_for{};
   CellSet open;
 };
 

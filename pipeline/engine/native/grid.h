@@ -1,4 +1,4 @@
-// A grid is its text: a character a cell, row by row, '.' for a blank and 1-9, A-G for digits.
+// A grid is held as text, row by row, with '.' for a blank and 1-9 or A-G for a digit.
 #pragma once
 
 #include <string_view>
@@ -33,7 +33,7 @@ inline bool has_clash(const Layout& layout, Grid grid) {
   return false;
 }
 
-constexpr int kUncounted = 3;  // in place of a count of solutions, when the search gave up
+constexpr int kUncounted = 3;  // This replaces the count of solutions if the search gave up.
 
 inline Status status_of(const Layout& layout, Grid grid, int solution_count) {
   if (solution_count == kUncounted) return Status::kGaveUp;

@@ -54,8 +54,8 @@ bool Layout::has_only_lines_and_boxes() const {
   return true;
 }
 
-// The tuned solver and the canonical form never look at the units, so a false claim would give
-// wrong answers without a sign.
+// The tuned solver and the canonical form never look at the units, so a wrongly stated structure
+// would silently give wrong answers.
 void Layout::require_true_structure() const {
   if (structure != Structure::kOther) {
     require(has_only_lines_and_boxes() && rearrangements.empty());

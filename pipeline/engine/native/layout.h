@@ -1,4 +1,4 @@
-// The units of a grid as the caller states them, with the look-up tables that follow from them.
+// Holds a grid's units as the caller states them, with the look-up tables that follow from them.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace press {
 // The rater scans units in this order. The numbers are those of Role in layout.py.
 enum class UnitKind { kBox, kColumn, kRow, kExtra };
 
-// Which shortcuts may be taken. The numbers and their meanings are in layout.py.
+// Says which shortcuts may be taken. The numbers and their meanings are in layout.py.
 enum class Structure { kClassic, kBoxes, kOther };
 
 // A way of moving the cells that keeps the rules. It lists the cell that goes to each place.
@@ -37,7 +37,7 @@ struct Unit {
   }
 };
 
-// Where a cell sits in one of its units.
+// The place of a cell in one of its units.
 struct Seat {
   uint16_t unit;
   Mask position;
@@ -59,12 +59,12 @@ struct Crossing {
 
 class Layout : public Dimensions {
  public:
-  using UnitSpec = std::pair<int, std::vector<int>>;  // kind and cells
+  using UnitSpec = std::pair<int, std::vector<int>>;  // It holds a UnitKind and the cells.
   // Throws if the units are not what the structure says, or more than this build can hold.
   Layout(int structure, int box_height, int box_width, const std::vector<UnitSpec>& unit_specs,
          const std::vector<Rearrangement>& rearrangements);
 
-  // The cells that see all of these.
+  // Returns the cells that share a unit with every one of these.
   CellSet common_peers(const CellSet& cells) const {
     CellSet common = peer_set[cells.first()];
     for (int cell : cells) common = common & peer_set[cell];
@@ -75,7 +75,8 @@ class Layout : public Dimensions {
   std::array<Unit, kMaxUnits> units{};
   std::array<Seats, kMaxCells> seats{};
   std::array<CellSet, kMaxCells> peer_set{};
-  std::vector<Crossing> crossings;  // box to column, box to row, column to box, row to box
+  // They come in the order box to column, box to row, column to box, and row to box.
+  std::vector<Crossing> crossings;
   std::vector<Rearrangement> rearrangements;  // Only the structure kOther lists them.
 
  private:

@@ -1,4 +1,4 @@
-// A random generator whose output is the same on every platform and standard library.
+// Generates random numbers that are the same on every platform and standard library.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 
 namespace press {
 
-// The SplitMix64 finalizer: a bijection in which each input bit reaches every output bit.
-// Puzzle ids depend on it, so it never changes.
+// This is the SplitMix64 finalizer, a bijection in which each input bit affects every output bit.
+// Puzzle ids depend on it, so it must never change.
 constexpr uint64_t scramble(uint64_t x) {
   x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
   x = (x ^ (x >> 27)) * 0x94d049bb133111eb;

@@ -1,6 +1,6 @@
-// Up to the wings, a puzzle that the ladder finishes has just one solution. The rungs above assume
-// that, so there a search must show it first. The search runs on the rater's board, and has nothing
-// in common with the general solver that checks the result.
+// If the ladder finishes a puzzle with nothing harder than wings, the puzzle has one solution. The
+// harder techniques assume uniqueness, so before they are used a search must prove it. The search
+// runs on the rater's board, and shares nothing with the general solver that checks the result.
 #include "by_ladder.h"
 
 #include "../rater/ladder.h"
@@ -10,9 +10,9 @@ namespace press {
 namespace {
 
 constexpr int kHighestThatProves = 44;
-constexpr int kMostBranches = 60;  // a clue that takes more to judge simply stays
+constexpr int kMostBranches = 60;  // A clue stays if judging it takes more branches than this.
 
-// Places every single. False at a contradiction.
+// Places every single. Returns false at a contradiction.
 bool settle(Board& board) {
   for (;;) {
     place_hidden_singles(board);
@@ -30,7 +30,7 @@ bool settle(Board& board) {
   return true;
 }
 
-// False only if there is certainly no solution.
+// Returns false only if there is certainly no solution.
 bool may_have_solution(Board board, int& branches_left) {
   while (settle(board)) {
     if (board.is_solved() || --branches_left < 0) return true;
@@ -46,7 +46,7 @@ bool may_have_solution(Board board, int& branches_left) {
   return false;
 }
 
-// The puzzle was proper with the orbit, so any other solution differs there.
+// The puzzle was proper with the orbit's clues, so any other solution must differ in those cells.
 bool is_proper_without(const Layout& layout, const DigPlan& plan, const Orbit& orbit) {
   Board board(layout, plan.grid(layout));
   int branches_left = kMostBranches;

@@ -1,4 +1,4 @@
-// Digging on, for any layout, into puzzles that singles do not finish.
+// Goes on removing clues, for any layout, to reach puzzles that singles do not finish.
 #pragma once
 
 #include "plan.h"
@@ -7,7 +7,7 @@
 namespace press {
 
 // Removes each orbit whose loss leaves a proper puzzle within the highest rating, until the puzzle
-// is hard and sparse enough. Returns its rough rating, or 0 if it lost none.
+// is hard and sparse enough. Returns its rough rating, or 0 if no orbit could be removed.
 int dig_by_ladder(const Layout& layout, DigPlan& plan, const SteeringLimits& limits);
 
 }  // namespace press

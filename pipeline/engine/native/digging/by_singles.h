@@ -1,4 +1,4 @@
-// Digging that needs no search: a puzzle that singles finish has just one solution.
+// Removes clues without a search, because a puzzle that singles finish has just one solution.
 #pragma once
 
 #include <span>
@@ -8,11 +8,12 @@
 
 namespace press {
 
-// Whether such singles finish each plan's puzzle as it stands.
+// Returns, for each plan, whether the given singles finish its puzzle as it stands.
 std::vector<bool> finished_by(const Layout& layout, std::span<DigPlan* const> plans,
                               Singles singles);
 
-// Removes each orbit whose loss leaves a puzzle that such singles finish, and the fewest clues.
+// Removes each orbit whose loss leaves a puzzle that the given singles finish, but never goes below
+// the plan's `fewest_clues`.
 void dig_by_singles(const Layout& layout, std::span<DigPlan* const> plans, Singles singles);
 
 }  // namespace press

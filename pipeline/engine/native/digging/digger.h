@@ -1,4 +1,4 @@
-// Random proper puzzles, each dug from a fresh random solution grid.
+// Makes random proper puzzles by digging, which is removing clues from a random solution grid.
 #pragma once
 
 #include <span>
@@ -16,7 +16,7 @@ struct ClueLimits {
   int lowest_stop, highest_stop;
 };
 
-// Some draws of a stream. Each depends on the stream and its own number alone.
+// A run of numbered draws from a random stream. Each depends only on the stream and its number.
 struct Draws {
   uint64_t stream, first;
   size_t count;
@@ -25,7 +25,7 @@ struct Draws {
 // Fills a solution grid for each draw, and decides the order in which to dig it.
 std::vector<DigPlan> plan_digs(const Layout& layout, const ClueLimits& clues, Draws draws);
 
-// A classic puzzle for each draw, dug as far as it stays proper. They lie back to back.
+// Digs a classic puzzle for each draw as far as it stays proper, and returns them back to back.
 std::string dig_puzzles(const Layout& layout, const ClueLimits& clues, Draws draws);
 
 }  // namespace press

@@ -1,4 +1,4 @@
-// Random solution grids.
+// Makes random solution grids.
 #pragma once
 
 #include "../grid.h"

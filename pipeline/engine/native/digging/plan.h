@@ -1,4 +1,4 @@
-// One puzzle on its way from a solution grid.
+// Holds the state of one puzzle while it is dug out of a solution grid.
 #pragma once
 
 #include "../grid.h"
@@ -14,11 +14,11 @@ struct Orbit {
   const uint8_t* end() const { return cells.data() + size; }
 };
 
-// The cells in which other solutions have differed from the one being dug. A puzzle with no clue in
-// one of those sets is known to be ambiguous without a search. Only the latest are kept.
+// Sets of cells in which other solutions have differed from the one being dug. A puzzle with no
+// clue in one of those sets is known to be ambiguous without a search. Only the latest are kept.
 class Unavoidables {
  public:
-  using Cells = std::array<uint32_t, 3>;  // as the tuned solver has them: a word a band
+  using Cells = std::array<uint32_t, 3>;  // Each band is one word, as in the tuned solver.
 
   Unavoidables() {
     for (auto& band : sets_) band.fill(~0u);
@@ -43,12 +43,12 @@ class Unavoidables {
   unsigned added_ = 0;
 };
 
-// Everything random about one dig. The digging itself is deterministic.
+// A puzzle being dug, with all its random choices made. The digging itself is deterministic.
 struct DigPlan {
   std::array<char, kMaxCells> solution;
   std::array<char, kMaxCells> puzzle;
-  std::array<Orbit, kMaxCells> orbits;  // in the order in which to try them
-  int orbit_count = 0;                  // of those to try, which must be clues
+  std::array<Orbit, kMaxCells> orbits;  // They are tried in this order.
+  int orbit_count = 0;                  // Only this many are tried, and they must all be clues.
   int clue_count, fewest_clues;
   Unavoidables unavoidables;
 

@@ -12,8 +12,8 @@ SinglesBatch::Lanes SinglesBatch::finished_by(Singles singles) const {
   return std::bit_cast<Lanes>(finished);
 }
 
-// Places the singles of each digit in turn. `naked` holds the cells that the sweep before found to
-// have one candidate. False once a further sweep would change nothing.
+// Places the singles of each digit in turn. `naked` holds the cells that the previous sweep found
+// to have one candidate. Returns false once a further sweep would change nothing.
 bool SinglesBatch::sweep(Position& position, Singles singles, ByCell& naked) const {
   const int units = singles == Singles::kInBoxes ? layout_.size : layout_.unit_count;
   ByCell candidate, any_digit{}, several_digits{};

@@ -1,11 +1,12 @@
-// Whether singles finish a puzzle, for many puzzles at once. Each puzzle is one bit of every word.
+// Tests many puzzles at once for whether singles finish them. Each puzzle has a lane, which is one
+// bit of every word.
 #pragma once
 
 #include "../grid.h"
 
 namespace press {
 
-// Which singles may be placed, by their rating in tenths.
+// The hardest singles that may be placed. Each value is their rating in tenths.
 enum class Singles { kInBoxes = 12, kHidden = 15, kAll = 23 };
 
 class SinglesBatch {
@@ -13,7 +14,7 @@ class SinglesBatch {
 #ifdef __AVX2__
   static constexpr int kLanes = 256;
 #else
-  static constexpr int kLanes = 128;  // SSE2 and NEON
+  static constexpr int kLanes = 128;  // SSE2 and NEON vectors have 128 bits.
 #endif
   using Lanes = BitSet<kLanes>;
 
@@ -29,7 +30,7 @@ class SinglesBatch {
     for (Seat seat : layout_.seats[cell]) clues_.holds[digit][seat.unit] ^= mark;
   }
 
-  // Into a blank lane.
+  // Puts a puzzle into a lane, which must be blank.
   void load(int lane, Grid puzzle) {
     for (int cell = 0; cell < layout_.cell_count; ++cell) {
       if (puzzle[cell] != kBlank) toggle(lane, cell, digit_of(puzzle[cell]));
@@ -45,14 +46,14 @@ class SinglesBatch {
 
   struct Position {
     ByCell filled{};
-    std::array<ByUnit, kMaxSize> holds{};  // by digit
+    std::array<ByUnit, kMaxSize> holds{};  // It is indexed by digit.
   };
 
   bool sweep(Position& position, Singles singles, ByCell& naked) const;
 
   const Layout& layout_;
   Position clues_;
-  std::array<Word, kLanes> marks_{};  // the bit of each lane
+  std::array<Word, kLanes> marks_{};  // Each word has only its own lane's bit set.
 };
 
 }  // namespace press

@@ -1,9 +1,9 @@
-// A classic puzzle whose rating is out of range is changed on the same solution grid. One that is
-// too hard is tried with one more orbit of clues, each of several in turn, which needs no search.
-// Failing that, or if it is too easy, it has a few clues put back and is dug again, with what has
-// been learnt of the grid.
+// A classic puzzle whose rating is out of range is changed on the same solution grid. If it is too
+// hard, one more orbit of clues is added, and several orbits are tried in turn; that needs no
+// search. Failing that, or if it is too easy, a few clues are put back and it is dug again, reusing
+// the unavoidable sets already found for the grid.
 //
-// Any other kind is dug while the techniques within the limits still finish it.
+// Any other kind is dug for as long as the techniques within the limits still finish it.
 #include "steering.h"
 
 #include <algorithm>
@@ -45,7 +45,7 @@ class Walk {
   int rating = 0;
 
  private:
-  // Shuffles them, with the clues first.
+  // Shuffles the orbits, and moves those that are clues to the front.
   void sort_orbits() {
     random_.shuffle(plan->orbits.data(), orbit_count_);
     held_ = 0;
@@ -58,7 +58,7 @@ class Walk {
   int orbit_count_, held_ = 0, easings_ = 0;
 };
 
-// Singles finish most puzzles, and those are told apart in bulk.
+// Singles finish most puzzles, so those are found in bulk and only the rest go to the rater.
 void rate_roughly(const Layout& layout, SteeringLimits limits, std::vector<Walk>& walks) {
   std::vector<DigPlan*> plans;
   for (const Walk& walk : walks) plans.push_back(walk.plan);
@@ -71,7 +71,7 @@ void rate_roughly(const Layout& layout, SteeringLimits limits, std::vector<Walk>
   }
 }
 
-// Each of these returns the plans whose puzzles are in range.
+// This function and `dig_to` both return the plans whose puzzles are in range.
 
 std::vector<DigPlan*> walk_to(const Layout& layout, SteeringLimits limits,
                               std::span<DigPlan* const> plans, Draws draws) {

@@ -5,11 +5,11 @@
 
 namespace press {
 
-// Ratings are in tenths. A puzzle beyond the ceiling counts with the least that it could rate.
+// Ratings are in tenths. A puzzle beyond the ceiling is given the lowest rating that it could have.
 struct SteeringLimits {
   int lowest, highest, ceiling;
-  int most_tries;  // A classic solution grid is given up after so many.
-  int most_clues;  // A grid of any other kind is dug on until it has no more than this.
+  int most_tries;  // A classic solution grid is given up after this many tries.
+  int most_clues;  // A grid of any other kind is dug until it has no more clues than this.
 };
 
 // Returns the draws that gave a puzzle likely to be in range, and those puzzles.

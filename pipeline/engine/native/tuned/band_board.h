@@ -1,4 +1,4 @@
-// One 9x9 position as bitboards: a word for each digit and band.
+// Holds one 9x9 position as bitboards, with a word for each digit and band.
 //
 // A word holds a band's three rows, ten bits apart. The tenth bit of each row is a guard that
 // catches carries and borrows, so one addition or subtraction serves all three rows.
@@ -16,8 +16,8 @@ constexpr uint32_t kGuards = kRowStarts << 9;
 struct CellTables {
   uint8_t band[81];
   uint32_t bit[81];
-  uint32_t band_peers[32];  // by bit index: the row and box of a cell
-  uint32_t column[32];      // by bit index: a cell's column, in any band
+  uint32_t band_peers[32];  // For a cell's bit index, this gives its row and box.
+  uint32_t column[32];      // For a cell's bit index, this gives its column in any band.
 };
 
 constexpr CellTables kCell = [] {
@@ -33,13 +33,13 @@ constexpr CellTables kCell = [] {
 }();
 
 struct BandBoard {
-  uint32_t places[9][3];  // by digit and band: the cells that can hold the digit
-  uint32_t settled[3];    // cells known to have at most one candidate
+  uint32_t places[9][3];  // For each digit and band, these cells can hold the digit.
+  uint32_t settled[3];    // These cells are known to have at most one candidate.
 };
 
 // The clues of a puzzle, by digit and band.
 struct Clues {
-  uint32_t cells[10][3] = {};  // index 9 holds the blanks
+  uint32_t cells[10][3] = {};  // Index 9 holds the blanks.
 
   Clues() = default;
   explicit Clues(const char* grid) {
@@ -57,7 +57,7 @@ struct Clues {
     cells[9][kCell.band[cell]] ^= kCell.bit[cell];
   }
 
-  // Whether clues for all the other digits look at the cell.
+  // Returns true if the cell's peers hold clues for all the other digits.
   bool force(int cell, int digit) const {
     const int index = __builtin_ctz(kCell.bit[cell]), band = kCell.band[cell];
     uint32_t seen = 1u << digit;

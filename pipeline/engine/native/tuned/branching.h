@@ -1,4 +1,4 @@
-// Where to guess when propagation stalls.
+// Chooses where to guess when propagation stalls.
 #pragma once
 
 #include "band_board.h"
@@ -10,7 +10,7 @@ struct Guess {
   uint32_t cell;
 };
 
-// The one of `cells` with the most open peers, where a guess reaches furthest.
+// Guesses in whichever of `cells` has the most open peers, since that guess affects the most.
 inline Guess best_connected(const BandBoard& board, const uint32_t (&cells)[3]) {
   uint32_t best = 0;
   for (int band = 0; band < 3; ++band) {
@@ -34,7 +34,7 @@ inline Guess best_connected(const BandBoard& board, const uint32_t (&cells)[3]) 
   return guess;
 }
 
-// A digit with just two places in a row or a box.
+// Looks for a digit with just two places in a row or a box, and guesses one of them.
 inline bool find_two_places(const BandBoard& board, Guess& guess) {
   for (int digit = 0; digit < 9; ++digit) {
     for (int band = 0; band < 3; ++band) {

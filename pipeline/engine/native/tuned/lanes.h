@@ -1,4 +1,4 @@
-// Propagation on several boards at once, one in each vector lane, without a branch.
+// Propagates constraints on several boards at once, one in each vector lane, without a branch.
 #pragma once
 
 #include "band_board.h"
@@ -8,12 +8,12 @@ namespace press::tuned {
 #ifdef __AVX2__
 constexpr int kLanes = 8;
 #else
-constexpr int kLanes = 4;  // SSE2 and NEON
+constexpr int kLanes = 4;  // SSE2 and NEON vectors hold four words.
 #endif
 
 using Words = uint32_t __attribute__((vector_size(4 * kLanes)));
 
-// The first bit of each run of three cells that a row shares with a box.
+// A minirow is the three cells that a row shares with a box. This has the first bit of each.
 constexpr uint32_t kMinirowStarts = 0111 * kRowStarts;
 
 inline Words next_row(Words x) { return x >> 10 | x << 20; }
@@ -36,7 +36,7 @@ inline Words match_rows_to_boxes(Words places) {
   return places & ((kept << 3) - kept);
 }
 
-// The same for columns, in all three stacks at once.
+// Does the same for columns, in all three stacks at once.
 inline void match_columns_to_bands(Words (&places)[3]) {
   Words columns{};
   for (int band = 0; band < 3; ++band) {
@@ -48,8 +48,8 @@ inline void match_columns_to_bands(Words (&places)[3]) {
   for (int band = 0; band < 3; ++band) places[band] &= (kept >> (10 * band) & kRow) * kRowStarts;
 }
 
-// A row with a naked single keeps only that cell. Of two it keeps the first, which leaves the
-// other with no candidate.
+// A row with a naked single keeps only that cell. If it has two, it keeps the first, which leaves
+// the other with no candidate.
 inline Words take_naked_singles(Words places, Words settled) {
   const Words singles = places & settled;
   const Words below_first = (singles | kGuards) - kRowStarts;
@@ -65,8 +65,8 @@ struct Lanes {
   Words places[9][3];
   Words settled[3];
 
-  // What the last round found.
-  Words pairs[3];  // cells with two candidates
+  // The remaining fields hold what the last round found.
+  Words pairs[3];  // These cells have two candidates.
   Words failed, solved, stalled;
 
   void load(int lane, const BandBoard& board) {

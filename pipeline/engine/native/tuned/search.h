@@ -1,8 +1,8 @@
-// Depth-first search in every lane at once. A lane that finishes is refilled at once, so lanes
-// never wait for each other. What the searches are for is up to a `Work`, which has:
+// Searches depth first in every lane at once. A lane that finishes is refilled immediately, so
+// lanes never wait for each other. A `Work` decides what the searches are for, with two methods:
 //
-//   bool start(int lane, BandBoard&)   sets up the lane's next search; false if there is none
-//   bool found(int lane, const Lanes&) is told of a solution; true to look for another
+//   bool start(int lane, BandBoard&)   sets up the lane's next search, or returns false.
+//   bool found(int lane, const Lanes&) takes a solution, and returns true to look for another.
 #pragma once
 
 #include "branching.h"
@@ -66,7 +66,7 @@ class Search {
   Lanes lanes_{};
   uint32_t busy_ = (1u << kLanes) - 1;
   int depth_[kLanes] = {};
-  BandBoard untried_[kLanes][81];  // each guess settles a cell
+  BandBoard untried_[kLanes][81];  // Each guess settles a cell, so 81 levels are enough.
 };
 
 }  // namespace press::tuned

@@ -1,4 +1,4 @@
-// The two kinds of work that the lanes do: solving and digging.
+// Defines the two types of work that the lanes do: solving and digging.
 #include "tuned.h"
 
 #include "search.h"
@@ -40,7 +40,7 @@ class Dig {
   explicit Dig(DigPlan& plan)
       : plan_(&plan), clues_(plan.puzzle.data()), solution_(plan.solution.data()) {}
 
-  // Sets up the search for a rival solution; false when nothing is left to try.
+  // Sets up the search for a second solution. Returns false when nothing is left to try.
   bool next_trial(BandBoard& board) {
     while (plan_ && orbit_ < plan_->orbit_count) {
       const Orbit& orbit = plan_->orbits[orbit_];
@@ -91,7 +91,7 @@ class Dig {
   DigPlan* plan_ = nullptr;
   Clues clues_, solution_;
   int orbit_ = 0;
-  int removed_ = 0;  // of the current orbit's cells
+  int removed_ = 0;  // This counts the cells removed from the current orbit.
 };
 
 struct Digging {
