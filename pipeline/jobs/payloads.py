@@ -10,7 +10,7 @@ from pipeline.model.layout import cage_from
 
 
 def encode(items: object) -> bytes:
-    return json.dumps(items, default=asdict).encode()
+    return json.dumps(items, default=asdict, check_circular=False).encode()
 
 
 def decode(payload: bytes | str) -> Any:

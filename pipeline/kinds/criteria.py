@@ -90,7 +90,8 @@ class Criteria:
 
     def screen(self, finds: list[Find]) -> list[Find]:
         """Rates the finds as far as is needed, and keeps those that meet the criteria."""
-        finds = [find for find in finds if self.clues.holds(clue_count(find.puzzle))]
+        if self.clues != ANY:
+            finds = [find for find in finds if self.clues.holds(clue_count(find.puzzle))]
         summaries = kernel.path_summaries(
             self.kind.grids(finds), self.ratings.high, effort=self.minutes != ANY
         )

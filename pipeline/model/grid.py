@@ -49,7 +49,7 @@ class Grids:
 
     def __iter__(self) -> Iterator[str]:
         text, width = self.data.decode("ascii"), self.layout.cell_count
-        return (text[start : start + width] for start in range(0, len(text), width))
+        return iter([text[start : start + width] for start in range(0, len(text), width)])
 
     def with_layouts(self) -> Iterator[tuple[Layout, str]]:
         """Yields each grid with the layout whose rules it must keep."""
@@ -63,6 +63,8 @@ class Grids:
 
     def selected(self, wanted: Sequence[bool]) -> "Grids":
         """Keeps the grids whose flag is true, with their layouts."""
+        if all(wanted):
+            return self
         data = "".join(compress(self, wanted)).encode("ascii")
         return Grids(self.layout, data, tuple(compress(self.own_layouts, wanted)))
 

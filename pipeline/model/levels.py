@@ -36,8 +36,8 @@ _NAMES = {level.value: level for level in Level} | {
 
 
 def level_of(rating: float, clues: int = 0, beginner_clues: int = 1) -> Level:
-    level = _LEVELS[bisect_left(_CEILINGS, rating)]
-    return Level.EASY if level is Level.BEGINNER and clues < beginner_clues else level
+    """A puzzle with fewer clues than a beginner's is at least of the second level, `easy`."""
+    return _LEVELS[bisect_left(_CEILINGS, rating, lo=clues < beginner_clues)]
 
 
 def parse_level(name: str) -> Level:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import lru_cache
 from itertools import permutations, product
+from operator import itemgetter
 
 from pipeline.errors import PressError
 from pipeline.model.grid import BLANK
@@ -37,8 +38,7 @@ def orbits(layout: Layout, symmetry: Symmetry) -> list[list[int]]:
         cell = start
         while cell not in orbit:
             orbit.append(cell)
-            moved = _MOVES[symmetry](*layout.positions[cell], layout.width - 1)
-            cell = layout.cell_at[Position(*moved)]
+            cell = _moved(layout, symmetry, cell)
         if start == min(orbit):
             found.append(orbit)
     return found
@@ -65,12 +65,21 @@ def clue_counts(layout: Layout, symmetry: Symmetry) -> set[int]:
 
 def symmetry_of(layout: Layout, puzzle: str) -> Symmetry:
     """Finds the strongest symmetry that a puzzle's clues have."""
-    blanks = [symbol == BLANK for symbol in puzzle]
-    return next(
-        symmetry
+    blanks = tuple([symbol == BLANK for symbol in puzzle])
+    return next(symmetry for symmetry, move in _moves_of(layout) if move(blanks) == blanks)
+
+
+@lru_cache(64)
+def _moves_of(layout: Layout) -> list[tuple[Symmetry, "itemgetter[tuple[int, ...]]"]]:
+    """Gives each symmetry, strongest first, with a function that moves a grid's cells by it."""
+    return [
+        (symmetry, itemgetter(*(_moved(layout, symmetry, cell) for cell in layout.cells)))
         for symmetry in (Symmetry.ROTATE90, *Symmetry)
-        if all(blanks[cell] == blanks[o[0]] for o in orbits(layout, symmetry) for cell in o)
-    )
+    ]
+
+
+def _moved(layout: Layout, symmetry: Symmetry, cell: int) -> int:
+    return layout.cell_at[Position(*_MOVES[symmetry](*layout.positions[cell], layout.width - 1))]
 
 
 def parse_symmetry(name: str) -> Symmetry:

@@ -1,7 +1,7 @@
 """All SQL, and every transaction. No connection leaves this folder.
 
 A caller either makes one call, which is one transaction, or enters a named transaction such as
-`store.jobs.locked(job_id)`. Locks are always taken in this order, so that none can deadlock: a
+`store.jobs.changing(job_id)`. Locks are always taken in this order, so that none can deadlock: a
 batch, puzzles, the ledger, a job, and then the jobs that it ordered.
 """
 
