@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from pipeline.engine import kernel
 from pipeline.engine.identity import puzzle_ids
@@ -34,11 +33,19 @@ def rate(
     return [
         Puzzle(
             id=proper.id,
+            puzzle=puzzle,
             solution=proper.solution,
+            kind=kind.name,
+            clues=(clues := clue_count(puzzle)),
             symmetry=symmetry or symmetry_of(layout, puzzle).value,
+            rating=summary.rating,
+            lower_bound=summary.lower_bound,
+            level=kind.level(summary.rating, clues),
+            technique=summary.technique,
+            techniques=summary.techniques,
+            minutes=summary.minutes,
             regions=layout.regions,
             cages=layout.cages,
-            **_rated_fields(kind, puzzle, summary),
         )
         for proper, (layout, puzzle), summary in zip(
             puzzles, grids.with_layouts(), summaries, strict=True
@@ -51,7 +58,7 @@ def rate_grids(grids: Grids) -> list[Rating]:
     kind, statuses = kind_of(grids.layout), [status for status, _ in outcomes(kernel.solve(grids))]
     proper = grids.selected([status is Status.UNIQUE for status in statuses])
     rated = (
-        Rating(status=Status.UNIQUE, id=key, **_rated_fields(kind, puzzle, summary))
+        _as_rating(kind, puzzle, key, summary)
         for puzzle, key, summary in zip(
             proper, puzzle_ids(proper), kernel.path_summaries(proper), strict=True
         )
@@ -62,16 +69,17 @@ def rate_grids(grids: Grids) -> list[Rating]:
     ]
 
 
-def _rated_fields(kind: Kind, puzzle: str, summary: PathSummary) -> dict[str, Any]:
-    clues = clue_count(puzzle)
-    return {
-        "puzzle": puzzle,
-        "kind": kind.name,
-        "clues": clues,
-        "rating": summary.rating,
-        "lower_bound": summary.lower_bound,
-        "level": kind.level(summary.rating, clues),
-        "technique": summary.technique,
-        "techniques": summary.techniques,
-        "minutes": summary.minutes,
-    }
+def _as_rating(kind: Kind, puzzle: str, key: str, summary: PathSummary) -> Rating:
+    return Rating(
+        puzzle=puzzle,
+        status=Status.UNIQUE,
+        id=key,
+        kind=kind.name,
+        clues=(clues := clue_count(puzzle)),
+        rating=summary.rating,
+        lower_bound=summary.lower_bound,
+        level=kind.level(summary.rating, clues),
+        technique=summary.technique,
+        techniques=summary.techniques,
+        minutes=summary.minutes,
+    )

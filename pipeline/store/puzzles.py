@@ -9,9 +9,6 @@ from pipeline.model.rows import COLUMNS, Row
 from pipeline.stages.rate import RATER_VERSION
 from pipeline.store.tables import puzzles
 
-_STORED = [*COLUMNS, "rater_version", "job_id", "source", "tag"]
-_COLUMNS = ", ".join(_STORED)
-
 
 def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
     """Returns those of the ids that are stored."""
@@ -35,25 +32,30 @@ def add(
 
     Rows go in by id: two writers with overlapping ids in different orders would deadlock.
     """
-    rows = sorted(((*row, RATER_VERSION, job_id, source, tag) for row in found), key=itemgetter(0))
-    if not rows:
+    if not found:
         return set()
+    rows = sorted(found, key=itemgetter(0))
+    columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
+    alike = {"rater_version": RATER_VERSION, "job_id": job_id, "source": source, "tag": tag}
+    columns |= {name: (value,) * len(rows) for name, value in alike.items()}
+    # A null is the slowest value to send, so a column that has nothing else is left out.
+    columns = {name: values for name, values in columns.items() if values.count(None) < len(rows)}
+    names = ", ".join(columns)
     if connection.dialect.name == "sqlite":
         last = connection.scalar(text("SELECT coalesce(max(number), 0) FROM puzzles"))
-        values = ", ".join("?" * len(_STORED))
+        values = ", ".join("?" * len(columns))
         # OR FAIL spares SQLite a journal for each row. An error rolls the whole batch back anyway.
         connection.exec_driver_sql(
-            f"INSERT OR FAIL INTO puzzles ({_COLUMNS}) VALUES ({values}) "
-            "ON CONFLICT (id) DO NOTHING",
-            list(rows),
+            f"INSERT OR FAIL INTO puzzles ({names}) VALUES ({values}) ON CONFLICT (id) DO NOTHING",
+            list(zip(*columns.values(), strict=True)),
         )
         added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
         return {key for (key,) in added.cursor.fetchall()}
-    types = (puzzles.c[name].type.compile(connection.dialect) for name in _STORED)
+    types = (puzzles.c[name].type.compile(connection.dialect) for name in columns)
     arrays = ", ".join(f"%b::{name.partition(' COLLATE')[0]}[]" for name in types)
     inserted = connection.exec_driver_sql(
-        f"INSERT INTO puzzles ({_COLUMNS}) SELECT * FROM unnest({arrays}) "
+        f"INSERT INTO puzzles ({names}) SELECT * FROM unnest({arrays}) "
         "ON CONFLICT (id) DO NOTHING RETURNING id",
-        tuple(list(column) for column in zip(*rows, strict=True)),
+        tuple(map(list, columns.values())),
     )
     return set(inserted.scalars())
