@@ -8,10 +8,12 @@ files with a `puzzle` column, which are rated, and of `solve/*.txt`, which are s
 
 import argparse
 import filecmp
+import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,10 +82,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="the least time of so many is taken")
+    parser.add_argument("--rounds", type=int, default=2, help="the mean time of so many is taken")
     parser.add_argument("--only", default="", help="only the work whose name has this in it")
     options = parser.parse_args()
     programs = {"ours": PROGRAM, "other": str(Path(options.other).absolute())}
+    # The two run at once on one core, so that a slow spell of the machine falls on both alike.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
     print("| Work | Ours, CPU s | Release, CPU s | Ratio | Same result |")
     with tempfile.TemporaryDirectory() as name:
@@ -94,15 +98,15 @@ def main() -> None:
         for work in works(options.data.absolute(), folder):
             if options.only not in work.name:
                 continue
-            # The two take turns, so that a slow spell of the machine falls on both.
-            rounds = [
-                [
-                    cpu_seconds(program, work, folder / side, folder / f"{side}.out")
-                    for side, program in programs.items()
-                ]
-                for _ in range(options.rounds)
-            ]
-            ours, other = map(min, zip(*rounds, strict=True))
+            ours = other = 0.0
+            for _ in range(options.rounds):
+                with ThreadPoolExecutor() as pool:
+                    runs = [
+                        pool.submit(cpu_seconds, program, work, folder / s, folder / f"{s}.out")
+                        for s, program in programs.items()
+                    ]
+                ours += runs[0].result() / options.rounds
+                other += runs[1].result() / options.rounds
             same = filecmp.cmp(folder / "ours.out", folder / "other.out", shallow=False)
             cells = f"{ours:.2f} | {other:.2f} | {ours / other:.2f} | {'yes' if same else 'NO'}"
             print(f"| {work.name} | {cells} |", flush=True)
