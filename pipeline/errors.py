@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.util import find_spec
 
 
 class PressError(Exception):
@@ -11,6 +12,14 @@ class PressError(Exception):
 
 class Outage(PressError):
     """A server cannot be reached just now. Work that is under way waits and tries again."""
+
+
+class StorageOutage(Outage):
+    """A shared folder or an S3 bucket cannot be reached just now."""
+
+
+class BadInput(PressError):
+    """An input cannot be read any further, so resuming its job would be of no use."""
 
 
 class NotFound(PressError):
@@ -38,6 +47,12 @@ class FileError(PressError, OSError):
 
     def __str__(self) -> str:
         return f"{self.filename or 'output'}: {self.strerror}."
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    """Raises an error that says how to install an optional dependency, if that is missing."""
+    if not find_spec(module):
+        raise PressError(f"{purpose} needs an extra: pip install 'sudoku-press[{extra}]'")
 
 
 @contextmanager

@@ -8,13 +8,14 @@ from hypothesis import settings
 from pipeline import Press
 from pipeline.engine import kernel
 from tests.support import servers
+from tests.support.shared import Shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
-def lacking(program):
-    message = f"{program} is not installed: get it with {servers.HOW_TO_INSTALL}"
+def lacking(program, how=servers.HOW_TO_INSTALL):
+    message = f"{program} is not installed: get it with {how}"
     if os.environ.get("NO_SKIPS"):
         pytest.fail(message)
     pytest.skip(message)
@@ -25,6 +26,7 @@ def own_surroundings(monkeypatch, tmp_path):
     """No test sees the developer's database or broker, or writes in the checkout."""
     monkeypatch.delenv("SUDOKU_PRESS_DB", raising=False)
     monkeypatch.delenv("SUDOKU_PRESS_BROKER", raising=False)
+    monkeypatch.delenv("SUDOKU_PRESS_SHARED", raising=False)
     monkeypatch.delenv("SUDOKU_PRESS_TOKEN", raising=False)
     monkeypatch.chdir(tmp_path)
 
@@ -44,6 +46,25 @@ def postgres():
     server = servers.Postgres()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    if not shutil.which("weed"):
+        lacking("SeaweedFS", servers.HOW_TO_INSTALL_S3)
+    server = servers.S3()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def s3(s3_server, monkeypatch):
+    """The S3 server, named in the environment in the place of the developer's own."""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    for name, value in s3_server.environment.items():
+        monkeypatch.setenv(name, value)
+    return s3_server
 
 
 @pytest.fixture
@@ -81,3 +102,27 @@ def run():
         return result
 
     return run
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A shared folder that is named in the environment. Batches are of about 25 puzzles."""
+    (tmp_path / "shared").mkdir()
+    return _named(Shared(tmp_path / "shared"), monkeypatch)
+
+
+@pytest.fixture
+def bucket(s3, monkeypatch):
+    """The same in S3."""
+    return _named(Shared(s3.new_root(), s3.files), monkeypatch)
+
+
+@pytest.fixture(params=["folder", "bucket"])
+def shared(request):
+    return request.getfixturevalue(request.param)
+
+
+def _named(shared, monkeypatch):
+    monkeypatch.setenv("SUDOKU_PRESS_SHARED", shared.root)
+    monkeypatch.setenv("SUDOKU_PRESS_BATCH_BYTES", "2000")
+    return shared

@@ -2,15 +2,21 @@
 
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
 from billiard import pool
 
 from pipeline.jobs.broker import make_app
-from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
+from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB, shared_from
+from pipeline.storage import open_storage
 from pipeline.store import Store
+
+if TYPE_CHECKING:
+    from pipeline.storage.base import Storage
 
 BROKER = os.environ.get(BROKER_VARIABLE, "")
 DB = os.environ.get(DB_VARIABLE) or DEFAULT_DB
+SHARED = shared_from(None)
 
 app = make_app(BROKER)
 
@@ -21,6 +27,11 @@ pool.GUARANTEE_MESSAGE_CONSUMPTION_RETRY_LIMIT = 10
 
 def store() -> Store:
     return _store_of(os.getpid())
+
+
+def shared() -> "Storage | None":
+    """Gives the only storage that this worker will touch, whatever a job says."""
+    return open_storage(SHARED) if SHARED else None
 
 
 @cache

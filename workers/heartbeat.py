@@ -17,7 +17,7 @@ from pipeline.jobs.scheduling import advance
 from pipeline.store import Store
 from pipeline.store.job_transaction import JobState
 from pipeline.store.workers import HEARTBEAT_SECONDS, WorkerRow
-from workers.application import BROKER, DB, app, store
+from workers.application import BROKER, DB, app, shared, store
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,8 @@ def check_servers(**_: Any) -> None:
     try:
         require_reachable(BROKER)
         Store.open(DB, create=True).close()
+        if storage := shared():
+            storage.require_reachable()
     except PressError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -9,7 +9,7 @@ from pipeline.jobs.broker import publish, task_name
 from pipeline.jobs.work import work_on
 from pipeline.store.batches import Message
 from pipeline.store.job_transaction import JobState
-from workers.application import app, store
+from workers.application import app, shared, store
 
 _PASS_ON_SECONDS = 1
 
@@ -40,9 +40,15 @@ def solve(job_id: int, number: int) -> None:
     _run(Message("solve", job_id, number))
 
 
+@app.task(name=task_name("book"))
+def book(job_id: int, number: int) -> None:
+    """Reserves a series' puzzles, or typesets and proofs one volume."""
+    _run(Message("book", job_id, number))
+
+
 def _run(message: Message) -> None:
     try:
-        publish(app, work_on(store(), message, threads=None) or _passed_on(message))
+        publish(app, work_on(store(), shared(), message, threads=None) or _passed_on(message))
     except PressError as error:
         log.error("Refused: %s", error, extra={"job": message.job_id, "batch": message.number})
 

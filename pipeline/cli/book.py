@@ -10,10 +10,10 @@ from pipeline.cli.progress import watching
 from pipeline.errors import PressError
 from pipeline.formats.tabular import View
 from pipeline.kinds import kind_named
-from pipeline.model.records import Volume, field_names
+from pipeline.model.records import Volume, field_types
 
 _VIEW: View[Volume] = View(
-    field_names(Volume),
+    field_types(Volume),
     {"volume": 6, "puzzles": 7, "pages": 5, "print_cost": 10, "folder": 0},
     lambda v: v.folder,
 )
@@ -24,7 +24,7 @@ def book(
         Path | None, typer.Argument(metavar="[SPEC.toml]", help="Flags override it.")
     ] = None,
     out: Annotated[
-        Path | None, text_option("--out", "DIR", "Gets a folder for each volume.")
+        str | None, text_option("--out", "DIR", "Gets a folder for each volume.")
     ] = None,
     title: Annotated[str | None, text_option("--title", "TEXT", "Also names the series.")] = None,
     subtitle: Annotated[str | None, text_option("--subtitle", "TEXT", "Under the title.")] = None,
@@ -61,8 +61,10 @@ def book(
         bool, typer.Option("--replace", help="Pick anew for a title whose sections have changed.")
     ] = False,
     init: Annotated[bool, typer.Option("--init", help="Write a commented spec, and stop.")] = False,
+    detach: options.Detach = False,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -103,7 +105,10 @@ def book(
         raise PressError(
             f"--{min(each).replace('_', '-')} goes with --level; in a spec, set it by section."
         )
-    with options.open_press(db, broker, threads) as press, watching() as watch:
+    with options.open_press(db, broker, threads, shared) as press, watching() as watch:
+        if detach:
+            print(press.start_book(spec, out=out, replace=replace, **settings).id)
+            return
         made = press.book(
             spec, out=out, replace=replace, watch=watch, on_volume=_announce, **settings
         )

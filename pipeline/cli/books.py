@@ -6,12 +6,12 @@ from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import View
-from pipeline.model.records import Book, field_names
+from pipeline.model.records import Book, field_types
 
 Title = Annotated[str, typer.Argument(metavar="TITLE", help="As `books list` shows it.")]
 OneVolume = Annotated[int | None, text_option("--volume", "N", "Default: all of them.")]
 
-_VIEW: View[Book] = View(field_names(Book), {"volume": 6, "puzzles": 7, "published": 9, "title": 0})
+_VIEW: View[Book] = View(field_types(Book), {"volume": 6, "puzzles": 7, "published": 9, "title": 0})
 
 
 def list_(db: options.Db = None, form: options.OutputFormat = None) -> None:

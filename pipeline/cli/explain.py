@@ -6,16 +6,18 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.output import chosen, exit_unless
-from pipeline.formats.answers import Answer, write_answers
+from pipeline.cli.output import chosen, exit_unless_proper
+from pipeline.formats.answers import Answer, outcomes_of, write_answers
 from pipeline.formats.entries import Chunk
+from pipeline.formats.outputs import Output
 from pipeline.formats.tabular import Format, View
-from pipeline.model.records import Deduction, Explanation, field_names
+from pipeline.model.records import Deduction, Explanation, field_types
 from pipeline.press.files import explain_files
 
-_STEP_FIELDS = field_names(Deduction)
-_JSON: View[SimpleNamespace] = View(["puzzle", "status", *_STEP_FIELDS], {})
-_CSV: View[SimpleNamespace] = View(["puzzle", "status", "step", "technique", "rating", "text"], {})
+_STEP_FIELDS = field_types(Deduction)
+_JSON: View[SimpleNamespace] = View({"puzzle": str, "status": str} | _STEP_FIELDS, {})
+_COLUMNS = ("puzzle", "status", "step", "technique", "rating", "text")
+_FLAT: View[SimpleNamespace] = View({name: _JSON.types[name] for name in _COLUMNS}, {})
 _BEYOND = "From here the puzzle is beyond the rater: it needs chains within chains."
 
 
@@ -52,14 +54,14 @@ def explain(
     Example: sudoku-press explain puzzle.txt --hint
     """
     form = chosen(form)
-    view = {Format.JSONL: _JSON, Format.CSV: _CSV}.get(form)
+    view = _JSON if form is Format.JSONL else _FLAT
 
     def answer(chunk: Chunk, found: list[Explanation]) -> Answer:
-        if view:
+        if form.is_for_programs:
             text = view.body(form, (row for one in found for row in _rows(one)))
         else:
             text = "".join(map(_text, found)).encode()
-        return Answer(chunk, text, all(one.status == "unique" for one in found))
+        return Answer(chunk, text, outcomes_of(found))
 
     answers = (answer(*pair) for pair in explain_files(inputs, kind, hint))
-    exit_unless(write_answers(sys.stdout.buffer, view.header(form) if view else b"", answers))
+    exit_unless_proper(write_answers(Output(None, form), sys.stdout.buffer, view, answers))

@@ -9,7 +9,10 @@ from pipeline.cli.options import text_option
 from pipeline.cli.output import say
 from pipeline.model.filters import Filter
 
-_FORMATS = ".txt, .sdm, .csv, .jsonl, .xlsx, .opensudoku; or .ipuz, .svg, .png for a file a puzzle."
+_FORMATS = (
+    ".txt, .sdm, .csv, .jsonl, .parquet, .xlsx, .opensudoku; "
+    "or .ipuz, .svg, .png for a file a puzzle."
+)
 
 
 @with_filter_options

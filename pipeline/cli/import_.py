@@ -13,7 +13,9 @@ def import_(
     tag: Annotated[str | None, text_option("--tag", "TEXT", "Kept with each new puzzle.")] = None,
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write a row for each puzzle, as CSV or .jsonl."),
+        typer.Option(
+            metavar="FILE", help="Write a row for each puzzle, as CSV, .jsonl or .parquet."
+        ),
     ] = None,
     published: Annotated[
         str | None,
@@ -23,6 +25,7 @@ def import_(
     kind: options.Kind = None,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -30,7 +33,7 @@ def import_(
 
     Example: sudoku-press import archive.csv --tag archive --report audit.csv
     """
-    with options.open_press(db, broker, threads) as press, watching() as watch:
+    with options.open_press(db, broker, threads, shared) as press, watching() as watch:
         audit = press.import_puzzles(
             inputs,
             kind=kind,

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.output import chosen, exit_unless, print_records, say
+from pipeline.cli.output import chosen, print_records, say
 from pipeline.cli.progress import conclude, watching, yield_of
-from pipeline.formats.tabular import Format, View
-from pipeline.model.records import Job, field_names
+from pipeline.formats.tabular import View, printable
+from pipeline.model.records import Job, field_types
 
 JobId = Annotated[int, typer.Argument(metavar="ID", help="As `jobs list` shows it.")]
 
@@ -22,7 +22,7 @@ _TABLE = {
     "seconds_left": 12,
     "workers": 0,
 }
-_VIEW: View[Job] = View(field_names(Job), _TABLE)
+_VIEW: View[Job] = View(field_types(Job), _TABLE)
 
 
 def list_(
@@ -47,7 +47,7 @@ def show(job_id: JobId, db: options.Db = None, form: options.OutputFormat = None
     """
     with options.open_press(db) as press:
         job = press.job(job_id)
-    if chosen(form) in (Format.CSV, Format.JSONL):
+    if chosen(form).is_for_programs:
         print_records(_VIEW, form, [job])
         return
     left = None if job.seconds_left is None else timedelta(seconds=job.seconds_left)
@@ -61,11 +61,12 @@ def show(job_id: JobId, db: options.Db = None, form: options.OutputFormat = None
         ("seed", job.seed),
         *((q.level, f"{q.stored:,} of {q.wanted:,}, yield {yield_of(q)}") for q in job.quotas),
         *job.outcomes.items(),
+        ("report", job.report),
         *(("error", error) for error in job.errors),
     ]
     for name, value in facts:
         if value is not None:
-            print(f"{name:11} {value}")
+            print(printable(f"{name:11} {value}"))
 
 
 def resume(
@@ -73,20 +74,20 @@ def resume(
     detach: options.Detach = False,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
     """Go on with a job that is paused, stalled, failed or cancelled.
 
-    A solve or rate job prints the rest of its answers: append them to its file with >>.
+    A solve or rate job with no --out prints the rest of its answers: append them with >>.
 
     Example: sudoku-press jobs resume 7
     """
-    with options.open_press(db, broker, threads) as press:
-        if press.writes_answers(job_id):
-            press.resume(job_id, detach=detach, output=sys.stdout.buffer)
-            exit_unless(press.all_were_proper(job_id))
-            return
+    with options.open_press(db, broker, threads, shared) as press:
+        if not detach and press.job(job_id).action in ("solve", "rate"):
+            press.resume(job_id, output=sys.stdout.buffer)
+            raise typer.Exit(0 if press.all_were_proper(job_id) else 1)
         with watching() as watch:
             job = press.resume(job_id, detach=detach, watch=watch)
     if detach:
@@ -104,10 +105,10 @@ def pause(job_id: JobId, db: options.Db = None) -> None:
         say(f"Job {job_id} is {press.pause(job_id).state}.")
 
 
-def cancel(job_id: JobId, db: options.Db = None) -> None:
+def cancel(job_id: JobId, db: options.Db = None, shared: options.Shared = None) -> None:
     """Stop a job and drop its unfinished work. What it has stored is kept.
 
     Example: sudoku-press jobs cancel 7
     """
-    with options.open_press(db) as press:
+    with options.open_press(db, shared=shared) as press:
         say(f"Job {job_id} is {press.cancel(job_id).state}.")

@@ -9,7 +9,7 @@ from pipeline.formats.tabular import Format
 from pipeline.kinds import KINDS
 from pipeline.model.filters import several
 from pipeline.model.levels import Level, parse_level
-from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB
+from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, DEFAULT_DB, SHARED_VARIABLE
 
 if TYPE_CHECKING:
     from pipeline.press.service import Service
@@ -19,7 +19,9 @@ def text_option(name: str, metavar: str, about: str) -> object:
     return typer.Option(name, metavar=metavar, help=about, show_default=False)
 
 
-_INPUT = typer.Argument(metavar="INPUT...", help="Files, - for standard input, or a puzzle itself.")
+_INPUT = typer.Argument(
+    metavar="INPUT...", help="Files, DIR/, s3:// URLs, - for standard input, or a puzzle itself."
+)
 Inputs = Annotated[list[str], _INPUT]
 OptionalInputs = Annotated[list[str] | None, _INPUT]
 Db = Annotated[
@@ -33,6 +35,18 @@ Broker = Annotated[
     text_option(
         "--broker", "URL", f"A Redis URL: work goes to the workers. Default: ${BROKER_VARIABLE}."
     ),
+]
+Shared = Annotated[
+    str | None,
+    text_option(
+        "--shared",
+        "URL",
+        f"A folder or s3://bucket/prefix that every worker reaches. Default: ${SHARED_VARIABLE}.",
+    ),
+]
+Out = Annotated[
+    str | None,
+    text_option("--out", "FILE|DIR/", "Write one file or, with the slash, a folder of parts."),
 ]
 Threads = Annotated[
     int | None, text_option("--threads", "N", "Threads for local work. Default: every core.")
@@ -73,10 +87,12 @@ Avoids = Annotated[
 ]
 
 
-def open_press(db: str | None, broker: str | None = "", threads: int | None = None) -> "Service":
+def open_press(
+    db: str | None, broker: str | None = "", threads: int | None = None, shared: str | None = None
+) -> "Service":
     from pipeline.press.service import Service
 
-    return Service(db, broker=broker, threads=threads)
+    return Service(db, broker=broker, threads=threads, shared=shared)
 
 
 def level_counts(levels: list[str], default: int) -> list[tuple[Level, int]]:

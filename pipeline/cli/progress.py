@@ -10,10 +10,10 @@ import typer
 
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import Format, View
-from pipeline.model.records import Job, Quota, field_names
+from pipeline.model.records import Job, Quota, all_sound, field_types
 
-_QUOTAS: View[Quota] = View(field_names(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
-_OUTCOMES: View[SimpleNamespace] = View(["outcome", "count"], {"outcome": 14, "count": 0})
+_QUOTAS: View[Quota] = View(field_types(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
+_OUTCOMES: View[SimpleNamespace] = View({"outcome": str, "count": int}, {"outcome": 14, "count": 0})
 
 _LOG_SECONDS = 10
 _SCARCE = 50  # The yield is worth a word if a puzzle takes more than so many grids.
@@ -83,7 +83,7 @@ def print_outcomes(outcomes: dict[str, int], form: Format | None) -> bool:
     if outcomes:
         rows = (SimpleNamespace(outcome=name, count=count) for name, count in outcomes.items())
         print_records(_OUTCOMES, form, rows)
-    return set(outcomes) <= {"new", "duplicate"}
+    return all_sound(outcomes)
 
 
 def conclude(job: Job, form: Format | None = None) -> None:
@@ -92,7 +92,7 @@ def conclude(job: Job, form: Format | None = None) -> None:
 
     if job.quotas:
         print_records(_QUOTAS, form, job.quotas)
-    all_sound = print_outcomes(job.outcomes, form)
+    is_sound = print_outcomes(job.outcomes, form)
     did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
     did = f"built {job.done:,} volume{'s' * (job.done != 1)}" if job.title else did
     seed = "" if job.seed is None else f" (seed {job.seed})"
@@ -106,5 +106,5 @@ def conclude(job: Job, form: Format | None = None) -> None:
         say(f"Job {job.id}: {error}")
     if job.state in ("paused", "cancelled"):
         say(f"Job {job.id} was {job.state}.")
-    if job.state != "done" or not all_sound:
+    if job.state != "done" or not is_sound:
         raise typer.Exit(1)

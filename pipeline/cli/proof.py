@@ -6,7 +6,7 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.output import print_records
 from pipeline.formats.tabular import View
-from pipeline.model.records import Proof, field_names
+from pipeline.model.records import Proof, field_types
 
 
 def _lines(found: Proof) -> str:
@@ -14,7 +14,7 @@ def _lines(found: Proof) -> str:
     return "\n".join(f"{found.folder}: {line}" for line in found.faults or [passed])
 
 
-_VIEW = View(field_names(Proof), {}, _lines)
+_VIEW = View(field_types(Proof), {}, _lines)
 
 
 def proof(

@@ -8,11 +8,11 @@ from pipeline.cli.filtering import with_filter_options
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import View
 from pipeline.model.filters import Filter
-from pipeline.model.records import Puzzle, field_names
+from pipeline.model.records import Puzzle, field_types
 
 _SCREENFUL = 20
 _TABLE = {"id": 16, "kind": 5, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle": 0}
-VIEW: View[Puzzle] = View(field_names(Puzzle), _TABLE, lambda record: record.puzzle)
+VIEW: View[Puzzle] = View(field_types(Puzzle), _TABLE, lambda record: record.puzzle)
 
 
 @with_filter_options

@@ -1,13 +1,11 @@
-import sys
 from typing import Annotated
 
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.output import chosen, exit_unless
+from pipeline.cli.answering import Servers, answer
 from pipeline.cli.progress import conclude, watching
 from pipeline.errors import PressError
-from pipeline.press.files import Servers, rate_files
 
 
 def rate(
@@ -15,9 +13,12 @@ def rate(
     stored: Annotated[
         bool, typer.Option("--stored", help="Rate again the stored puzzles of an older rater.")
     ] = False,
+    out: options.Out = None,
+    detach: options.Detach = False,
     kind: options.Kind = None,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -28,9 +29,10 @@ def rate(
     if stored == bool(inputs):
         raise PressError("Give either puzzles to rate or --stored.")
     if not inputs:
+        if out or detach:
+            raise PressError("--out and --detach go with puzzles to rate, and not with --stored.")
         with options.open_press(db, broker, threads) as press, watching() as watch:
             job = press.rerate(watch=watch)
         conclude(job)
         return
-    servers = Servers(db, broker, threads)
-    exit_unless(rate_files(inputs, kind, sys.stdout.buffer, chosen(form), servers))
+    answer("rate", inputs, out, form, kind, "native", detach, Servers(db, broker, threads, shared))

@@ -27,6 +27,7 @@ def serve(
     ),
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
 ) -> None:
     """Serve the web desk and the JSON API.
@@ -39,7 +40,7 @@ def serve(
 
     access = Access(token or os.environ.get(TOKEN_VARIABLE, ""), allow_host or [])
     with listen(host, port, access) as listener:
-        desk = Desk(db, broker, threads, books)
+        desk = Desk(db, broker, threads, books, shared)
         shown = f"[{host}]" if ":" in host else host
         say(f"The desk is at http://{shown}:{listener.getsockname()[1]}/. Ctrl-C stops it.")
         run(listener, desk, access)

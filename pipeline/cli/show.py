@@ -7,9 +7,9 @@ from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records, say
 from pipeline.figures.figure import figure_of
 from pipeline.figures.text import as_text
-from pipeline.formats.tabular import Format, View, printable
+from pipeline.formats.tabular import View, printable
 from pipeline.kinds import kind_of, layout_of
-from pipeline.model.records import Provenance, Puzzle, field_names, written_values
+from pipeline.model.records import Provenance, Puzzle, field_types, written_values
 
 
 def show(
@@ -28,12 +28,13 @@ def show(
         say("That puzzle is not in the store.")
         raise typer.Exit(1)
     puzzle, layout = found.record, layout_of(found.record)
-    if chosen(form) in (Format.CSV, Format.JSONL):
-        values = written_values(puzzle, field_names(Puzzle))
-        values |= {
-            name: getattr(found, name) for name in field_names(Provenance) if name != "record"
-        }
-        print_records(View(list(values), {}), form, [SimpleNamespace(**values)])
+    if chosen(form).is_for_programs:
+        history = field_types(Provenance)
+        del history["record"]
+        values = written_values(puzzle, field_types(Puzzle))
+        values |= {name: getattr(found, name) for name in history}
+        types = dict.fromkeys(values, str) | field_types(Puzzle) | history
+        print_records(View(types, {}), form, [SimpleNamespace(**values)])
         return
     origin = f"imported from {found.source}" if found.source else "generated"
     pages = f", page {found.page} (answer on {found.answer_page})" if found.page else ""

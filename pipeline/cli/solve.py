@@ -1,11 +1,10 @@
-import sys
 from typing import Annotated
 
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.output import chosen, exit_unless
-from pipeline.press.files import ENGINES, Servers, solve_files
+from pipeline.cli.answering import Servers, answer
+from pipeline.press.files import ENGINES
 
 
 def solve(
@@ -13,9 +12,12 @@ def solve(
     engine: Annotated[
         str, typer.Option(metavar="NAME", help=f"One of {', '.join(ENGINES)}.")
     ] = "native",
+    out: options.Out = None,
+    detach: options.Detach = False,
     kind: options.Kind = None,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
     threads: options.Threads = None,
     form: options.OutputFormat = None,
 ) -> None:
@@ -23,5 +25,4 @@ def solve(
 
     Example: sudoku-press solve puzzles.txt > solutions.txt
     """
-    servers = Servers(db, broker, threads)
-    exit_unless(solve_files(inputs, kind, engine, sys.stdout.buffer, chosen(form), servers))
+    answer("solve", inputs, out, form, kind, engine, detach, Servers(db, broker, threads, shared))

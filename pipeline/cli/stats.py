@@ -7,14 +7,14 @@ from pipeline.cli import options
 from pipeline.cli.output import chosen, print_records
 from pipeline.formats.tabular import Format, View
 from pipeline.model.filters import Filter
-from pipeline.model.records import Stock, field_names
+from pipeline.model.records import Stock, field_types
 
 if TYPE_CHECKING:
     from pipeline.press.library import Press
 
 _COUNTS = {"kind": 6, "level": 10, "total": 9, "used": 9, "unused": 9}
-_PLAIN: View[Stock] = View(field_names(Stock), _COUNTS)
-_DRAWN: View[SimpleNamespace] = View([], _COUNTS | {"rating": 19, "minutes": 0})
+_PLAIN: View[Stock] = View(field_types(Stock), _COUNTS)
+_DRAWN: View[SimpleNamespace] = View({}, _COUNTS | {"rating": 19, "minutes": 0})
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _BINS = 10

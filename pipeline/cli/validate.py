@@ -1,10 +1,11 @@
 import sys
 
 from pipeline.cli import options
-from pipeline.cli.output import chosen, exit_unless
-from pipeline.formats.answers import Answer, write_answers
+from pipeline.cli.output import chosen, exit_unless_proper
+from pipeline.formats.answers import Answer, outcomes_of, write_answers
+from pipeline.formats.outputs import Output
 from pipeline.formats.tabular import View
-from pipeline.model.records import Validation, field_names
+from pipeline.model.records import Validation, field_types
 from pipeline.press.files import validate_files
 
 
@@ -12,7 +13,7 @@ def _line(record: Validation) -> str:
     return "\t".join([record.status, *map(str, record.clashes)])
 
 
-VIEW = View(field_names(Validation), {"puzzle": 81, "status": 10, "clashes": 0}, _line)
+VIEW = View(field_types(Validation), {"puzzle": 81, "status": 10, "clashes": 0}, _line)
 
 
 def validate(
@@ -24,7 +25,7 @@ def validate(
     """
     form = chosen(form)
     answers = (
-        Answer(chunk, VIEW.body(form, records), not any(record.clashes for record in records))
+        Answer(chunk, VIEW.body(form, records), outcomes_of(records))
         for chunk, records in validate_files(inputs, kind)
     )
-    exit_unless(write_answers(sys.stdout.buffer, VIEW.header(form), answers))
+    exit_unless_proper(write_answers(Output(None, form), sys.stdout.buffer, VIEW, answers))

@@ -7,7 +7,7 @@ from pipeline.cli.options import text_option
 from pipeline.errors import PressError
 from pipeline.model.filters import several
 from pipeline.parallel import thread_count
-from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, QUEUES
+from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, QUEUES, SHARED_VARIABLE
 
 
 def worker(
@@ -20,6 +20,7 @@ def worker(
     ] = None,
     db: options.Db = None,
     broker: options.Broker = None,
+    shared: options.Shared = None,
 ) -> None:
     """Start a Celery worker.
 
@@ -29,8 +30,10 @@ def worker(
     if unknown := set(names) - set(QUEUES):
         raise PressError(f"Unknown queue {min(unknown)!r}. Choose from: {', '.join(QUEUES)}.")
     # The URLs go by the environment, which other users cannot read as they can a command line.
-    given = {DB_VARIABLE: db, BROKER_VARIABLE: broker}
+    given = {DB_VARIABLE: db, BROKER_VARIABLE: broker, SHARED_VARIABLE: shared}
     environment = os.environ | {name: value for name, value in given.items() if value}
+    if shared == "":
+        environment.pop(SHARED_VARIABLE, None)
     if not environment.get(BROKER_VARIABLE):
         raise PressError(f"A worker needs a Redis URL: give --broker or set {BROKER_VARIABLE}.")
     arguments = [f"--queues={','.join(names)}", f"--concurrency={thread_count(concurrency)}"]

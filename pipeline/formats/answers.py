@@ -1,15 +1,16 @@
 """Writes an answer for each record of an input, in order, with or without a job."""
 
 import logging
-from collections.abc import Iterable
-from typing import BinaryIO, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from pipeline.formats.entries import Chunk
-from pipeline.formats.resumable import OutputPosition, ResumableOutput
-from pipeline.formats.tabular import Format, View
+from pipeline.formats.outputs import Output, write_output
+from pipeline.formats.tabular import Format, View, parquet_writing
 from pipeline.model.grid import Status
-from pipeline.model.records import Explanation, Rating, Solution, Validation, field_names
-from pipeline.stages.solve import solutions
+from pipeline.model.records import Explanation, Rating, Solution, Validation, field_types
+from pipeline.stages.solve import count_outcomes, solutions
 
 Record = TypeVar("Record", Validation, Solution, Rating, Explanation)
 
@@ -17,34 +18,36 @@ log = logging.getLogger(__name__)
 
 
 class Answer(NamedTuple):
-    """The output for one chunk, and whether every readable grid in it was a proper puzzle."""
+    """The output for one chunk, and how many of its records have each status."""
 
     chunk: Chunk
     text: bytes
-    all_proper: bool
+    outcomes: Counter[str]
 
 
-class AnswerWriter:
-    """Writes the header with the first answer, so an input that is refused prints nothing."""
+def write_answers(
+    output: Output, stream: BinaryIO | None, view: View[Any], answers: Iterable[Answer]
+) -> dict[str, int]:
+    """Writes all the answers, and counts their records by status."""
+    outcomes = Counter[str]()
 
-    def __init__(self, file: BinaryIO, header: bytes, saved: OutputPosition | None = None) -> None:
-        self.output, self._header = ResumableOutput(file, saved), header
-        self.all_proper = True
+    def bodies() -> Iterator[bytes]:
+        for answer in answers:
+            warn_of(answer.chunk.problems())
+            outcomes.update(answer.outcomes)
+            yield answer.text
 
-    def write(self, answer: Answer) -> None:
-        for problem in answer.chunk.problems():
-            log.warning("%s", problem)
-        self.output.write(self._header + answer.text)
-        self._header = b""
-        self.all_proper &= answer.all_proper and not answer.chunk.causes
+    write_output(output, stream, view, bodies())
+    return dict(sorted(outcomes.items()))
 
 
-def write_answers(file: BinaryIO, header: bytes, answers: Iterable[Answer]) -> bool:
-    """Writes all the answers, and returns True if every record was a proper puzzle."""
-    writer = AnswerWriter(file, header)
-    for answer in answers:
-        writer.write(answer)
-    return writer.all_proper
+def warn_of(problems: Iterable[str]) -> None:
+    for problem in problems:
+        log.warning("%s", problem)
+
+
+def outcomes_of(records: Iterable[Record]) -> Counter[str]:
+    return Counter([record.status.value for record in records])
 
 
 def with_unreadable(
@@ -63,10 +66,10 @@ def _rating_line(record: Rating) -> str:
 
 
 SOLUTIONS: View[Solution] = View(
-    field_names(Solution), {"status": 10, "solution": 0}, lambda r: r.solution or r.status
+    field_types(Solution), {"status": 10, "solution": 0}, lambda r: r.solution or r.status
 )
 RATINGS = View(
-    field_names(Rating),
+    field_types(Rating),
     {"status": 10, "id": 16, "clues": 5, "rating": 6, "level": 10, "minutes": 7, "technique": 0},
     _rating_line,
 )
@@ -74,13 +77,25 @@ RATINGS = View(
 
 def solved_answer(form: Format, chunk: Chunk, lines: bytes) -> Answer:
     """Formats the lines that the solve stage returned for a chunk's grids."""
-    all_proper = len(lines) == len(chunk.grids.data) + len(chunk.grids)
-    if form is Format.LINE and not chunk.causes:
-        return Answer(chunk, lines, all_proper)  # They are already in this format.
+    outcomes = count_outcomes(chunk.grids, lines) + Counter(unreadable=len(chunk.causes))
+    if form is Format.LINE:
+        return Answer(chunk, _with_unreadable_lines(chunk, lines), outcomes)
+    if form is Format.PARQUET and outcomes["unique"] == len(chunk):
+        columns = list(chunk.grids), ["unique"] * len(chunk), lines.decode().splitlines()
+        return Answer(chunk, parquet_writing().as_message(SOLUTIONS.types, columns), outcomes)
     records = with_unreadable(chunk, solutions(chunk.grids, lines), Solution)
-    return Answer(chunk, SOLUTIONS.body(form, records), all_proper)
+    return Answer(chunk, SOLUTIONS.body(form, records), outcomes)
 
 
 def rated_answer(form: Format, chunk: Chunk, ratings: list[Rating]) -> Answer:
-    text = RATINGS.body(form, with_unreadable(chunk, ratings, Rating))
-    return Answer(chunk, text, all(record.id for record in ratings))
+    records = with_unreadable(chunk, ratings, Rating)
+    return Answer(chunk, RATINGS.body(form, records), outcomes_of(records))
+
+
+def _with_unreadable_lines(chunk: Chunk, lines: bytes) -> bytes:
+    if not chunk.causes:
+        return lines
+    readable, unreadable = iter(lines.splitlines(keepends=True)), f"{Status.UNREADABLE}\n".encode()
+    return b"".join(
+        [unreadable if n in chunk.causes else next(readable) for n in range(len(chunk))]
+    )

@@ -3,15 +3,19 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.sizes import stated_kind
 from pipeline.model.layout import Layout
 
-_PUZZLE = ("puzzle", "puzzles", "quizzes", "quiz", "question")
-_SOLUTION = ("solution", "solutions", "answer")
+if TYPE_CHECKING:
+    from _csv import Reader
+
+PUZZLE_NAMES = ("puzzle", "puzzles", "quizzes", "quiz", "question")
+SOLUTION_NAMES = ("solution", "solutions", "answer")
 
 
 class Header(NamedTuple):
@@ -29,7 +33,8 @@ def read_header(line: str) -> Header | None:
     for separator in "\t;,|":
         names = [name.strip(" \"'\n").lower() for name in line.split(separator)]
         puzzle, solution = (
-            [names.index(n) for n in known if n in names] for known in (_PUZZLE, _SOLUTION)
+            [names.index(n) for n in known if n in names]
+            for known in (PUZZLE_NAMES, SOLUTION_NAMES)
         )
         if puzzle and len(names) > 1:
             return Header(
@@ -45,7 +50,7 @@ def read_columns(
     lines: Iterable[str], header: Header, first: int, given: Layout | None
 ) -> Iterator[Finding]:
     """Reads the lines after the header. `first` is the line number of the first of them."""
-    rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    rows = _rows(lines, header)
     while True:
         line = first + rows.line_num
         try:
@@ -62,7 +67,7 @@ def read_columns(
             not "".join(row).strip()
             or is_comment
             or row[0].startswith("# ")
-            or puzzle.lower() in _PUZZLE
+            or puzzle.lower() in PUZZLE_NAMES
         ):
             continue
         if any(map(_has_puzzle_on_later_line, row)):
@@ -71,6 +76,20 @@ def read_columns(
         solution = "" if header.solution is None else cells.get(header.solution, "")
         layout = stated_kind(None if header.kind is None else cells.get(header.kind), given)
         yield from read_puzzle(puzzle, line, layout, solution, from_sheet=True)
+
+
+def lines_in_whole_rows(lines: list[str], header: Header) -> int:
+    """Counts the lines up to the end of the last row that leaves no quote open."""
+    rows, whole = _rows([*lines, "\n"], header), 0  # An open quote takes in the added line.
+    while rows.line_num < len(lines):
+        with suppress(csv.Error):
+            next(rows)
+        whole = rows.line_num if rows.line_num <= len(lines) else whole
+    return whole
+
+
+def _rows(lines: Iterable[str], header: Header) -> "Reader":
+    return csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
 
 
 def _has_puzzle_on_later_line(cell: str) -> bool:

@@ -12,7 +12,7 @@ class Run(NamedTuple):
 
     grids: Grids
     lines: Sequence[int]
-    solution: str = ""  # It is set only if a single puzzle came with its solution.
+    solutions: str = ""  # If the puzzles came with their solutions, these are back to back.
 
 
 class Unreadable(NamedTuple):
@@ -56,5 +56,8 @@ class Chunk:
 
     def problems(self) -> list[str]:
         """Returns the remarks and errors to show the user, each with its file and line."""
+        return [f"{self.source}:{line}: {text}" for line, text in self.problems_by_line()]
+
+    def problems_by_line(self) -> list[tuple[int, str]]:
         causes = [(self.lines[place], cause) for place, cause in self.causes.items()]
-        return [f"{self.source}:{line}: {text}" for line, text in sorted([*self.remarks, *causes])]
+        return sorted([*self.remarks, *causes], key=lambda problem: problem[0])

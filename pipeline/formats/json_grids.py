@@ -28,14 +28,23 @@ def is_json(start: str) -> bool:
     return bool(_START.match(start))
 
 
+def is_json_lines(start: str) -> bool:
+    """A whole value on the first line means JSON Lines."""
+    return is_json(start) and _depths(start.lstrip().partition("\n")[0])[-1] == 0
+
+
+def read_json_lines(blocks: Iterator[str], given: Layout | None, first: int) -> Iterator[Finding]:
+    """`first` is the number of the first line."""
+    lines = (line for block in blocks for line in block[:-1].split("\n"))
+    for number, line in enumerate(lines, first):
+        if line.strip():
+            yield from _read_document(line, number, given)
+
+
 def read_json(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     first = next(blocks)
-    opening = first.lstrip().partition("\n")[0]
-    if _depths(opening)[-1] == 0:  # A whole value on the first line means JSON Lines.
-        lines = (line for block in chain([first], blocks) for line in block[:-1].split("\n"))
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                yield from _read_document(line, number, given)
+    if is_json_lines(first):
+        yield from read_json_lines(chain([first], blocks), given, 1)
         return
     parts, length = [], 0
     for block in chain([first], blocks):

@@ -4,11 +4,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from pipeline.errors import PressError
+from pipeline.errors import PressError, require_extra
 from pipeline.formats.entries import Chunk, Finding, Part, Remark, Run, Unreadable
 from pipeline.formats.json_grids import is_json, read_json, read_value
 from pipeline.formats.opensudoku import read_xml
-from pipeline.formats.sources import as_text, blocks_of, open_bytes, require_readable, source_name
+from pipeline.formats.sources import (
+    PARQUET,
+    ZIP,
+    Stream,
+    as_text,
+    blocks_of,
+    expanded,
+    open_bytes,
+    require_readable,
+    seekable,
+    source_name,
+)
 from pipeline.formats.text import read_lines
 from pipeline.kinds import CLASSIC, kind_named
 from pipeline.model.grid import Grids
@@ -25,6 +36,7 @@ def read_chunks(
     Messages use `names`, if given, which are the inputs as the user wrote them.
     """
     given = kind_named(kind).layout if kind else None
+    inputs = inputs if names else expanded(inputs)
     for name in inputs:
         require_readable(name)
     sources = zip(inputs, map(source_name, names or inputs), strict=True)
@@ -34,7 +46,7 @@ def read_chunks(
 def chunks_of(puzzles: Iterable[object], kind: str | None, size: int) -> Iterator[Chunk]:
     """Returns chunks with one record for each value, which is text or a sequence of rows."""
     given = kind_named(kind).layout if kind else None
-    return _chunked("<value>", (_read_value(puzzle, given) for puzzle in puzzles), size)
+    return chunked("<value>", (_read_value(puzzle, given) for puzzle in puzzles), size)
 
 
 def _read_value(puzzle: object, given: Layout | None) -> Run | Unreadable:
@@ -51,7 +63,7 @@ def _read_value(puzzle: object, given: Layout | None) -> Run | Unreadable:
 
 def read_text(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     """Reads text in any format. The content decides the format, and the file's name never does."""
-    blocks = (_FENCE.sub("", block) if "`" in block else block for block in blocks)
+    blocks = map(without_fences, blocks)
     first = next(blocks, "\n")
     blocks = chain([first], blocks)
     if first.lstrip().startswith("<"):
@@ -59,23 +71,43 @@ def read_text(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
     return read_json(blocks, given) if is_json(first) else read_lines(blocks, given)
 
 
-def _read_input(name: str, source: str, given: Layout | None, size: int) -> Iterator[Chunk]:
-    records = 0
-    with open_bytes(name) as stream:
-        if stream.peek(4).startswith(b"PK\x03\x04"):
-            from pipeline.formats.workbook import read_workbook
+def without_fences(block: str) -> str:
+    return _FENCE.sub("", block) if "`" in block else block
 
-            findings = read_workbook(stream, source, given)
-        else:
-            findings = read_text(blocks_of(as_text(stream), source), given)
-        for chunk in _chunked(source, findings, size):
-            records += len(chunk)
-            yield chunk
+
+def _read_input(name: str, source: str, given: Layout | None, size: int) -> Iterator[Chunk]:
+    with open_bytes(name) as stream:
+        yield from read_stream(stream, source, given, size)
+
+
+def read_stream(stream: Stream, source: str, given: Layout | None, size: int) -> Iterator[Chunk]:
+    """Reads the whole of one input, which is open and not gzipped."""
+    records = 0
+    for chunk in chunked(source, _findings(stream, source, given), size):
+        records += len(chunk)
+        yield chunk
     if not records:
         raise PressError(f"{source}: holds no puzzles in a format that is known.")
 
 
-def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chunk]:
+def _findings(stream: Stream, source: str, given: Layout | None) -> Iterator[Finding]:
+    start = stream.peek(4)
+    if start.startswith(ZIP):
+        from pipeline.formats.workbook import read_workbook
+
+        with seekable(stream) as file:
+            yield from read_workbook(file, source, given)
+    elif start.startswith(PARQUET):
+        require_extra("parquet", "pyarrow", f"{source}: Parquet")
+        from pipeline.formats.parquet import read_parquet
+
+        with seekable(stream) as file:
+            yield from read_parquet(file, source, given)
+    else:
+        yield from read_text(blocks_of(as_text(stream), source), given)
+
+
+def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chunk]:
     """Groups findings into chunks of one kind each. A chunk of large grids has fewer records."""
     layout, room = CLASSIC.layout, size
     chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
@@ -96,7 +128,7 @@ def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Ch
             case Unreadable(line, cause):
                 chunk.causes[len(chunk)] = cause
                 chunk.lines.append(line)
-            case Run(grids, lines, solution):
+            case Run(grids, lines, solutions):
                 if grids.layout != layout:
                     if data:
                         yield close()
@@ -104,11 +136,14 @@ def _chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Ch
                     room = size if layout.size <= 9 else max(1, size // layout.size)
                     if len(chunk) >= room:
                         yield close()
-                if solution:
-                    chunk.solutions[len(chunk)] = solution
                 start, width = 0, layout.cell_count
                 while start < len(lines):
                     end = start + room - len(chunk)
+                    if solutions:
+                        chunk.solutions.update(
+                            (place, solutions[at * width : (at + 1) * width])
+                            for place, at in enumerate(range(len(lines))[start:end], len(chunk))
+                        )
                     data += grids.data[start * width : end * width]
                     chunk.lines += lines[start:end]
                     start = end

@@ -8,14 +8,14 @@ from pipeline.kinds import CLASSIC
 from pipeline.model.grid import clue_count
 from pipeline.model.layout import Layout
 
-_SAMPLE = 80  # This many lines are examined.
+SAMPLE_LINES = 80  # This many lines are examined.
 
 
 def size_of_rows(block: str) -> Layout:
     """Returns the size under which the most clues can be read, and the smallest one in a tie."""
     if len(block) == CLASSIC.layout.cell_count + 1 and read_plain(block, CLASSIC.layout):
         return CLASSIC.layout  # This shortcut matters when a program passes a million puzzles.
-    lines = [line.partition(" #")[0] for line in block.split("\n", _SAMPLE)[:_SAMPLE]]
+    lines = [line.partition(" #")[0] for line in block.split("\n", SAMPLE_LINES)[:SAMPLE_LINES]]
     rows = {layout: _rows(lines, layout) for layout in SIZES}
     clues = {layout: _clues(rows[layout], layout) for layout in SIZES}
     if any(clues.values()):

@@ -1,19 +1,28 @@
-"""Opens an input (a file, `-` or a puzzle itself), decodes it and splits it into lines."""
+"""Opens an input (a file, an S3 URL, `-` or a puzzle itself), and decodes it as lines of text."""
 
 import gzip
 import io
 import os.path
 import re
+import shutil
 import sys
+import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, TextIO, TypeAlias
 
 import charset_normalizer
 
-from pipeline.errors import PressError
+from pipeline.errors import BadInput, PressError
+from pipeline.storage import is_url, storage_of
+
+Stream: TypeAlias = "io.BufferedReader[Any]"
+
+# A file of one of these formats starts so.
+GZIP, ZIP, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"PAR1"
 
 BLOCK = 1 << 18
 LONGEST_LINE = 1 << 20
@@ -31,7 +40,7 @@ def is_literal(name: str) -> bool:
     """Returns True if an input is a puzzle itself, and no file has that name."""
     looks_like_file = re.search(r"\.[a-wyz][a-z]{1,9}$", name, re.IGNORECASE)
     is_grid = _LARGE.fullmatch(name) or (not looks_like_file and _LITERAL.fullmatch(name))
-    return bool(is_grid) and not os.path.lexists(name)
+    return bool(is_grid) and not is_url(name) and not os.path.lexists(name)
 
 
 def source_name(name: str) -> str:
@@ -40,49 +49,119 @@ def source_name(name: str) -> str:
 
 def absolute_name(name: str) -> str:
     """Returns a name by which the input can be found from any folder."""
-    return name if name == "-" or is_literal(name) else str(Path(name).absolute())
+    is_path = name != "-" and not is_url(name) and not is_literal(name)
+    return str(Path(name).absolute()) if is_path else name
+
+
+def expanded(names: Sequence[str]) -> list[str]:
+    """Puts the files of a folder, in name order, in the place of a name that ends with a slash.
+
+    No shell can see into a bucket, so the last part of a URL may also have `*` in it.
+    """
+    found = []
+    for name in names:
+        folder, _, pattern = name.rpartition("/")
+        if is_literal(name) or not (name.endswith("/") or (is_url(name) and "*" in pattern)):
+            found.append(name)
+            continue
+        storage, place = storage_of(f"{folder}/")
+        files = [
+            f"{folder}/{file}"
+            for file in storage.names_in(place)
+            if fnmatchcase(file, pattern or "*") and not file.startswith(("_", "."))
+        ]
+        if not files:
+            raise PressError(f"{name[:200]}: no such files.")
+        found += files
+    return found
 
 
 def require_readable(name: str) -> None:
     if name == "-" or is_literal(name):
         return
-    if not os.access(name, os.R_OK) or Path(name).is_dir():
+    if is_url(name):
+        storage, place = storage_of(name)
+        if not storage.info(place):
+            raise PressError(f"{name[:200]}: no such file.")
+    elif not os.access(name, os.R_OK) or Path(name).is_dir():
         cause = "not a readable file" if os.path.lexists(name) else "no such file"
-        raise PressError(f"{name[:200]}: {cause}.")
+        hint = " To read all the files of a folder, end its name with /." * Path(name).is_dir()
+        raise PressError(f"{name[:200]}: {cause}.{hint}")
 
 
 @contextmanager
-def open_bytes(name: str) -> "Iterator[io.BufferedReader[Any]]":
+def open_bytes(name: str) -> Iterator[Stream]:
     """Opens an input as bytes, and decompresses it if it is gzipped."""
-    raw: io.BytesIO | io.FileIO
-    if is_literal(name):
-        raw = io.BytesIO(name.encode(errors="replace"))
+    stream: Stream
+    if is_url(name):
+        storage, place = storage_of(name)
+        stream = storage.reading(place)
+    elif is_literal(name):
+        stream = io.BufferedReader(io.BytesIO(name.encode(errors="replace")), _SAMPLE)
     else:
         raw = io.FileIO(sys.stdin.fileno() if name == "-" else name, closefd=name != "-")
-    with io.BufferedReader(raw, _SAMPLE) as stream:
+        stream = io.BufferedReader(raw, _SAMPLE)
+    with unpacked(stream, source_name(name)) as plain:
+        yield plain
+
+
+@contextmanager
+def unpacked(stream: Stream, source: str) -> Iterator[Stream]:
+    """Decompresses a stream if it is gzipped, and closes it at the end."""
+    with stream:
         try:
-            is_packed = stream.peek(2).startswith(b"\x1f\x8b")
+            is_packed = stream.peek(2).startswith(GZIP)
             yield io.BufferedReader(gzip.GzipFile(fileobj=stream), _SAMPLE) if is_packed else stream
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise PressError(f"{source_name(name)}: damaged gzip: {error}.") from None
+            raise PressError(f"{source}: damaged gzip: {error}.") from None
 
 
-def as_text(stream: "io.BufferedReader[Any]") -> TextIO:
-    guess = charset_normalizer.from_bytes(
-        stream.peek(_SAMPLE), threshold=1, cp_isolation=_ENCODINGS
+@contextmanager
+def seekable(stream: Stream) -> Iterator[IO[bytes]]:
+    """Copies a pipe or gzip to a temporary file, for a format that is read from its end."""
+    if stream.seekable() and not isinstance(stream.raw, gzip.GzipFile):
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
+
+
+def joined(start: bytes, rest: Stream) -> Stream:
+    """Puts bytes that have been read from a stream back in front of it."""
+    return io.BufferedReader(_Joined(start, rest), _SAMPLE)
+
+
+class _Joined(io.RawIOBase):
+    def __init__(self, start: bytes, rest: Stream) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto(buffer)
+
+
+def encoding_of(start: bytes) -> str:
+    best = charset_normalizer.from_bytes(
+        start[:_SAMPLE], threshold=1, cp_isolation=_ENCODINGS
     ).best()
-    return io.TextIOWrapper(
-        stream, guess.encoding if guess and guess.encoding != "ascii" else "utf_8", errors="replace"
-    )
+    return best.encoding if best and best.encoding != "ascii" else "utf_8"
 
 
-def blocks_of(text: TextIO, source: str) -> Iterator[str]:
-    """Yields the text in blocks of whole lines."""
-    line = 1
+def as_text(stream: Stream, encoding: str | None = None) -> TextIO:
+    return io.TextIOWrapper(stream, encoding or encoding_of(stream.peek(_SAMPLE)), errors="replace")
+
+
+def blocks_of(text: TextIO, source: str, line: int = 1) -> Iterator[str]:
+    """Yields the text in blocks of whole lines. `line` is the number of the first."""
     while block := text.read(BLOCK):
         line += block.count("\n")
         rest = text.readline(LONGEST_LINE)
         if len(rest) + len(block) - block.rfind("\n") > LONGEST_LINE:
-            raise PressError(f"{source}:{line}: a line may have {LONGEST_LINE:,} characters.")
+            raise BadInput(f"{source}:{line}: a line may have {LONGEST_LINE:,} characters.")
         line += 1
-        yield (block + rest).removeprefix("\ufeff").removesuffix("\n") + "\n"
+        # Files that were joined into one have a byte order mark at the start of each.
+        yield (block + rest).replace("\ufeff", "").removesuffix("\n") + "\n"

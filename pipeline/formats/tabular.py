@@ -1,13 +1,16 @@
-"""Formats records as a table, plain lines, CSV or JSON Lines."""
+"""Formats records as a table, plain lines, CSV, JSON Lines or the messages of Parquet."""
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from enum import StrEnum
+from importlib import import_module
 from io import StringIO
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
+from pipeline.errors import PressError, require_extra
 from pipeline.model.records import written_values
 
 Record = TypeVar("Record")
@@ -18,6 +21,26 @@ class Format(StrEnum):
     LINE = "line"
     CSV = "csv"
     JSONL = "jsonl"
+    PARQUET = "parquet"
+
+    @property
+    def is_for_programs(self) -> bool:
+        """Tells whether the format has named fields, as opposed to text for a person or a pipe."""
+        return self not in (Format.TABLE, Format.LINE)
+
+
+def parse_format(name: str) -> Format:
+    if name.lower() not in list(Format):
+        raise PressError(f"Unknown format {name!r}. Choose from: {', '.join(Format)}.")
+    if (form := Format(name.lower())) is Format.PARQUET:
+        parquet_writing()
+    return form
+
+
+def parquet_writing() -> ModuleType:
+    """Loads the module that needs the Parquet extra."""
+    require_extra("parquet", "pyarrow", "Parquet")
+    return import_module("pipeline.formats.parquet_writing")
 
 
 class View(Generic[Record]):
@@ -25,11 +48,11 @@ class View(Generic[Record]):
 
     def __init__(
         self,
-        fields: Sequence[str],
+        types: Mapping[str, Any],
         table: Mapping[str, int],
         line: Callable[[Record], str] | None = None,
     ) -> None:
-        self._fields, self._table = fields, table
+        self.types, self._fields, self._table = types, list(types), table
         self._line = line or (lambda record: "\t".join(_cells(record, table)))
 
     def header(self, form: Format) -> bytes:
@@ -38,6 +61,11 @@ class View(Generic[Record]):
         return f"{','.join(self._fields)}\n".encode() if form is Format.CSV else b""
 
     def body(self, form: Format, records: Iterable[Record]) -> bytes:
+        """Formats some records. Bodies can be joined end to end, and follow the header."""
+        if form is Format.PARQUET:
+            held = list(records)
+            columns = ([getattr(record, name) for record in held] for name in self._fields)
+            return bytes(parquet_writing().as_message(self.types, columns))
         if form is Format.CSV:
             text = StringIO()
             rows = (map(_escape_formula, _cells(record, self._fields)) for record in records)

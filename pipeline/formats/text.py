@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from pipeline.formats.columns import read_columns, read_header
+from pipeline.formats.columns import Header, read_columns, read_header
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import holds_puzzle, read_line, read_plain
@@ -13,9 +13,9 @@ from pipeline.model.layout import Layout
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
 _COMMENT = re.compile(r"""["\s]*(?:[#%]|//)""")
-_MOST_PENDING_LINES = (
-    10_000  # At most this many lines are held back until it is clear what they are.
-)
+_NOTE = re.compile(r"\s#.*")
+# At most this many lines are held back until it is clear what they are.
+_MOST_PENDING_LINES = 10_000
 
 
 def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
@@ -29,29 +29,60 @@ def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]
     return _TextReader(given, rows).read(chain([first], blocks))
 
 
+def read_some_lines(
+    blocks: Iterator[str], given: Layout | None, layout: Layout, number: int, *, midway: bool
+) -> Iterator[Finding]:
+    """Reads the start of a text or, if `midway`, what follows a line that is surely a puzzle.
+
+    `layout` is that of any grids with a row on each line, and `number` that of the first line.
+    """
+    return _TextReader(given, layout, midway).read(blocks, number)
+
+
+def is_surely_a_puzzle(line: str, layout: Layout) -> bool:
+    """Tells whether a line is a whole record, whatever comes before it outside any section."""
+    if _SECTION.fullmatch(line) or _COMMENT.match(line) or is_rule(line, layout):
+        return False
+    line = _NOTE.sub("", line)
+    return not read_row(line, 0, layout) and holds_puzzle(line, layout)
+
+
+def opening_of(lines: list[str], layout: Layout) -> tuple[int, Header | None] | None:
+    """Counts the lines up to a table's header, or else up to the first that is surely a puzzle."""
+    return _TextReader(None, layout).opening_of(lines)
+
+
 class _TextReader:
-    def __init__(self, given: Layout | None, layout: Layout) -> None:
+    def __init__(self, given: Layout | None, layout: Layout, midway: bool = False) -> None:
         self._given, self._layout = given, layout
         self._rows: list[Row] = []
         self._words: list[tuple[int, str]] = []
         self._skipping = False  # It is true within an .sdk file's sections other than [Puzzle].
-        self._started = self._one_a_line = False
+        self._started = self._one_a_line = midway
 
-    def read(self, blocks: Iterator[str]) -> Iterator[Finding]:
+    def opening_of(self, lines: list[str]) -> tuple[int, Header | None] | None:
+        for number, line in enumerate(lines, 1):
+            if not self._started and (header := read_header(line)):
+                return number, header
+            list(self._take(line, number))
+            if not self._skipping and is_surely_a_puzzle(line, self._layout):
+                return number, None
+        return None
+
+    def read(self, blocks: Iterator[str], number: int = 1) -> Iterator[Finding]:
         """Reads blocks of whole lines."""
-        number = 1
         for block in blocks:
             if not self._skipping and (grids := read_plain(block, self._given)):
                 yield from self._before_a_line()
                 yield Run(grids, range(number, number + len(grids)))
                 number += len(grids)
                 continue
-            lines = _lines(block)
+            lines = lines_of(block)
             for line in lines:
                 number += 1
                 if not self._started and (header := read_header(line)):
                     yield from (Remark(at, "skipped as a title") for at, _ in self._words)
-                    rest = chain(lines, chain.from_iterable(map(_lines, blocks)))
+                    rest = chain(lines, chain.from_iterable(map(lines_of, blocks)))
                     yield from read_columns(rest, header, number, self._given)
                     return
                 yield from self._take(line, number - 1)
@@ -63,7 +94,7 @@ class _TextReader:
             self._skipping = section[1].lower() != "puzzle"
         if section or self._skipping or _COMMENT.match(line) or is_rule(line, layout):
             return
-        line = re.sub(r"\s#.*", "", line)
+        line = _NOTE.sub("", line)
         if (row := read_row(line, number, layout)) and (
             row.is_gap or not self._one_a_line or len(row.cells) == layout.size
         ):
@@ -110,5 +141,5 @@ class _TextReader:
                 yield Remark(number, "skipped as a title")
 
 
-def _lines(block: str) -> Iterator[str]:
+def lines_of(block: str) -> Iterator[str]:
     return (f"{line}\n" for line in block.removesuffix("\n").split("\n"))

@@ -1,7 +1,5 @@
 """Reads and writes Excel workbooks. A sheet is read as if it were tab-separated text."""
 
-import shutil
-import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,10 +22,7 @@ MOST_COLUMNS = 200
 
 
 def read_workbook(stream: IO[bytes], source: str, given: Layout | None) -> Iterator[Finding]:
-    with tempfile.TemporaryFile() as copy, warnings.catch_warnings(action="ignore"):
-        if not stream.seekable():
-            shutil.copyfileobj(stream, copy)
-            stream = copy
+    with warnings.catch_warnings(action="ignore"):
         try:
             _require_size_within_limits(stream, source)
             sheets = load_workbook(stream, read_only=True, data_only=True).worksheets

@@ -13,17 +13,17 @@ from functools import lru_cache
 from itertools import chain
 from json import dumps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from pipeline.errors import PressError
 from pipeline.figures.figure import figure_of
 from pipeline.formats import opensudoku
-from pipeline.formats.files import written_whole
 from pipeline.formats.json_grids import as_ipuz
-from pipeline.formats.tabular import as_cell
+from pipeline.formats.tabular import as_cell, parquet_writing
 from pipeline.kinds import CLASSIC, layout_of
-from pipeline.model.records import Puzzle, field_names, written_values
+from pipeline.model.records import Puzzle, field_names, field_types, written_values
 from pipeline.model.rows import COLUMNS, Rows, as_record, as_row
+from pipeline.storage.files import written_whole
 
 FIELDS = field_names(Puzzle)
 _REGIONS, _CAGES = COLUMNS.index("regions"), COLUMNS.index("cages")
@@ -101,9 +101,9 @@ ONE_A_FILE = (".ipuz", ".svg", ".png")
 
 def format_of(path: Path) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in TEXTS or path.suffix.lower() in (".xlsx", *ONE_A_FILE):
+    if suffix in TEXTS or path.suffix.lower() in (".xlsx", ".parquet", *ONE_A_FILE):
         return suffix
-    known = ", ".join([*TEXTS, ".xlsx", *ONE_A_FILE])
+    known = ", ".join([*TEXTS, ".xlsx", ".parquet", *ONE_A_FILE])
     raise PressError(f"{path}: the extension must be one of {known}. Text may add .gz.")
 
 
@@ -119,11 +119,24 @@ def write_rows(path: Path, blocks: Iterable[Rows]) -> None:
                 file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(blocks))
             )
             return
+        if format_of(path) == ".parquet":
+            _write_parquet(file, blocks)
+            return
         head, body, tail = TEXTS[format_of(path)]
         is_packed = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if is_packed else nullcontext(file) as out:
             for text in chain([head], map(body, blocks), [tail]):
                 out.write(text.encode())
+
+
+def _write_parquet(file: BinaryIO, blocks: Iterable[Rows]) -> None:
+    parquet, types = parquet_writing(), field_types(Puzzle)
+    with parquet.writing(file, types) as write:
+        for rows in filter(None, blocks):
+            columns: dict[str, Any] = dict(zip(FIELDS, zip(*rows, strict=True), strict=False))
+            columns["lower_bound"] = list(map(bool, columns["lower_bound"]))
+            columns["techniques"] = list(map(str.split, columns["techniques"]))
+            write(parquet.as_message(types, columns.values()))
 
 
 def write_each(path: Path, puzzles: Sequence[Puzzle], style: Style) -> None:

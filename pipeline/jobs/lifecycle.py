@@ -16,7 +16,7 @@ from typing import Any
 
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.errors import Busy, PressError
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.jobs.actions.action import Action, Settings
 from pipeline.jobs.backend import Backend
 from pipeline.jobs.scheduling import drop_batches
@@ -34,7 +34,11 @@ def start(
 ) -> JobRow:
     """Adds a running job. A `Producer` then runs it or, if it is supervised, a desk does."""
     columns = _new_columns(backend, action, settings)
-    with backend.store(create=True).jobs.adding(**columns, supervised=supervised) as job:
+    store = backend.store(create=True)
+    action.before_start(
+        store, backend.storage() if "shared_root" in columns["settings"] else None, settings
+    )
+    with store.jobs.adding(**columns, supervised=supervised) as job:
         action.begin(job, settings)
         return _within_limit(job)
 
@@ -53,10 +57,13 @@ def pause(store: Store, job_id: int) -> None:
         _pause(job)
 
 
-def cancel(store: Store, job_id: int) -> None:
+def cancel(backend: Backend, job_id: int) -> None:
     """Drops the work that is left. Cancelling a running job's child cancels them both."""
+    store = backend.store()
     with store.jobs.changing(_with_running_parent(store, job_id)) as job:
         _cancel(job)
+        row = job.lock()
+    action_of(row).tidy(store, backend.storage_of(row), row.id)
 
 
 def fail(store: Store, job: JobRow, cause: str) -> None:
@@ -76,7 +83,9 @@ def resume(backend: Backend, job_id: int, *, supervised: bool = False) -> JobRow
     store = backend.store()
     if (row := store.jobs.get(job_id)).state in FINISHED:
         return row
-    running = _running_columns(backend, ACTIONS[row.action])
+    running = _running_columns(backend, action_of(row))
+    if shared := backend.storage_of(row):
+        shared.require_reachable()
     with store.jobs.changing(job_id) as job:
         if job.lock().state not in FINISHED:
             _resume(job, running | {"supervised": supervised})
@@ -86,7 +95,7 @@ def resume(backend: Backend, job_id: int, *, supervised: bool = False) -> JobRow
 def take_over(backend: Backend, job_id: int) -> JobRow | None:
     """Resumes a job for a desk's process, unless it was stopped while that process started."""
     store = backend.store()
-    running = _running_columns(backend, ACTIONS[store.jobs.get(job_id).action])
+    running = _running_columns(backend, action_of(store.jobs.get(job_id)))
     with store.jobs.changing(job_id) as job:
         if job.lock().state != JobState.RUNNING or not job.lock().supervised:
             return None
@@ -96,7 +105,7 @@ def take_over(backend: Backend, job_id: int) -> JobRow | None:
 
 def resume_child(backend: Backend, child: JobTransaction) -> JobRow:
     if (row := child.lock()).state not in FINISHED:
-        _resume(child, _running_columns(backend, ACTIONS[row.action]))
+        _resume(child, _running_columns(backend, action_of(row)))
     return child.lock()
 
 
@@ -133,7 +142,7 @@ def _new_columns(backend: Backend, action: Action[Any, Any], settings: Any) -> d
 
 def _running_columns(backend: Backend, action: Action[Any, Any]) -> dict[str, Any]:
     """The broker must answer now. Only a later outage is waited out."""
-    if on_workers := bool(backend.broker and action.stages):
+    if on_workers := bool(backend.broker and action.queues):
         backend.require_broker()
     return {
         "on_workers": on_workers,

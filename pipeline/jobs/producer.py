@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from pipeline.errors import JobStopped, Outage, PressError
 from pipeline.jobs import lifecycle
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.jobs.actions.action import Action, Settings
 from pipeline.jobs.backend import Backend
 from pipeline.jobs.reports import STALLED, as_job
@@ -70,7 +70,7 @@ class Producer:
         with closing(self._runner):
             if self.job.state != JobState.RUNNING:
                 return self._status()
-            self._announce()
+            self._prepare()
             self._runner.warn_of_obstacles()
             return self.report()
 
@@ -120,12 +120,14 @@ class Producer:
 
     def require_owner_of(self, job: JobTransaction) -> JobRow:
         """Does the same within a transaction, and returns the job's row."""
-        row = job.lock()
-        if row.state in (JobState.CANCELLED, JobState.PAUSED):
-            raise JobStopped(f"Job {row.id} was {row.state}.")
-        if row.owner != self.job.owner:
-            raise JobStopped(f"Job {row.id} was resumed by another producer.")
-        return row
+        return self._owned(job.lock())
+
+    def look(self) -> JobRow:
+        """Reads the job's row, which costs the database much less than `report` does.
+
+        It raises `JobStopped` as `require_ownership` does.
+        """
+        return self._owned(with_retries(lambda: self.store.jobs.get(self.job.id)))
 
     def run_child(self, action: Action[Settings, Any], settings: Settings) -> Job:
         """Orders another job on this one's behalf, and runs it to its end."""
@@ -133,35 +135,46 @@ class Producer:
             self.require_owner_of(job)
             job.record_progress()
             child = lifecycle.start_child(self.backend, job, action, settings)
-        return self._run_child(child)
+        return self.wait_for_child(child)
 
     def finish_children(self) -> int:
         """Runs to their end the jobs that this one ordered before it stopped, and counts them."""
-        with self.store.jobs.changing(self.job.id) as job:
-            self.require_owner_of(job)
-            children = [lifecycle.resume_child(self.backend, child) for child in job.children()]
+        children = self.resume_children()
         for child in children:
-            self._run_child(child)
+            self.wait_for_child(child)
         return len(children)
 
-    def _run_child(self, child: JobRow) -> Job:
+    def resume_children(self) -> list[JobRow]:
+        with self.store.jobs.changing(self.job.id) as job:
+            self.require_owner_of(job)
+            return [lifecycle.resume_child(self.backend, child) for child in job.children()]
+
+    def wait_for_child(self, child: JobRow) -> Job:
         ended = Producer(self.backend, child, self.watch)._run()
         self.require_ownership()  # The child may have ended only because this job was stopped.
         return ended
 
+    def _owned(self, row: JobRow) -> JobRow:
+        if row.state in (JobState.CANCELLED, JobState.PAUSED):
+            raise JobStopped(f"Job {row.id} was {row.state}.")
+        if row.owner != self.job.owner:
+            raise JobStopped(f"Job {row.id} was resumed by another producer.")
+        return row
+
     def _run(self) -> Job:
         with closing(self._runner):
             if self.job.state == JobState.RUNNING:
-                self._announce()
-                ACTIONS[self.job.action].run(self)
+                self._prepare()
+                action_of(self.job).run(self)
         return self._status()
 
     def _status(self) -> Job:
         return as_job(with_retries(lambda: self.store.jobs.status(self.job.id)))
 
-    def _announce(self) -> None:
+    def _prepare(self) -> None:
         if self.job.on_workers:
             log.warning("Job %s goes to the workers.", self.job.id)
+        action_of(self.job).prepare(self)
 
     def _pause(self) -> None:
         job_id = self.job.id

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.model.levels import Level
 from pipeline.model.records import Job, Quota
 from pipeline.store.job_transaction import JobState
@@ -16,7 +16,8 @@ def as_job(status: JobStatus) -> Job:
     job = status.row
     rate = job.done / job.seconds if job.seconds else 0.0
     is_moving = job.state == JobState.RUNNING and not status.is_stalled and rate
-    details: dict[str, Any] = {"seed": None, "outcomes": {}} | ACTIONS[job.action].details(job)
+    details: dict[str, Any] = {"seed": None, "outcomes": {}} | action_of(job).details(job)
+    obstacles = details.pop("errors", ())
     return Job(
         id=job.id,
         action=job.action,
@@ -37,6 +38,6 @@ def as_job(status: JobStatus) -> Job:
             )
             for row in status.quotas
         ),
-        errors=tuple(filter(None, [job.error, *status.failures])),
+        errors=tuple(filter(None, [job.error, *status.failures, *obstacles])),
         **details,
     )

@@ -5,11 +5,14 @@ import time
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pipeline.jobs.work import work_on
 from pipeline.store import Store
 from pipeline.store.batches import Message
+
+if TYPE_CHECKING:
+    from pipeline.storage.base import Storage
 
 
 class Runner(Protocol):
@@ -29,9 +32,9 @@ class Runner(Protocol):
 
 
 class LocalRunner:
-    def __init__(self, store: Store, threads: int) -> None:
+    def __init__(self, store: Store, shared: "Storage | None", threads: int) -> None:
         self.threads = threads
-        self._store = store
+        self._store, self._shared = store, shared
         self._pool = ThreadPoolExecutor(threads)
         self._finished: queue.SimpleQueue[Future[list[Message]]] = queue.SimpleQueue()
         self._pending = 0
@@ -42,7 +45,7 @@ class LocalRunner:
     def send(self, messages: Iterable[Message]) -> None:
         for message in messages:
             self._pending += 1
-            future = self._pool.submit(work_on, self._store, message, self.threads)
+            future = self._pool.submit(work_on, self._store, self._shared, message, self.threads)
             future.add_done_callback(self._finished.put)
 
     def wait(self, seconds: float) -> None:

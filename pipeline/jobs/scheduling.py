@@ -1,6 +1,6 @@
 """Moves a job's batches on. A producer, a local thread or a worker may do so at any time."""
 
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.store.batches import MOST_ATTEMPTS, BatchState, Message
 from pipeline.store.job_transaction import JobState, JobTransaction
 
@@ -13,17 +13,20 @@ def advance(job: JobTransaction, threads: int | None) -> list[Message]:
     `threads` is None on the cluster. The messages that it returns are sent after the commit.
     """
     row = job.lock()
-    action = ACTIONS[row.action]
+    action = action_of(row)
     if row.state == JobState.CANCELLED:
         drop_batches(job)  # One that was being committed at the time escaped the cancellation.
-    if row.state != JobState.RUNNING or row.on_workers != (threads is None) or not action.stages:
+    if row.state != JobState.RUNNING or row.on_workers != (threads is None) or not action.queues:
         return []
     counts = job.batches.count_by_state()
     failed = counts.pop(BatchState.FAILED, 0)
+    if failed and action.stops_at_failure:
+        job.change(state=JobState.FAILED)
+        return []
     under_way, limit = sum(counts.values()), window(job, threads)
+    room = limit - under_way + counts.get(BatchState.ANSWERED, 0)
     # Where batch after batch fails, the rest would too.
-    has_room = under_way < limit and failed < MOST_ATTEMPTS
-    if has_room and (added := action.plan(job, limit - under_way)):
+    if room > 0 and failed < MOST_ATTEMPTS and (added := action.plan(job, room)):
         job.change(batch_count=row.batch_count + added)
         under_way += added
     if not under_way and action.is_planned(row):
@@ -45,5 +48,4 @@ def window(job: JobTransaction, threads: int | None) -> int:
 
 def drop_batches(job: JobTransaction) -> None:
     """Deletes a cancelled job's batches, and lets its action note what they were."""
-    if dropped := job.batches.discard():
-        ACTIONS[job.lock().action].note_dropped(job, dropped)
+    action_of(job.lock()).note_dropped(job, job.batches.discard())

@@ -13,7 +13,7 @@ import threading
 from pipeline.errors import PressError
 from pipeline.jobs import lifecycle
 from pipeline.jobs.backend import Backend
-from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE
+from pipeline.settings import BROKER_VARIABLE, DB_VARIABLE, SHARED_VARIABLE
 from pipeline.store.job_transaction import JobState
 
 PROCESSES_AT_ONCE = 3
@@ -74,9 +74,10 @@ class Supervisor:
 
     def _spawn(self, job_id: int) -> None:
         backend, module = self._backend, "pipeline.jobs.supervised"
+        servers = {DB_VARIABLE: backend.location, BROKER_VARIABLE: backend.broker}
         self._by_job[job_id] = subprocess.Popen(
             [sys.executable, "-P", "-m", module, str(job_id), str(backend.threads)],
             stdin=subprocess.PIPE,
-            env=os.environ | {DB_VARIABLE: backend.location, BROKER_VARIABLE: backend.broker},
+            env=os.environ | servers | {SHARED_VARIABLE: backend.shared},
             start_new_session=True,  # Ctrl-C is for the desk, and must not pause the job.
         )

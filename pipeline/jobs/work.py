@@ -2,38 +2,49 @@
 
 import logging
 import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pipeline.engine.kernel import ENGINE_VERSION
-from pipeline.jobs.actions import ACTIONS
-from pipeline.jobs.actions.action import Commit
+from pipeline.jobs.actions import action_of
+from pipeline.jobs.actions.action import Commit, Superseded
 from pipeline.jobs.heartbeat import heartbeat
 from pipeline.jobs.retry import with_retries
 from pipeline.jobs.scheduling import advance
 from pipeline.store import Store
 from pipeline.store.batches import LEASE_SECONDS, Message
 
+if TYPE_CHECKING:
+    from pipeline.storage.base import Storage
+
 log = logging.getLogger(__name__)
 
 
-def work_on(store: Store, message: Message, threads: int | None) -> list[Message]:
+def work_on(
+    store: Store, shared: "Storage | None", message: Message, threads: int | None
+) -> list[Message]:
     """Claims the batch, works on it and commits. Returns the messages that follow from that."""
     batch = with_retries(lambda: store.jobs.claim(message, ENGINE_VERSION))
     if batch is None:
         return []
 
+    action = action_of(batch)
+
     def conclude(commit: Commit) -> list[Message]:
+        """If the work came too late, neither the batch nor the files that it wrote may stay."""
+        with suppress(Superseded), store.jobs.committing(batch) as job:
+            if job:
+                commit(job)
+                return advance(job, threads)
+        action.tidy(store, shared, batch.job_id)
         with store.jobs.committing(batch) as job:
-            if job is None:
-                return []
-            commit(job)
-            return advance(job, threads)
+            return advance(job, threads) if job and job.batches.delete(batch.number) else []
 
     started = time.monotonic()
     about = {"job": batch.job_id, "batch": batch.number, "stage": batch.stage}
     try:
         with heartbeat(LEASE_SECONDS / 3, lambda: store.jobs.renew(batch)):
-            stage = ACTIONS[batch.action].stages[batch.stage]
-            commit = with_retries(lambda: stage(store, batch))
+            commit = with_retries(lambda: action.work(store, shared, batch))
         messages = with_retries(lambda: conclude(commit))
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:500]

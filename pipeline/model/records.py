@@ -15,7 +15,12 @@ _OPTIONAL = {"exclude_if": lambda value: value is None}
 
 def field_names(record_type: Any) -> list[str]:
     """Names the fields that every record of a type has, in order."""
-    return [each.name for each in fields(record_type) if each.metadata != _OPTIONAL]
+    return list(field_types(record_type))
+
+
+def field_types(record_type: Any) -> dict[str, Any]:
+    """Gives the types of those fields by name."""
+    return {each.name: each.type for each in fields(record_type) if each.metadata != _OPTIONAL}
 
 
 def written_values(record: Any, names: Iterable[str]) -> dict[str, Any]:
@@ -30,6 +35,11 @@ def written_values(record: Any, names: Iterable[str]) -> dict[str, Any]:
 def values_of(record: Any) -> dict[str, Any]:
     """Gives a record's values by name. Unlike `asdict`, it leaves the records within it whole."""
     return {name: getattr(record, name) for name in record.__dataclass_fields__}
+
+
+def all_sound(outcomes: Iterable[str]) -> bool:
+    """Tells whether some statuses, or an import's outcomes, are all those of sound puzzles."""
+    return set(outcomes) <= {"valid", "unique", "new", "duplicate"}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -163,7 +173,8 @@ class Job:
     """A job as it stands. `total` is unknown while an input is still being read.
 
     `rate` is puzzles a second. `workers` counts the live ones, and is None for a local job.
-    `outcomes` counts the verdicts of an import. A book has a `title`, and counts volumes.
+    `outcomes` counts the records of an input by what came of them, and `report` names any file that
+    lists the bad ones. A book has a `title`, and counts volumes.
     """
 
     id: int
@@ -181,6 +192,7 @@ class Job:
     errors: tuple[str, ...]
     kind: str | None = None
     title: str | None = None
+    report: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -245,7 +257,7 @@ class Provenance:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Audit:
-    """How many records of an import had each outcome. A dry run has no job."""
+    """How many records of an input had each outcome. Work that needs no database has no job."""
 
     outcomes: dict[str, int]
     job: Job | None

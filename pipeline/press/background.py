@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.errors import PressError
 from pipeline.jobs import lifecycle
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.jobs.actions.book import BOOK, BookSettings
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.backend import Backend
@@ -16,6 +16,7 @@ from pipeline.jobs.reports import STALLED, as_job
 from pipeline.jobs.supervisor import Supervisor
 from pipeline.model.records import Job, Volume
 from pipeline.press.books import BookSpec, require_buildable
+from pipeline.press.starting import start_book
 from pipeline.stages.order import Order
 from pipeline.store.job_transaction import JobRow, JobState
 from pipeline.store.jobs import JobStatus
@@ -44,14 +45,14 @@ class BackgroundJobs:
         require_buildable(spec)
         out = self._books.absolute() / secrets.token_hex(8)
         settings = BookSettings(spec.as_keys(), str(out), replace)
-        return self._started(lifecycle.start(self._backend, BOOK, settings, supervised=True))
+        return self._started(start_book(self._backend, settings, supervised=True))
 
     def pause(self, job_id: int) -> Job:
         lifecycle.pause(self._store, job_id)
         return self.job(job_id)
 
     def cancel(self, job_id: int) -> Job:
-        lifecycle.cancel(self._store, job_id)
+        lifecycle.cancel(self._backend, job_id)
         return self.job(job_id)
 
     def resume(self, job_id: int) -> Job:
@@ -68,7 +69,7 @@ class BackgroundJobs:
 
     def can_resume(self, job_id: int) -> bool:
         job = self._store.jobs.get(job_id)
-        return ACTIONS[job.action].can_run_unattended(job)
+        return action_of(job).can_run_unattended(job)
 
     def job(self, job_id: int) -> Job:
         return self._shown(self._store.jobs.status(job_id))
@@ -88,8 +89,12 @@ class BackgroundJobs:
     def volumes(self, job_id: int) -> list[Volume]:
         """Lists the volumes that a job has finished, if it builds a book in a desk's folder."""
         job = self._store.jobs.get(job_id)
-        is_ours = job.action == BOOK.name and BOOK.settings(job).downloadable
-        return BOOK.checkpoint(job).volumes if is_ours else []
+        action = action_of(job)
+        return (
+            action.volumes(job)
+            if job.action == BOOK.name and action.settings(job).downloadable
+            else []
+        )
 
     def _started(self, job: JobRow) -> Job:
         self._supervisor.reconcile()

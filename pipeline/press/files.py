@@ -1,36 +1,65 @@
-"""Answers each puzzle of some files, in order and in flat memory, for the command line.
+"""Answers each puzzle of some files, in order and in flat memory, with no database."""
 
-Solving and rating run on this machine's threads or, given a broker, as a job on the workers.
-"""
-
+import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
+from pipeline.errors import PressError
 from pipeline.formats import answers
 from pipeline.formats.answers import with_unreadable, write_answers
 from pipeline.formats.entries import Chunk
+from pipeline.formats.outputs import Output
 from pipeline.formats.reading import read_chunks
-from pipeline.formats.tabular import Format
+from pipeline.formats.sources import expanded
+from pipeline.formats.tabular import Format, parse_format
 from pipeline.model.records import Explanation, Validation
 from pipeline.parallel import in_order, thread_count
 from pipeline.press.grids import RATE_BATCH, solve_batch, validations
-from pipeline.settings import broker_from
 from pipeline.stages.explain import explanations
 from pipeline.stages.rate import rate_grids
 from pipeline.stages.solve import ENGINES, parse_engine, solve
 
-__all__ = ["ENGINES", "Servers", "explain_files", "rate_files", "solve_files", "validate_files"]
+__all__ = ["ENGINES", "Request", "answer_here", "explain_files", "validate_files"]
 
 _VALIDATE_BATCH, _EXPLAIN_BATCH = 1024, 8
 
+Name = str | os.PathLike[str]
 
-class Servers(NamedTuple):
-    """The options that say where work runs. Each defaults as it does for `Press`."""
 
-    db: str | None
-    broker: str | None
-    threads: int | None
+class Request(NamedTuple):
+    """Asks for the puzzles of some inputs to be solved or rated."""
+
+    action: str
+    inputs: list[str]
+    kind: str | None
+    engine: str
+    output: Output
+    stream: BinaryIO | None  # It takes the answers if the output has no name.
+
+    @classmethod
+    def of(
+        cls,
+        action: str,
+        inputs: Name | Sequence[Name],
+        out: Name | BinaryIO,
+        form: str | None,
+        kind: str | None,
+        engine: str = "native",
+    ) -> Self:
+        """Refuses whatever can be refused before any work is done."""
+        names, engine = expanded(names_of(inputs)), parse_engine(engine)
+        asked = None if form is None else parse_format(form)
+        if isinstance(out, str | os.PathLike):
+            return cls(
+                action, names, kind, engine, Output.named(os.fspath(out), asked, names), None
+            )
+        return cls(action, names, kind, engine, Output(None, asked or Format.LINE), out)
+
+
+def names_of(inputs: Name | Sequence[Name]) -> list[str]:
+    if not (names := [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)):
+        raise PressError("Name at least one input.")
+    return [os.fspath(name) for name in names]
 
 
 def validate_files(
@@ -49,48 +78,15 @@ def explain_files(
         yield chunk, with_unreadable(chunk, explanations(chunk.grids, hint), Explanation)
 
 
-def solve_files(
-    inputs: Sequence[str],
-    kind: str | None,
-    engine: str,
-    output: BinaryIO,
-    form: Format,
-    servers: Servers,
-) -> bool:
-    """Writes the solutions, and returns True if every record was a proper puzzle."""
-    engine = parse_engine(engine)
-    if broker_from(servers.broker):
-        return _on_workers("solve", inputs, kind, engine, output, form, servers)
-    chunks = read_chunks(inputs, kind, solve_batch(engine))
-    solved = in_order(lambda c: solve(c.grids, engine), chunks, thread_count(servers.threads))
-    texts = (answers.solved_answer(form, *pair) for pair in solved)
-    return write_answers(output, answers.SOLUTIONS.header(form), texts)
-
-
-def rate_files(
-    inputs: Sequence[str], kind: str | None, output: BinaryIO, form: Format, servers: Servers
-) -> bool:
-    """Writes the ratings, and returns True if every record was a proper puzzle."""
-    if broker_from(servers.broker):
-        return _on_workers("rate", inputs, kind, "native", output, form, servers)
-    chunks = read_chunks(inputs, kind, RATE_BATCH)
-    rated = in_order(lambda chunk: rate_grids(chunk.grids), chunks, thread_count(servers.threads))
+def answer_here(request: Request, threads: int | None) -> dict[str, int]:
+    """Writes the answers with this machine's threads, and counts the records by status."""
+    form, engine, threads = request.output.form, request.engine, thread_count(threads)
+    if request.action == "solve":
+        chunks = read_chunks(request.inputs, request.kind, solve_batch(engine))
+        solved = in_order(lambda chunk: solve(chunk.grids, engine), chunks, threads)
+        texts = (answers.solved_answer(form, *pair) for pair in solved)
+        return write_answers(request.output, request.stream, answers.SOLUTIONS, texts)
+    chunks = read_chunks(request.inputs, request.kind, RATE_BATCH)
+    rated = in_order(lambda chunk: rate_grids(chunk.grids), chunks, threads)
     texts = (answers.rated_answer(form, *pair) for pair in rated)
-    return write_answers(output, answers.RATINGS.header(form), texts)
-
-
-def _on_workers(
-    action: str,
-    inputs: Sequence[str],
-    kind: str | None,
-    engine: str,
-    output: BinaryIO,
-    form: Format,
-    servers: Servers,
-) -> bool:
-    from pipeline.press.service import Service
-
-    with closing(Service(servers.db, broker=servers.broker)) as service:
-        return service.all_were_proper(
-            service.answer(action, inputs, kind, engine, output, form).id
-        )
+    return write_answers(request.output, request.stream, answers.RATINGS, texts)

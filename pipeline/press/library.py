@@ -12,10 +12,10 @@ from pipeline.engine.identity import ID_LENGTH, puzzle_ids
 from pipeline.errors import PressError, file_errors
 from pipeline.formats.writing import Style, format_of
 from pipeline.jobs import lifecycle
-from pipeline.jobs.actions import ACTIONS
+from pipeline.jobs.actions import action_of
 from pipeline.jobs.actions.book import BOOK, BookSettings
 from pipeline.jobs.actions.generate import GENERATE
-from pipeline.jobs.actions.import_ import IMPORT, import_settings, import_without_storing
+from pipeline.jobs.actions.import_ import import_settings, import_without_storing
 from pipeline.jobs.actions.rerate import RERATE, RerateSettings
 from pipeline.jobs.backend import Backend
 from pipeline.jobs.producer import Producer, Watcher
@@ -27,10 +27,13 @@ from pipeline.model.grid import BLANK, Grids
 from pipeline.model.ranges import RangeLike
 from pipeline.model.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
 from pipeline.model.rows import as_record
-from pipeline.press import exporting
+from pipeline.press import exporting, starting
+from pipeline.press.files import Request, answer_here, names_of
 from pipeline.press.grids import one_grid
 from pipeline.stages.order import DEFAULT_BUDGET, Order
+from pipeline.storage import is_url
 from pipeline.store import Store
+from pipeline.store.job_transaction import JobRow
 from pipeline.store.queries import Selection
 
 
@@ -38,7 +41,8 @@ class Press:
     """A store of puzzles. `db` is a file path or a SQLAlchemy URL.
 
     With a Redis URL for `broker`, work goes to the workers. Without one, it runs on `threads`
-    threads. All three default as they do on the command line.
+    threads. `shared` is a folder or an S3 URL that the workers reach too. All four default as they
+    do on the command line.
     """
 
     def __init__(
@@ -47,8 +51,9 @@ class Press:
         *,
         broker: str | None = None,
         threads: int | None = None,
+        shared: str | os.PathLike[str] | None = None,
     ) -> None:
-        self._backend = Backend(db, broker, threads)
+        self._backend = Backend(db, broker, threads, shared)
 
     def __enter__(self) -> Self:
         return self
@@ -108,17 +113,45 @@ class Press:
         watch: Watcher | None = None,
     ) -> Audit:
         """Checks and rates the puzzles in some files, and stores those that are proper and new."""
-        names = [
-            os.fspath(n) for n in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
-        ]
+        names = names_of(inputs)
         settings = import_settings(names, kind, tag, published, Path(report) if report else None)
         with file_errors(report):
             if dry_run:
                 store, threads = self._backend.store_if_any(), self._backend.threads
                 return Audit(outcomes=import_without_storing(store, settings, threads), job=None)
-            started = lifecycle.start(self._backend, IMPORT, settings)
+            started = starting.start_import(self._backend, settings)
             job = Producer(self._backend, started, watch).run()
         return Audit(outcomes=job.outcomes, job=job)
+
+    def solve_files(
+        self,
+        inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        out: str | os.PathLike[str] | BinaryIO,
+        format: str | None = None,
+        engine: str = "native",
+        kind: str | None = None,
+        detach: bool = False,
+        watch: Watcher | None = None,
+    ) -> Audit:
+        """Solves the puzzles in some files, as the `solve` command does.
+
+        `out` is a file, a folder whose name is text that ends with a slash, or an open stream.
+        """
+        return self._answer(Request.of("solve", inputs, out, format, kind, engine), detach, watch)
+
+    def rate_files(
+        self,
+        inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        out: str | os.PathLike[str] | BinaryIO,
+        format: str | None = None,
+        kind: str | None = None,
+        detach: bool = False,
+        watch: Watcher | None = None,
+    ) -> Audit:
+        """Rates the puzzles in some files, as the `rate` command does. See `solve_files`."""
+        return self._answer(Request.of("rate", inputs, out, format, kind), detach, watch)
 
     def rerate(self, *, watch: Watcher | None = None) -> Job:
         """Rates again the stored puzzles that an older rater rated."""
@@ -141,7 +174,7 @@ class Press:
 
     def cancel(self, job_id: int) -> Job:
         """Stops a job and drops its unfinished work. What it has stored is kept."""
-        lifecycle.cancel(self._backend.store(), job_id)
+        lifecycle.cancel(self._backend, job_id)
         return self.job(job_id)
 
     def resume(
@@ -154,14 +187,15 @@ class Press:
     ) -> Job:
         """Goes on with a job that is paused, stalled, failed or cancelled, here or on the workers.
 
-        A solve or rate job needs an `output`: the file of its answers so far, open for appending.
+        A solve or rate job that writes to a stream needs an `output`: the file of its answers so
+        far, open for appending.
         """
-        action = ACTIONS[self.job(job_id).action]
-        if detach and not action.can_detach:
+        action = action_of(row := self._backend.store().jobs.get(job_id))
+        if detach and not action.can_detach(row):
             raise PressError(
                 f"Job {job_id} cannot be detached: the workers cannot finish it alone."
             )
-        if action.needs_output and output is None:
+        if action.needs_output(row) and output is None:
             raise PressError(
                 f"Job {job_id} writes answers: give an `output`, "
                 f"or use `sudoku-press jobs resume {job_id}`."
@@ -175,7 +209,7 @@ class Press:
                 return Producer(self._backend, job, watch, output=output).run()
         except PressError:
             # A book that fails or is stopped is reported in the job, as a generation job is.
-            if action is BOOK and (ended := self.job(job_id)).state != "running":
+            if row.action == BOOK.name and (ended := self.job(job_id)).state != "running":
                 return ended
             raise
 
@@ -246,26 +280,31 @@ class Press:
         **settings: Any,
     ) -> list[Volume]:
         """Builds a series from a TOML spec, from the same keys as keywords, or from both."""
-        from pipeline.press.books import load_spec, require_buildable
-
         made: list[Volume] = []
 
         def add(volume: Volume) -> None:
             """The job keeps absolute paths, but the caller gets `out` back as it was given."""
-            made.append(with_changes(volume, folder=str(Path(out, Path(volume.folder).name))))
+            folder = volume.folder if is_url(str(out)) else Path(out, Path(volume.folder).name)
+            made.append(with_changes(volume, folder=str(folder)))
             if on_volume:
                 on_volume(made[-1])
 
-        with file_errors(out):
-            # Whatever can be refused is refused before the database is touched.
-            require_buildable(checked := load_spec(spec, settings))
-            Path(out).mkdir(parents=True, exist_ok=True)
-        wanted = BookSettings(
-            checked.as_keys(), str(Path(out).absolute()), replace, downloadable=False
-        )
-        job = lifecycle.start(self._backend, BOOK, wanted)
+        job = self._start_book(spec, out, replace, settings, detach=False)
         Producer(self._backend, job, watch, on_volume=add).run()
         return made
+
+    def start_book(
+        self,
+        spec: str | os.PathLike[str] | None = None,
+        *,
+        out: str | os.PathLike[str],
+        replace: bool = False,
+        **settings: Any,
+    ) -> Job:
+        """Leaves to the workers what `book` would do. `out` must be in shared storage."""
+        self._require_workers_for(detach=True)
+        job = self._start_book(spec, out, replace, settings, detach=True)
+        return Producer(self._backend, job).detach()
 
     def proof(self, folder: str | os.PathLike[str]) -> list[Proof]:
         """Proofs a volume's folder, or each volume in a series' folder."""
@@ -290,6 +329,33 @@ class Press:
         """Brings the database's schema up to date."""
         with closing(Store(self._backend.location)) as store:
             store.upgrade()
+
+    def _answer(self, request: Request, detach: bool, watch: Watcher | None) -> Audit:
+        self._require_workers_for(detach)
+        with file_errors(request.output.name):
+            if not self._backend.broker:
+                return Audit(outcomes=answer_here(request, self._backend.threads), job=None)
+            started = starting.start_answering(self._backend, request, detach)
+            producer = Producer(self._backend, started, watch, output=request.stream)
+            job = producer.detach() if detach else producer.run()
+        return Audit(outcomes=job.outcomes, job=job)
+
+    def _start_book(
+        self,
+        spec: str | os.PathLike[str] | None,
+        out: str | os.PathLike[str],
+        replace: bool,
+        keys: dict[str, Any],
+        detach: bool,
+    ) -> JobRow:
+        from pipeline.press.books import load_spec, require_buildable
+
+        with file_errors(out):
+            # Whatever can be refused is refused before the database is touched.
+            require_buildable(checked := load_spec(spec, keys))
+            folder = str(out) if is_url(str(out)) else str(Path(out).absolute())
+            wanted = BookSettings(checked.as_keys(), folder, replace, downloadable=False)
+            return starting.start_book(self._backend, wanted, detach=detach)
 
     def _require_workers_for(self, detach: bool) -> None:
         if detach and not self._backend.broker:

@@ -1,16 +1,13 @@
 """The calls that only our own front ends need. They are not part of the public API."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
-from pipeline.formats.tabular import Format
-from pipeline.jobs import lifecycle
-from pipeline.jobs.actions.answer import RATE, SOLVE, AnswerSettings
-from pipeline.jobs.producer import Producer
+from pipeline.jobs.producer import Watcher
 from pipeline.model.filters import Filter
-from pipeline.model.records import Job
+from pipeline.model.records import Audit, all_sound
+from pipeline.press.files import Request
 from pipeline.press.library import Press
 from pipeline.stages.order import DEFAULT_BUDGET, implied_level, shortfall
 
@@ -18,8 +15,6 @@ if TYPE_CHECKING:
     from pipeline.press.background import BackgroundJobs
 
 __all__ = ["DEFAULT_BUDGET", "Service", "Worker", "implied_level", "shortfall"]
-
-_ANSWERING = {action.name: action for action in (SOLVE, RATE)}
 
 
 @dataclass(frozen=True)
@@ -38,30 +33,14 @@ class Service(Press):
     def threads(self) -> int:
         return self._backend.threads
 
-    def answer(
-        self,
-        action: str,
-        inputs: Sequence[str],
-        kind: str | None,
-        engine: str,
-        output: BinaryIO,
-        form: Format,
-    ) -> Job:
-        """Solves or rates the puzzles in some files as a job, and writes the answers in order."""
-        answering = _ANSWERING[action]
-        batch = answering.batch_size(engine)
-        settings = AnswerSettings.of(inputs, kind, batch, engine=engine, format=form)
-        job = lifecycle.start(self._backend, answering, settings)
-        return Producer(self._backend, job, output=output).run()
-
-    def writes_answers(self, job_id: int) -> bool:
-        """Tells whether a job's result is its output, as for solving and rating."""
-        return self._backend.store().jobs.get(job_id).action in _ANSWERING
+    def answer(self, request: Request, *, detach: bool, watch: Watcher | None) -> Audit:
+        return self._answer(request, detach, watch)
 
     def all_were_proper(self, job_id: int) -> bool:
         """Tells whether every record that a solve or rate job has answered was a proper puzzle."""
-        job = self._backend.store().jobs.get(job_id)
-        return _ANSWERING[job.action].checkpoint(job).all_proper
+        # A job that began before outcomes were counted has only this flag.
+        was_proper = self._backend.store().jobs.get(job_id).checkpoint.get("all_proper", True)
+        return bool(was_proper) and all_sound(self.job(job_id).outcomes)
 
     def background_jobs(self, books: Path) -> "BackgroundJobs":
         """Makes the database if need be. Each book that is built gets a folder within `books`."""

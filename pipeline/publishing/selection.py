@@ -2,16 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
-from itertools import count
+from typing import Protocol
 
 from pipeline.errors import ImpossibleOrder, PressError
 from pipeline.kinds import kind_of
 from pipeline.model.filters import Filter
 from pipeline.model.levels import Level
-from pipeline.model.records import Job, Puzzle
+from pipeline.model.records import Puzzle
 from pipeline.publishing.repeats import repeats_of
 from pipeline.publishing.spec import MOST_PUZZLES, BookSpec, Section
 from pipeline.stages.order import Order, implied_level
@@ -19,7 +19,19 @@ from pipeline.store import Store
 from pipeline.store.conditions import key_of
 from pipeline.store.ledger import Ledger
 
-Generate = Callable[[Order], Job]
+
+class Ended(Protocol):
+    """What must be known of a job that was ordered."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def state(self) -> str: ...
+    @property
+    def done(self) -> int: ...
+
+
+Generate = Callable[[Order], Ended]
 
 
 class _SectionLacksPuzzles(Exception):
@@ -35,6 +47,15 @@ def require_feasible(spec: BookSpec) -> None:
         _order_for(section, section.count, None)
 
 
+@dataclass(frozen=True)
+class Reservation:
+    """How far the reserving of a series has got, beyond what the ledger shows."""
+
+    shortages: int = 0  # So many have been met. The count decides the seed of the next order.
+    run_out: Sequence[int] = ()  # These sections have no more distinct puzzles.
+    section: int = 0  # The last order was for this one.
+
+
 def reserve(
     store: Store, spec: BookSpec, generate: Generate, replacing: bool, earlier_orders: int
 ) -> None:
@@ -43,44 +64,51 @@ def reserve(
     A resumed build passes the number of orders that it has already placed, so that the next order
     gets the same seed as in an uninterrupted build.
     """
+    state, order = reserve_from_stock(store, spec, Reservation(earlier_orders), replacing)
+    while order:
+        state, order = reserve_after(store, spec, state, order, generate(order))
+
+
+def reserve_from_stock(
+    store: Store, spec: BookSpec, state: Reservation, replacing: bool
+) -> tuple[Reservation, Order | None]:
+    """Reserves volumes until the stock falls short, and then gives the order that would fill it."""
     with store.catalogue.changing() as ledger:
         volumes = _volumes_to_fill(ledger, spec, replacing)
         for index, section in enumerate(spec.sections):
             if not _order_for(section, section.count, None):
                 _require_stock(ledger, index, section, len(volumes))
-    rounds, run_out = count(earlier_orders), set[int]()
-    while volumes:
+    for done, volume in enumerate(volumes):
         try:
             with store.catalogue.changing() as ledger:
-                _reserve_volume(ledger, spec, volumes[0], run_out)
-            volumes.pop(0)
+                _reserve_volume(ledger, spec, volume, state.run_out)
         except _SectionLacksPuzzles as short:
-            seed = None if spec.seed is None else _seed_from(spec.seed, volumes[0], next(rounds))
+            seed = None if spec.seed is None else _seed_from(spec.seed, volume, state.shortages)
             index, section = short.section, spec.sections[short.section]
-            wanted = short.missing + section.count * (len(volumes) - 1)
-            if missing := _generate_missing(index, section, wanted, seed, generate):
-                if not spec.repeats:
-                    raise _run_out_error(store, index, section, missing) from None
-                run_out.add(index)
+            wanted = short.missing + section.count * (len(volumes) - done - 1)
+            if not (order := _order_for(section, wanted, seed)):
+                raise ImpossibleOrder(_shortage_message(index, section, wanted)) from None
+            return replace(state, shortages=state.shortages + 1, section=index), order
+    return state, None
 
 
-def _generate_missing(
-    index: int, section: Section, wanted: int, seed: int | None, generate: Generate
-) -> int:
-    """Generates `wanted` puzzles. Returns how many are missing because the kind has no more."""
-    if not (order := _order_for(section, wanted, seed)):
-        raise ImpossibleOrder(_shortage_message(index, section, wanted)) from None
-    runs_out = kind_of(section.layout).runs_out
-    job = generate(order)
-    if job.state == "short" and runs_out and not section.symmetry:
-        wanted -= job.done
-        job = generate(replace(order, symmetry="none", levels=dict.fromkeys(order.levels, wanted)))
-    if job.state != "done" and not (job.state == "short" and runs_out):
+def reserve_after(
+    store: Store, spec: BookSpec, state: Reservation, order: Order, job: Ended
+) -> tuple[Reservation, Order | None]:
+    """Goes on once the job of the last order has ended."""
+    index, section = state.section, spec.sections[state.section]
+    missing = sum(order.levels.values()) - job.done
+    has_run_out = job.state == "short" and kind_of(section.layout).runs_out
+    if has_run_out and not section.symmetry and order.symmetry != "none":
+        return state, replace(order, symmetry="none", levels=dict.fromkeys(order.levels, missing))
+    if job.state != "done" and not has_run_out:
         cause = f" Job {job.id} ended {job.state}, and what it found is kept."
-        raise ImpossibleOrder(
-            _shortage_message(index, section, wanted - job.done) + cause
-        ) from None
-    return wanted - job.done
+        raise ImpossibleOrder(_shortage_message(index, section, missing) + cause)
+    if missing:
+        if not spec.repeats:
+            raise _run_out_error(store, index, section, missing)
+        state = replace(state, run_out=[*state.run_out, index])
+    return reserve_from_stock(store, spec, state, replacing=False)
 
 
 def _run_out_error(store: Store, index: int, section: Section, missing: int) -> ImpossibleOrder:
@@ -111,7 +139,7 @@ def _volumes_to_fill(ledger: Ledger, spec: BookSpec, replacing: bool) -> list[in
     return [volume for volume in range(1, spec.volumes + 1) if volume not in kept]
 
 
-def _reserve_volume(ledger: Ledger, spec: BookSpec, volume: int, run_out: set[int]) -> None:
+def _reserve_volume(ledger: Ledger, spec: BookSpec, volume: int, run_out: Sequence[int]) -> None:
     """Reserves a volume's puzzles. The sections in `run_out` are filled up with repeats."""
     if volume not in _volumes_to_fill(ledger, spec, replacing=False):
         return  # Another build got there first.

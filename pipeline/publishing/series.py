@@ -24,28 +24,37 @@ _DAY = 86_400
 
 def build(store: Store, spec: BookSpec, out: Path, processes: int) -> Iterator[Volume]:
     """Builds volumes that are already in the ledger, and yields each once it is written."""
-    manuscripts = (_manuscript(store, spec, volume) for volume in range(1, spec.volumes + 1))
+    manuscripts = (manuscript_of(store, spec, volume) for volume in range(1, spec.volumes + 1))
     for manuscript, manifest in _make_in_parallel(manuscripts, out, min(processes, spec.volumes)):
-        with store.catalogue.changing() as ledger:
-            pages = [(entry.page, entry.answer_page) for entry in manifest.puzzles]
-            for book in ledger.chosen(spec.title, manuscript.volume):
-                ledger.record_pages(book.id, pages)
-        yield Volume(
-            title=spec.title,
-            volume=manuscript.volume,
-            folder=str(_folder(out, manuscript)),
-            puzzles=len(manifest.puzzles),
-            pages=manifest.pages,
-            print_cost=manifest.print_cost,
-        )
+        yield record_volume(store, manifest, str(_folder(out, manuscript)))
 
 
-def _manuscript(store: Store, spec: BookSpec, volume: int) -> Manuscript:
+def record_volume(store: Store, manifest: Manifest, folder: str) -> Volume:
+    """Notes in the ledger the pages of a volume that has been written."""
+    with store.catalogue.changing() as ledger:
+        pages = [(entry.page, entry.answer_page) for entry in manifest.puzzles]
+        for book in ledger.chosen(manifest.title, manifest.volume):
+            ledger.record_pages(book.id, pages)
+    return Volume(
+        title=manifest.title,
+        volume=manifest.volume,
+        folder=folder,
+        puzzles=len(manifest.puzzles),
+        pages=manifest.pages,
+        print_cost=manifest.print_cost,
+    )
+
+
+def manuscript_of(store: Store, spec: BookSpec, volume: int) -> Manuscript:
     if not (found := store.catalogue.volume(spec.title, volume)):
         raise PressError(f"Volume {volume} was released while it was being built.")
     book, puzzles = found
     date = datetime.fromtimestamp(book.created_at // _DAY * _DAY, UTC)
     return Manuscript(spec, volume, book.numbered, date, puzzles)
+
+
+def folder_name(volume: int) -> str:
+    return f"volume-{volume:02}"
 
 
 def _make_in_parallel(
@@ -62,7 +71,7 @@ def _make(out: Path, manuscript: Manuscript) -> Manifest:
 
 
 def _folder(out: Path, manuscript: Manuscript) -> Path:
-    return out / f"volume-{manuscript.volume:02}"
+    return out / folder_name(manuscript.volume)
 
 
 def _exit_with_parent() -> None:

@@ -1,7 +1,7 @@
 """Loads a book's fonts, checks that they have the glyphs it needs, and measures and wraps text."""
 
 import unicodedata
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from font_source_sans_pro import font_files_ttf
@@ -111,7 +111,7 @@ class Typography:
                 )
 
 
-@cache
+@lru_cache(16)
 def _advances(file: Path) -> dict[str, float]:
     try:
         with TTFont(file, lazy=True, fontNumber=0) as font:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pipeline.errors import FailedProof, PressError
 from pipeline.figures.elements import INCH
-from pipeline.formats.files import written_whole
 from pipeline.model.records import values_of
 from pipeline.publishing import manifest as manifests
 from pipeline.publishing.covers import Cover, spine_width
@@ -21,6 +20,7 @@ from pipeline.publishing.pdf import Sheet, draw
 from pipeline.publishing.proof.checks import faults_of
 from pipeline.publishing.screen import for_screen
 from pipeline.publishing.spec import FILE_KEYS
+from pipeline.storage.files import written_whole
 
 
 def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:

@@ -1,5 +1,7 @@
 """The solve stage finds each puzzle's solution and proves that there is no other."""
 
+from collections import Counter
+
 from pipeline.engine import kernel
 from pipeline.engine.solvers import SOLVERS, Solver
 from pipeline.engine.solvers.budget import GaveUp
@@ -12,6 +14,7 @@ from pipeline.model.rules import find_clashes
 ENGINES = ["native", *SOLVERS]
 
 _STATUS_WORDS = {status.value: status for status in Status}
+_FAILURES = [s.value for s in (Status.INVALID, Status.UNSOLVABLE, Status.MULTIPLE, Status.GAVE_UP)]
 
 
 def solve(puzzles: Grids, engine: str = "native") -> bytes:
@@ -28,6 +31,15 @@ def outcomes(lines: bytes) -> list[tuple[Status, str | None]]:
         (_STATUS_WORDS[line], None) if line in _STATUS_WORDS else (Status.UNIQUE, line)
         for line in lines.decode().splitlines()
     ]
+
+
+def count_outcomes(grids: Grids, lines: bytes) -> Counter[str]:
+    """Counts by status the lines that `solve` wrote for the grids, without taking them apart."""
+    counts = Counter[str]()
+    if len(lines) != len(grids.data) + len(grids):  # A status is shorter than any solution.
+        counts.update({word: lines.count(word.encode()) for word in _FAILURES})
+    counts[Status.UNIQUE.value] = len(grids) - counts.total()
+    return +counts
 
 
 def solutions(grids: Grids, lines: bytes) -> list[Solution]:

@@ -39,7 +39,7 @@ class BatchState(StrEnum):
     READY = "ready"
     QUEUED = "queued"
     RUNNING = "running"
-    ANSWERED = "answered"  # Its payload is a result, which waits for the producer.
+    ANSWERED = "answered"  # Its payload is a result, which waits to be collected in order.
     FAILED = "failed"
 
 
@@ -49,6 +49,12 @@ class Message(NamedTuple):
     stage: str
     job_id: int
     number: int
+
+
+class Answered(NamedTuple):
+    number: int
+    notes: Notes
+    payload: bytes
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,25 @@ class Batches:
         query = select(batches.c.state, answer).where(self._of_job, batches.c.number == number)
         state, payload = self._connection.execute(query).first() or (None, None)
         return state, payload or b""
+
+    def answered_in_order(self, most: int) -> list[Answered]:
+        """Gives the oldest batches, up to the first that has no answer yet."""
+        waiting = select(func.min(batches.c.number)).where(
+            self._of_job, batches.c.state != BatchState.ANSWERED
+        )
+        end = func.coalesce(waiting.correlate(None).scalar_subquery(), batches.c.number + 1)
+        query = select(batches.c.number, batches.c.notes, batches.c.payload)
+        query = query.where(self._of_job, batches.c.number < end).order_by(batches.c.number)
+        return [Answered(*row) for row in self._connection.execute(query.limit(most))]
+
+    def merge(self, numbers: list[int], notes: Notes) -> None:
+        """Turns some answered batches into one that is ready, and has the first one's number."""
+        fresh = {"state": BatchState.READY, "attempts": 0, "notes": notes, "payload": b""}
+        self._change(batches.c.number == numbers[0], **fresh)
+        if rest := numbers[1:]:
+            self._connection.execute(
+                delete(batches).where(self._of_job, batches.c.number.in_(rest))
+            )
 
     def lease_due(self) -> list[Message]:
         """Leases the batches that need a message, and sets aside those that keep failing.
@@ -155,11 +180,15 @@ class Batches:
         self._change(_held(batch), stage=stage, notes=notes, payload=payload, **fresh)
 
     def answer(self, batch: Batch, payload: bytes) -> None:
-        """Leaves a result in the batch's row for the producer to collect."""
+        """Leaves a result in the batch's row, to be collected in order."""
         self._change(_held(batch), state=BatchState.ANSWERED, payload=payload, error=None)
 
     def retry(self, batch: Batch, error: str) -> None:
         self._change(_held(batch), state=BatchState.READY, error=error)
+
+    def put_back(self, batch: Batch) -> None:
+        """Makes a batch ready again, and does not count the attempt against it."""
+        self._change(_held(batch), state=BatchState.READY, attempts=batches.c.attempts - 1)
 
     def delete(self, number: int) -> bool:
         """Drops a batch whose work is stored or delivered. Returns False if it was gone already."""

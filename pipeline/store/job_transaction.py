@@ -1,7 +1,7 @@
 """One job's row and quotas, and all that can be changed in one transaction together with them."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any
 
@@ -103,6 +103,7 @@ class JobTransaction:
         self.id, self._connection = job_id, connection
         self.batches = Batches(connection, job_id)
         self._row: JobRow | None = None
+        self._worker_slots: int | None = None
 
     def lock(self) -> JobRow:
         """Locks the job if that has not been done yet, and returns its row as it now stands."""
@@ -110,8 +111,11 @@ class JobTransaction:
         return self._row
 
     def change(self, **values: object) -> None:
+        """Only what has changed is read back if the row is at hand, since settings may be long."""
+        wanted = [c for c in JOB_COLUMNS if self._row is None or c.name in {"id", *values}]
         change = update(jobs).where(jobs.c.id == self.id).values(**values)
-        self._row = JobRow(*self._connection.execute(change.returning(*JOB_COLUMNS)).one())
+        found = self._connection.execute(change.returning(*wanted)).one()._asdict()
+        self._row = replace(self._row, **found) if self._row else JobRow(**found)
 
     def save_checkpoint(self, checkpoint: Any) -> None:
         self.change(checkpoint=asdict(checkpoint))
@@ -155,13 +159,18 @@ class JobTransaction:
         return self._connection.execute(query).scalar_one()
 
     def count_worker_slots(self) -> int:
-        return sum(worker.slots for worker in workers.alive(self._connection))
+        if self._worker_slots is None:
+            self._worker_slots = sum(worker.slots for worker in workers.alive(self._connection))
+        return self._worker_slots
 
     def add_puzzles(
-        self, rows: Sequence[Row], source: str | None = None, tag: str | None = None
+        self, rows: Sequence[Row], sources: Mapping[str, str] | None = None, tag: str | None = None
     ) -> set[str]:
-        """Stores the puzzles that are new as this job's, and returns their ids."""
-        return puzzles.add(self._connection, rows, self.id, source, tag)
+        """Stores the puzzles that are new as this job's, and returns their ids.
+
+        `sources` gives the file that each came from, by its id.
+        """
+        return puzzles.add(self._connection, rows, self.id, sources, tag)
 
     def count_stale_ratings(self) -> int:
         return ratings.count_stale(self._connection)

@@ -1,6 +1,6 @@
 """Adds puzzles. The unique index on `id` is what refuses a duplicate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 
 from sqlalchemy import Connection, text
@@ -25,7 +25,7 @@ def add(
     connection: Connection,
     found: Sequence[Row],
     job_id: int,
-    source: str | None = None,
+    sources: Mapping[str, str] | None = None,
     tag: str | None = None,
 ) -> set[str]:
     """Stores the rows whose ids are new, and returns those ids.
@@ -36,8 +36,10 @@ def add(
         return set()
     rows = sorted(found, key=itemgetter(0))
     columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
-    alike = {"rater_version": RATER_VERSION, "job_id": job_id, "source": source, "tag": tag}
+    alike = {"rater_version": RATER_VERSION, "job_id": job_id, "tag": tag}
     columns |= {name: (value,) * len(rows) for name, value in alike.items()}
+    if sources:
+        columns["source"] = tuple(sources[key] for key in columns["id"])
     # A null is the slowest value to send, so a column that has nothing else is left out.
     columns = {name: values for name, values in columns.items() if values.count(None) < len(rows)}
     names = ", ".join(columns)

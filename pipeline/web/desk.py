@@ -39,9 +39,14 @@ class Checked(Rating):
 
 class Desk:
     def __init__(
-        self, db: str | None, broker: str | None, threads: int | None, books: Path
+        self,
+        db: str | None,
+        broker: str | None,
+        threads: int | None,
+        books: Path,
+        shared: str | None = None,
     ) -> None:
-        self.press = Service(db, broker=broker, threads=threads)
+        self.press = Service(db, broker=broker, threads=threads, shared=shared)
         self.jobs = self.press.background_jobs(books)
 
     def close(self) -> None:

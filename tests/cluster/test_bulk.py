@@ -101,3 +101,14 @@ def test_resuming_on_another_input_is_refused(cluster, puzzles, run):
     assert batch_count() > 0
     run("jobs", "cancel", 1)
     assert batch_count() == 0
+
+
+def test_without_shared_storage_out_works_and_easy_work_gets_a_hint(cluster, puzzles, run):
+    cluster.start_worker()
+    expected = run("solve", "in.txt", *LOCALLY, code=1).stdout
+    result = run("solve", "in.txt", "--out", "out/", "--threads", "64", code=1)
+    assert "quicker to run this locally" in result.stderr
+    assert Path("out/part-000000.txt").read_text() == expected
+    assert not list(Path().glob(".*"))
+    slow = run("solve", puzzles[0], "--engine", "propagation")
+    assert "locally" not in slow.stderr

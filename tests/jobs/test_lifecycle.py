@@ -8,11 +8,14 @@ from pathlib import Path
 import pytest
 
 from pipeline import Filter, JobStopped, NotFound, Press, PressError
-from pipeline.formats.tabular import Format
+from pipeline.formats.delivery import Delivery
 from pipeline.jobs import lifecycle
-from pipeline.jobs.actions import answer, generate, import_, rerate
+from pipeline.jobs.actions import answer, generate, import_, rerate, verdicts
+from pipeline.jobs.producer import Producer
 from pipeline.jobs.scheduling import advance
+from pipeline.press.files import Request
 from pipeline.press.service import Service
+from pipeline.press.starting import start_answering
 from tests.support.gates import SqliteGate, half_done
 from tests.support.puzzles import AMBIGUOUS, dug
 from tests.support.servers import PROGRAM
@@ -93,30 +96,37 @@ def test_rerating_misses_no_puzzle(press, db, verb, monkeypatch):
 
 
 @stopping
-@pytest.mark.parametrize("step", ["_judge", "_with_new"], ids=["before storing", "after storing"])
+@pytest.mark.parametrize("step", ["judge", "warn_of"], ids=["before storing", "after storing"])
 def test_an_import_gives_the_report_of_a_quiet_run(
     press, db, verb, step, small_batches, monkeypatch
 ):
     with Press("quiet.db") as quiet:
         outcomes = quiet.import_puzzles(["in.txt"], report="quiet.csv", published="Old").outcomes
-    stop_after(monkeypatch, import_, step, Stopper(db, verb, at=2))
+    stop_after(monkeypatch, verdicts if step == "judge" else import_, step, Stopper(db, verb, at=2))
     with pytest.raises(JobStopped, match=f"Job 1 was {STATES[verb]}"):
         press.import_puzzles(["in.txt"], report="report.csv", published="Old")
-    assert press.count() == {"_judge": 5, "_with_new": 8}[step]
+    assert press.count() == {"judge": 5, "warn_of": 8}[step]
     resumed = press.resume(1)
     assert (resumed.state, resumed.done, resumed.outcomes) == ("done", 32, outcomes)
     assert Path("report.csv").read_text() == Path("quiet.csv").read_text()
     assert [book.puzzles for book in press.books()] == [30]
 
 
+def answer_as_job(press, action, out):
+    """Only a broker makes a job of this, so the front door is passed by."""
+    request = Request.of(action, "in.txt", out, "csv", None)
+    job = start_answering(press._backend, request, detach=False)
+    Producer(press._backend, job, output=request.stream).run()
+
+
 @stopping
 @pytest.mark.parametrize("action", ["solve", "rate"])
 def test_answers_are_neither_lost_nor_doubled(press, db, verb, action, small_batches, monkeypatch):
     quiet = BytesIO()
-    press.answer(action, ["in.txt"], None, "native", quiet, Format.CSV)
-    stop_after(monkeypatch, answer.AnswerWriter, "write", Stopper(db, verb, job=2, at=3))
+    answer_as_job(press, action, quiet)
+    stop_after(monkeypatch, Delivery, "write", Stopper(db, verb, job=2, at=3))
     with Path("out.csv").open("wb") as output, pytest.raises(JobStopped):
-        press.answer(action, ["in.txt"], None, "native", output, Format.CSV)
+        answer_as_job(press, action, output)
     assert press.job(2).done == 10
     with pytest.raises(PressError, match="give an `output`"):
         press.resume(2)
@@ -129,7 +139,7 @@ def test_answers_are_neither_lost_nor_doubled(press, db, verb, action, small_bat
 def test_a_job_that_was_cancelled_after_reading_all_its_input_is_not_taken_for_done(
     press, db, small_batches, monkeypatch
 ):
-    stop_after(monkeypatch, import_, "_judge", Stopper(db, "cancel", at=7))
+    stop_after(monkeypatch, verdicts, "judge", Stopper(db, "cancel", at=7))
     with pytest.raises(JobStopped):
         press.import_puzzles(["in.txt"])
     assert (press.job(1).done, press.job(1).total) == (30, 32)

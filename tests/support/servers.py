@@ -1,4 +1,4 @@
-"""Throwaway Redis and PostgreSQL servers, and workers, on loopback."""
+"""Throwaway Redis, PostgreSQL and S3 servers, and workers, on loopback."""
 
 import json
 import os
@@ -10,18 +10,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
 import psycopg
 import redis
+from s3fs import S3FileSystem
 
 Value = TypeVar("Value")
 
 PROGRAM = str(Path(sys.executable).with_name("sudoku-press"))
 HOW_TO_INSTALL = "`apt-get install redis-server postgresql docker-compose chromium` or the like"
+HOW_TO_INSTALL_S3 = "`micromamba install -c conda-forge seaweedfs`, and put `weed` on the PATH"
 
 
 def wait_for(look: Callable[[], Value | None], what: str, seconds: float = 60) -> Value:
@@ -45,9 +47,15 @@ def has_ended(pid: int) -> bool:
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    return free_ports(1)[0]
+
+
+def free_ports(number: int) -> list[int]:
+    with ExitStack() as stack:
+        probes = [stack.enter_context(socket.socket()) for _ in range(number)]
+        for probe in probes:
+            probe.bind(("127.0.0.1", 0))
+        return [int(probe.getsockname()[1]) for probe in probes]
 
 
 def postgres_programs() -> Path | None:
@@ -112,6 +120,85 @@ class Postgres:
     def _run(self, program: str, *arguments: str) -> None:
         command = [f"{postgres_programs()}/{program}", "-D", str(self.folder / "data"), *arguments]
         subprocess.run(command, user=self._user, cwd="/", check=True, capture_output=True)
+
+
+class S3:
+    """SeaweedFS, with one bucket. What it holds outlasts a restart."""
+
+    KEY, SECRET, BUCKET = "PRESSTESTKEY", "press-test-secret-4f1c", "press"
+
+    def __init__(self) -> None:
+        self.folder, self._numbers = Path(tempfile.mkdtemp(prefix="press-s3-")), count()
+        services = ("master", "volume", "filer", "s3")
+        names = [f"{service}.port{suffix}" for service in services for suffix in ("", ".grpc")]
+        self._ports = dict(zip(names, free_ports(len(names)), strict=True))
+        self.url = f"http://127.0.0.1:{self._ports['s3.port']}"
+        self.environment = {
+            "AWS_ENDPOINT_URL": self.url,
+            "AWS_ACCESS_KEY_ID": self.KEY,
+            "AWS_SECRET_ACCESS_KEY": self.SECRET,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        keys = [{"accessKey": self.KEY, "secretKey": self.SECRET}]
+        user = {"name": "press", "credentials": keys, "actions": ["Admin", "Read", "Write", "List"]}
+        (self.folder / "users.json").write_text(json.dumps({"identities": [user]}))
+        self.files = S3FileSystem(
+            key=self.KEY,
+            secret=self.SECRET,
+            endpoint_url=self.url,
+            skip_instance_cache=True,
+            use_listings_cache=False,
+            config_kwargs={"retries": {"max_attempts": 0}},
+        )
+        self.start()
+
+    def start(self) -> None:
+        options = self._ports | {
+            "ip": "127.0.0.1",
+            "ip.bind": "127.0.0.1",
+            "dir": self.folder,
+            "s3.config": self.folder / "users.json",
+            "s3.port.iceberg": 0,
+            "s3.localSocket": self.folder / "s3.sock",
+            "filer.localSocket": self.folder / "filer.sock",
+            "master.volumeSizeLimitMB": 1024,
+            "master.electionTimeout": "500ms",
+            "master.telemetry": "false",
+            "volume.max": 16,
+        }
+        command = [
+            "weed",
+            "server",
+            "-s3",
+            *(f"-{name}={value}" for name, value in options.items()),
+        ]
+        with (self.folder / "log").open("ab") as log:
+            # If it made several volumes at once, it would wait 15 s for other servers to join.
+            one_volume = os.environ | {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
+            self.process = subprocess.Popen(
+                command, cwd=self.folder, env=one_volume, stdout=log, stderr=log
+            )
+        wait_for(self._takes_a_file, "the S3 server")
+
+    def crash(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self) -> None:
+        self.crash()
+        shutil.rmtree(self.folder)
+
+    def new_root(self) -> str:
+        return f"s3://{self.BUCKET}/root{next(self._numbers)}"
+
+    def _takes_a_file(self) -> bool:
+        with suppress(Exception):
+            socket.create_connection(("127.0.0.1", self._ports["s3.port"])).close()
+            self.files.makedirs(self.BUCKET, exist_ok=True)
+            self.files.pipe_file(f"{self.BUCKET}/ready", bytes(100_000))
+            return True
+        return False
 
 
 class Worker:

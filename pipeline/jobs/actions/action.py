@@ -8,12 +8,14 @@ so a field may be added only with a default, and changed only by a migration.
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from pipeline.model.records import Volume
 from pipeline.store import Store
 from pipeline.store.batches import Batch, Notes
 from pipeline.store.job_transaction import JobRow, JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
+    from pipeline.storage.base import Storage
 
 Settings = TypeVar("Settings")
 Checkpoint = TypeVar("Checkpoint")
@@ -24,20 +26,31 @@ Commit = Callable[[JobTransaction], None]
 Stage = Callable[[Store, Batch], Commit]
 
 
+class Superseded(Exception):
+    """A commit raises this to undo itself, if its job has dropped the batch since the claim."""
+
+
 class Action(Generic[Settings, Checkpoint]):
     name: str
     settings_type: type[Settings]
     checkpoint_type: type[Checkpoint]
-    # The stages are listed by queue, in order. An action with none never goes to the workers.
+    # The stages are listed by queue, in order.
     stages: Mapping[str, Stage] = {}
-    can_detach = False  # It is true if the workers can finish a job with no producer.
-    needs_output = False  # It is true if the producer must be given a file for the answers.
+    stops_at_failure = False  # It is true if the work is useless beyond a batch that is set aside.
+
+    @property
+    def queues(self) -> list[str]:
+        """An action that has no queues never goes to the workers."""
+        return list(self.stages)
 
     def settings(self, job: JobRow | Batch) -> Settings:
         return self.settings_type(**job.settings)
 
     def checkpoint(self, job: JobRow) -> Checkpoint:
         return self.checkpoint_type(**job.checkpoint)
+
+    def before_start(self, store: Store, shared: "Storage | None", settings: Settings) -> None:
+        """Does any slow setting up that must be over before a worker sees the job."""
 
     def begin(self, job: JobTransaction, settings: Settings) -> None:
         """Sets a new job up, in the transaction that adds it."""
@@ -46,6 +59,10 @@ class Action(Generic[Settings, Checkpoint]):
         """Adds up to so many batches and returns how many. Any process may call this."""
         return 0
 
+    def work(self, store: Store, shared: "Storage | None", batch: Batch) -> Commit:
+        """Does the slow work on a batch. `shared` is this machine's way to the shared storage."""
+        return self.stages[batch.stage](store, batch)
+
     def is_planned(self, job: JobRow) -> bool:
         """Tells whether the job is over once `plan` adds nothing and no batch is left."""
         return True
@@ -53,13 +70,31 @@ class Action(Generic[Settings, Checkpoint]):
     def note_dropped(self, job: JobTransaction, dropped: list[Notes]) -> None:
         """Notes what a cancelled job's batches were, so that it can make them again."""
 
+    def tidy(self, store: Store, shared: "Storage | None", job_id: int) -> None:
+        """Removes the files that a job has no more use for. Any process may call this."""
+
+    def prepare(self, producer: "Producer") -> None:
+        """Does what the producer must do before it either runs a job or detaches."""
+
     def run(self, producer: "Producer") -> None:
         """Does the producer's part, and returns when the job has ended."""
         producer.wait_for_end()
 
+    def can_detach(self, job: JobRow) -> bool:
+        """Tells whether the workers can finish the job with no producer."""
+        return False
+
+    def needs_output(self, job: JobRow) -> bool:
+        """Tells whether the producer must be given a stream for the answers."""
+        return False
+
     def can_run_unattended(self, job: JobRow) -> bool:
         """Tells whether a process with no standard input or output can run the job."""
-        return not self.needs_output
+        return not self.needs_output(job)
+
+    def volumes(self, job: JobRow) -> list[Volume]:
+        """Lists the volumes that the job has written and proofed."""
+        return []
 
     def details(self, job: JobRow) -> dict[str, Any]:
         """Gives the fields of the `Job` record that are particular to this action."""

@@ -4,6 +4,8 @@ The grids travel in a batch's row and the answer comes back in it, so workers ne
 """
 
 import logging
+import time
+from collections import Counter
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -12,11 +14,14 @@ from pipeline.formats.answers import (
     RATINGS,
     SOLUTIONS,
     Answer,
-    AnswerWriter,
     rated_answer,
     solved_answer,
+    warn_of,
 )
+from pipeline.formats.delivery import Delivery
 from pipeline.formats.entries import Chunk
+from pipeline.formats.outputs import Output
+from pipeline.formats.resumable import OutputPosition
 from pipeline.formats.tabular import Format, View
 from pipeline.jobs.actions.action import Commit
 from pipeline.jobs.actions.streaming import (
@@ -27,18 +32,21 @@ from pipeline.jobs.actions.streaming import (
     InputStream,
 )
 from pipeline.jobs.payloads import decode, encode, grids_from
-from pipeline.model.grid import Status
+from pipeline.model.grid import Grids, Status
 from pipeline.model.levels import Level
-from pipeline.model.records import Rating, field_names
+from pipeline.model.records import Rating, all_sound, field_names
 from pipeline.stages.rate import rate_grids
 from pipeline.stages.solve import solve
 from pipeline.store import Store
 from pipeline.store.batches import Batch
+from pipeline.store.job_transaction import JobRow
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
 
 _RATING_FIELDS = field_names(Rating)
+_SAMPLE = 200
+_SENDING_SECONDS = 4e-6  # It takes about so long to pass a grid through SQL and back.
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +55,11 @@ log = logging.getLogger(__name__)
 class AnswerSettings(InputSettings):
     format: str
     engine: str = "native"  # Only solving has a choice.
+    out: str | None = None  # The answers go to this file or folder, or else to a stream.
+
+    @property
+    def output(self) -> Output:
+        return Output(self.out, Format(self.format))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +87,6 @@ def _rating_from(values: list[Any]) -> Rating:
 
 class AnswerAction(InputAction[AnswerSettings, AnswerCheckpoint]):
     settings_type, checkpoint_type = AnswerSettings, AnswerCheckpoint
-    needs_output = True
     view: View[Any]
 
     def batch_size(self, engine: str) -> int:
@@ -85,26 +97,47 @@ class AnswerAction(InputAction[AnswerSettings, AnswerCheckpoint]):
         """Turns what a worker left in a batch into the text that the user gets."""
         raise NotImplementedError
 
+    def needs_output(self, job: JobRow) -> bool:
+        return self.settings(job).out is None
+
     def run(self, producer: "Producer") -> None:
-        assert producer.output
-        form, saved = Format(self.settings(producer.job).format), self.checkpoint(producer.job)
-        header = b"" if saved.delivered else self.view.header(form)
-        writer = AnswerWriter(producer.output, header, saved.output)
-        writer.all_proper = saved.all_proper
-        if producer.job.done:
-            log.warning(
-                "Job %s goes on after record %s.", producer.job.id, f"{producer.job.done:,}"
-            )
-        if saved.output is None:
-            # If the job dies while it writes its first answer, it must know where that began.
-            start = replace(saved, output=writer.output.position)
-            producer.change(lambda job: job.save_checkpoint(start))
+        settings, saved = self.settings(producer.job), self.checkpoint(producer.job)
+        outcomes = Counter(saved.outcomes)
 
         def deliver(chunk: Chunk, payload: bytes) -> dict[str, Any]:
-            writer.write(self.answer(form, chunk, payload))
-            return {"output": writer.output.position, "all_proper": writer.all_proper}
+            answer = self.answer(settings.output.form, chunk, payload)
+            warn_of(chunk.problems())
+            delivery.write(answer.text)
+            outcomes.update(answer.outcomes)
+            all_proper = saved.all_proper and all_sound(outcomes)
+            return {
+                "output": delivery.position,
+                "outcomes": dict(outcomes),
+                "all_proper": all_proper,
+            }
 
-        InputStream(self, producer).run(deliver)
+        done, is_new = producer.job.done, not saved.delivered
+        with self.delivery(producer, settings, saved.output, done, needs_header=is_new) as delivery:
+            if saved.output is None:
+                # If the job dies while it writes its first answer, it must know where that began.
+                start = replace(saved, output=delivery.position)
+                producer.change(lambda job: job.save_checkpoint(start))
+            InputStream(self, producer).run(deliver, delivery)
+
+    def delivery(
+        self,
+        producer: "Producer",
+        settings: AnswerSettings,
+        saved: OutputPosition | None,
+        done: int,
+        *,
+        needs_header: bool,
+    ) -> Delivery:
+        """Opens the output of a job that has delivered so many records."""
+        if done:
+            log.warning("Job %s goes on after record %s.", producer.job.id, f"{done:,}")
+        output, spool = settings.output, settings.spool
+        return Delivery(output, self.view, producer.output, spool, saved, needs_header=needs_header)
 
 
 class Solve(AnswerAction):
@@ -116,6 +149,22 @@ class Solve(AnswerAction):
 
     def answer(self, form: Format, chunk: Chunk, payload: bytes) -> Answer:
         return solved_answer(form, chunk, payload)
+
+    def advise(self, producer: "Producer", first: Chunk) -> None:
+        """Times a few grids here, to see if they are solved sooner than they could be sent."""
+        grids = first.grids
+        sample = Grids(grids.layout, grids.data[: _SAMPLE * grids.layout.cell_count])
+        if self.settings(producer.job).engine != "native" or grids.layout.size > 9 or not sample:
+            return
+        solve(Grids(sample.layout, sample[0].encode()))  # The first call sets the solver up.
+        started = time.thread_time()
+        solve(sample)
+        each = (time.thread_time() - started) / len(sample)
+        if each / producer.backend.threads < _SENDING_SECONDS:
+            log.warning(
+                "These puzzles take longer to send than to solve, so it is quicker to run this "
+                "locally, with --broker ''. Workers are quicker only with --shared storage."
+            )
 
 
 class Rate(AnswerAction):

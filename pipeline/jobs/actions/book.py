@@ -1,7 +1,8 @@
 """The book action reserves the puzzles of a series, and then typesets and proofs its volumes.
 
-It has no batches, because the ledger and the volumes' own files already make a build safe to run
-again. What the stock lacks is ordered as generation jobs, which are the book's children.
+Without shared storage it has no batches, because the ledger and the volumes' own files already make
+a build safe to run again. What the stock lacks is ordered as generation jobs, which are the book's
+children.
 """
 
 from dataclasses import dataclass, field
@@ -39,6 +40,9 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
 
     def checkpoint(self, job: JobRow) -> BookCheckpoint:
         return BookCheckpoint([Volume(**volume) for volume in job.checkpoint.get("volumes", [])])
+
+    def volumes(self, job: JobRow) -> list[Volume]:
+        return self.checkpoint(job).volumes
 
     def begin(self, job: JobTransaction, settings: BookSettings) -> None:
         job.change(total=settings.spec.get("volumes", 1))

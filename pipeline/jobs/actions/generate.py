@@ -158,7 +158,9 @@ class Generate(Action[Order, GenerateCheckpoint]):
     name = "generate"
     settings_type, checkpoint_type = Order, GenerateCheckpoint
     stages = MappingProxyType({"generate": run_generate, "check": run_check, "rate": run_rate})
-    can_detach = True
+
+    def can_detach(self, job: JobRow) -> bool:
+        return True
 
     def checkpoint(self, job: JobRow) -> GenerateCheckpoint:
         return GenerateCheckpoint([Share(**share) for share in job.checkpoint.get("dropped", [])])

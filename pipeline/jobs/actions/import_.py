@@ -4,20 +4,23 @@ Workers check and rate. The producer stores, in input order, so that timing neve
 two copies counts as the duplicate.
 """
 
-import logging
 import os.path
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import PressError
+from pipeline.formats.answers import warn_of
+from pipeline.formats.delivery import Delivery, spool_for
 from pipeline.formats.entries import Chunk
-from pipeline.formats.resumable import ResumableOutput
-from pipeline.formats.tabular import Format, View
+from pipeline.formats.outputs import Output
+from pipeline.formats.resumable import OutputPosition
+from pipeline.formats.tabular import Format, View, parquet_writing
+from pipeline.jobs.actions import verdicts
 from pipeline.jobs.actions.action import Commit
 from pipeline.jobs.actions.streaming import (
     RATE_BATCH,
@@ -26,25 +29,23 @@ from pipeline.jobs.actions.streaming import (
     InputSettings,
     InputStream,
 )
+from pipeline.jobs.actions.verdicts import Checked, Judged, Stored
 from pipeline.jobs.payloads import decode, encode, grids_from
 from pipeline.jobs.retry import with_retries
 from pipeline.kinds import kind_named
-from pipeline.model.records import Verdict, field_names
-from pipeline.model.rows import Row, as_row
-from pipeline.model.rules import find_clashes
+from pipeline.model.records import Verdict, field_types
 from pipeline.parallel import in_order
 from pipeline.stages.check import Proper, check
-from pipeline.stages.rate import rate
 from pipeline.store import Store
 from pipeline.store.batches import Batch
-from pipeline.store.job_transaction import JobRow, JobTransaction
+from pipeline.store.job_transaction import JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
 
-_REPORT: View[Verdict] = View(field_names(Verdict), {})
+REPORT: View[Verdict] = View(field_types(Verdict), {})
 
-log = logging.getLogger(__name__)
+_REPORT_FORMATS = {".jsonl": Format.JSONL, ".parquet": Format.PARQUET}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,19 +55,17 @@ class ImportSettings(InputSettings):
     report: str | None
     issue: int | None = None  # This is the id of the publication that they enter.
 
+    @property
+    def output(self) -> Output:
+        """Describes the report. One of text is appended to, so that it can be watched."""
+        form = _REPORT_FORMATS.get(Path(self.report or "").suffix.lower(), Format.CSV)
+        return Output(self.report if form is Format.PARQUET else None, form)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ImportCheckpoint(InputCheckpoint):
-    outcomes: dict[str, int] = field(default_factory=dict)
     # These puzzles are stored, but the report does not have them yet.
     new_ids: list[str] = field(default_factory=list)
-
-
-class Checked(NamedTuple):
-    """A proper puzzle of the input. It has no row if it was already in the store."""
-
-    proper: Proper
-    row: Row | None
 
 
 def import_settings(
@@ -83,10 +82,39 @@ def import_settings(
     if (
         report
         and report.exists()
-        and any(os.path.lexists(n) and report.samefile(n) for n in inputs)
+        and any(os.path.lexists(n) and report.samefile(n) for n in settings.inputs)
     ):
         raise PressError(f"{report}: the report would overwrite an input.")
-    return settings
+    if settings.output.form is Format.PARQUET:
+        parquet_writing()
+    return replace(settings, spool=spool_for(settings.output))
+
+
+def begin_import(job: JobTransaction, settings: ImportSettings) -> OutputPosition | None:
+    """Makes any publication that the puzzles will enter, and starts any report."""
+    if settings.published:
+        ledger = job.ledger()
+        ledger.publish(issue := ledger.next_issue(settings.published))
+        job.change(settings=asdict(replace(settings, issue=issue)))
+    with open_report(settings, None) as report:
+        return report.position if report else None
+
+
+@contextmanager
+def open_report(
+    settings: ImportSettings, saved: OutputPosition | None
+) -> Iterator[Delivery | None]:
+    """Starts a report afresh or, given its position, goes on with it."""
+    if not settings.report:
+        yield None
+    elif settings.spool:
+        with Delivery(settings.output, REPORT, None, settings.spool, saved) as report:
+            yield report
+    else:
+        with Path(settings.report).open("ab" if saved else "wb") as file:
+            report = Delivery(settings.output, REPORT, file, None, saved, needs_header=not saved)
+            report.write(b"")
+            yield report
 
 
 def run_check(store: Store, batch: Batch) -> Commit:
@@ -96,15 +124,7 @@ def run_check(store: Store, batch: Batch) -> Commit:
 
 def run_rate(store: Store, batch: Batch) -> Commit:
     results = [item if isinstance(item, str) else Proper(*item) for item in decode(batch.payload)]
-    passed = [result for result in results if isinstance(result, Proper)]
-    known = store.stock.known_ids(proper.id for proper in passed)
-    fresh = [proper for proper in passed if proper.id not in known]
-    rows = map(as_row, rate(kind_named(batch.notes["kind"]), fresh))
-    answer = [
-        item if isinstance(item, str) else Checked(item, None if item.id in known else next(rows))
-        for item in results
-    ]
-    payload = encode(answer)
+    payload = encode(verdicts.rate_unknown(store, kind_named(batch.notes["kind"]), results))
     return lambda job: job.batches.answer(batch, payload)
 
 
@@ -114,52 +134,31 @@ class Import(InputAction[ImportSettings, ImportCheckpoint]):
     stages = MappingProxyType({"check": run_check, "rate": run_rate})
 
     def begin(self, job: JobTransaction, settings: ImportSettings) -> None:
-        if settings.published:
-            ledger = job.ledger()
-            settings = replace(settings, issue=(issue := ledger.next_issue(settings.published)))
-            ledger.publish(issue)
-            job.change(settings=asdict(settings))
-        with _report(settings.report, None) as report:
-            job.save_checkpoint(ImportCheckpoint(**report.progress()))
+        job.save_checkpoint(ImportCheckpoint(output=begin_import(job, settings)))
 
     def run(self, producer: "Producer") -> None:
-        with _report(self.settings(producer.job).report, self.checkpoint(producer.job)) as report:
+        settings, saved = self.settings(producer.job), self.checkpoint(producer.job)
+        outcomes = Counter(saved.outcomes)
 
-            def deliver(chunk: Chunk, payload: bytes) -> dict[str, Any]:
-                results = [
-                    item if isinstance(item, str) else Checked(Proper(*item[0]), item[1])
-                    for item in decode(payload)
-                ]
-                judged = list(_judge(chunk, results))
-                report.add(chunk, with_retries(lambda: self._store(producer, chunk, judged)))
-                return report.progress() | {"new_ids": []}
+        def deliver(chunk: Chunk, payload: bytes) -> dict[str, Any]:
+            judged = list(verdicts.judge(chunk, verdicts.checked_from(decode(payload))))
+            stored = with_retries(lambda: self._store(producer, settings, judged))
+            outcomes.update(_tell(chunk, judged, stored, report, settings.output.form))
+            return {"output": report and report.position, "outcomes": dict(outcomes), "new_ids": []}
 
-            InputStream(self, producer).run(deliver)
-
-    def details(self, job: JobRow) -> dict[str, Any]:
-        outcomes = self.checkpoint(job).outcomes
-        return super().details(job) | {"outcomes": dict(sorted(outcomes.items()))}
+        with open_report(settings, saved.output) as report:
+            InputStream(self, producer).run(deliver, report)
 
     def _store(
-        self, producer: "Producer", chunk: Chunk, judged: list[tuple[Verdict, Row | None]]
-    ) -> list[Verdict]:
+        self, producer: "Producer", settings: ImportSettings, judged: list[Judged]
+    ) -> Stored:
         """Stores a chunk's puzzles. If a resumed job does so again, it gets the same verdicts."""
-        settings, verdicts = self.settings(producer.job), [verdict for verdict, _ in judged]
-        first_copies = {verdict.id: row for verdict, row in reversed(judged) if row}
-        elsewhere: dict[str, str] = {}
         with producer.store.jobs.changing(producer.job.id) as job:
-            new = job.add_puzzles(list(first_copies.values()), chunk.source, settings.tag)
-            if settings.issue:
-                elsewhere = job.ledger().enter_unused(settings.issue, _sound_ids(verdicts))
+            stored = verdicts.store_first_copies(job, judged, settings.tag, settings.issue)
             saved = self.checkpoint(producer.require_owner_of(job))
-            new.update(saved.new_ids)
-            job.save_checkpoint(replace(saved, new_ids=sorted(new)))
-        for key, title in elsewhere.items():
-            log.warning("%s is already in %s.", key, title)
-        return [
-            replace(v, cause=f"already in {elsewhere[v.id]}") if v.id in elsewhere else v
-            for v in _with_new(verdicts, new)
-        ]
+            stored.new_ids.update(saved.new_ids)
+            job.save_checkpoint(replace(saved, new_ids=sorted(stored.new_ids)))
+        return stored
 
 
 IMPORT = Import()
@@ -169,81 +168,28 @@ def import_without_storing(
     store: Store | None, settings: ImportSettings, threads: int
 ) -> dict[str, int]:
     """A dry run gives the same verdicts as an import, but stores nothing, not even a job."""
-    seen = set[str]()
-    with _report(settings.report, None) as report:
+    seen, outcomes = set[str](), Counter[str]()
+    with open_report(settings, None) as report:
         for chunk, results in in_order(lambda c: check(c.grids), settings.chunks(), threads):
             checked = [Checked(r, None) if isinstance(r, Proper) else r for r in results]
-            verdicts = [verdict for verdict, _ in _judge(chunk, checked)]
-            new = set(_sound_ids(verdicts)) - seen
+            judged = list(verdicts.judge(chunk, checked))
+            new = set(verdicts.sound_ids(judged)) - seen
             seen |= new
             if store:
                 new -= store.stock.known_ids(new)
-            report.add(chunk, list(_with_new(verdicts, new)))
-    return dict(sorted(report.outcomes.items()))
+            outcomes.update(_tell(chunk, judged, Stored(new, {}), report, settings.output.form))
+        if report:
+            report.finish()
+            report.remove_spool()
+    return dict(sorted(outcomes.items()))
 
 
-def _judge(chunk: Chunk, results: Sequence[Checked | str]) -> Iterator[tuple[Verdict, Row | None]]:
-    """A sound puzzle counts as a duplicate until the store has taken its row."""
-    readable = zip(chunk.grids.with_layouts(), results, strict=True)
-    for place, line in enumerate(chunk.lines):
-        verdict = Verdict(source=chunk.source, line=line, outcome="unreadable", status="unreadable")
-        if place in chunk.causes:
-            yield replace(verdict, cause=chunk.causes[place]), None
-            continue
-        (layout, puzzle), result = next(readable)
-        if isinstance(result, str):
-            cause = "; ".join(map(str, find_clashes(layout, puzzle))) or None
-            yield replace(verdict, puzzle=puzzle, outcome=result, status=result, cause=cause), None
-            continue
-        verdict = replace(verdict, puzzle=puzzle, status="unique", id=result.proper.id)
-        if chunk.solutions.get(place, result.proper.solution) == result.proper.solution:
-            yield replace(verdict, outcome="duplicate"), result.row
-        else:
-            cause = f"its solution is {result.proper.solution}"
-            yield replace(verdict, outcome="wrong-solution", cause=cause), None
-
-
-def _sound_ids(verdicts: Iterable[Verdict]) -> list[str]:
-    return [verdict.id for verdict in verdicts if verdict.id and verdict.outcome == "duplicate"]
-
-
-def _with_new(verdicts: list[Verdict], new: set[str]) -> Iterator[Verdict]:
-    """The first copy of each new id is the new one."""
-    for verdict in verdicts:
-        if verdict.id in new and verdict.outcome == "duplicate":
-            new.remove(verdict.id)
-            verdict = replace(verdict, outcome="new")
-        yield verdict
-
-
-@dataclass
-class _Report:
-    """Counts the verdicts, and writes them to a file if one was asked for."""
-
-    outcomes: Counter[str]
-    output: ResumableOutput | None = None
-    form: Format = Format.CSV
-
-    def add(self, chunk: Chunk, verdicts: list[Verdict]) -> None:
-        for problem in chunk.problems():
-            log.warning("%s", problem)
-        self.outcomes.update(verdict.outcome for verdict in verdicts)
-        if self.output:
-            self.output.write(_REPORT.body(self.form, verdicts))
-
-    def progress(self) -> dict[str, Any]:
-        return {"output": self.output and self.output.position, "outcomes": dict(self.outcomes)}
-
-
-@contextmanager
-def _report(path: str | None, saved: ImportCheckpoint | None) -> Iterator[_Report]:
-    """Starts a report afresh or, given a checkpoint, goes on with it."""
-    outcomes = Counter(saved.outcomes if saved else {})
-    if not path:
-        yield _Report(outcomes)
-        return
-    form = Format.JSONL if path.lower().endswith(".jsonl") else Format.CSV
-    with Path(path).open("ab" if saved else "wb") as file:
-        output = ResumableOutput(file, saved.output if saved else None)
-        output.write(b"" if saved else _REPORT.header(form))
-        yield _Report(outcomes, output, form)
+def _tell(
+    chunk: Chunk, judged: list[Judged], stored: Stored, report: Delivery | None, form: Format
+) -> list[str]:
+    """Shows the user a chunk's problems, adds it to any report, and returns its outcomes."""
+    warn_of([*stored.warnings(), *chunk.problems()])
+    found = list(stored.verdicts(judged))
+    if report:
+        report.write(REPORT.body(form, found))
+    return [verdict.outcome for verdict in found]

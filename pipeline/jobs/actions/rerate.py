@@ -9,7 +9,7 @@ from pipeline.kinds import kind_named
 from pipeline.stages.rate import rate
 from pipeline.store import Store
 from pipeline.store.batches import Batch, Notes
-from pipeline.store.job_transaction import JobTransaction
+from pipeline.store.job_transaction import JobRow, JobTransaction
 
 _BATCH = 1000
 
@@ -44,7 +44,9 @@ class Rerate(Action[RerateSettings, RerateCheckpoint]):
     name = "rerate"
     settings_type, checkpoint_type = RerateSettings, RerateCheckpoint
     stages = MappingProxyType({"rate": run_rate})
-    can_detach = True
+
+    def can_detach(self, job: JobRow) -> bool:
+        return True
 
     def begin(self, job: JobTransaction, settings: RerateSettings) -> None:
         job.change(total=job.count_stale_ratings())

@@ -8,16 +8,17 @@ still the same.
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from pipeline.errors import PressError
+from pipeline.errors import BadInput, PressError
+from pipeline.formats.delivery import Delivery
 from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import read_chunks
 from pipeline.formats.resumable import OutputPosition
-from pipeline.formats.sources import absolute_name, require_readable
+from pipeline.formats.sources import absolute_name, expanded, require_readable
 from pipeline.jobs.actions.action import Action
 from pipeline.jobs.payloads import notes_of
 from pipeline.jobs.retry import with_retries
@@ -44,10 +45,11 @@ class InputSettings:
     names: list[str]  # These are the inputs as the user wrote them, for messages.
     kind: str | None
     batch: int  # A chunk has at most so many records.
+    spool: str | None = None  # The producer gathers its output in this file until the end.
 
     @classmethod
     def of(cls, inputs: Sequence[str], kind: str | None, batch: int, **more: Any) -> Self:
-        for name in inputs:
+        for name in (inputs := expanded(inputs)):
             require_readable(name)
         return cls(
             inputs=[absolute_name(name) for name in inputs],
@@ -66,6 +68,8 @@ class InputCheckpoint:
     digest: str = ""  # It covers all the chunks that have become batches.
     delivered: int = 0  # The answers of so many batches have been written.
     output: OutputPosition | None = None
+    outcomes: dict[str, int] = field(default_factory=dict)
+    is_written: bool = False  # It is true once the output has been written from the spool.
 
 
 Settings = TypeVar("Settings", bound=InputSettings)
@@ -79,13 +83,20 @@ class InputAction(Action[Settings, Checkpoint]):
     """Its batches are made by the producer, since only that can read the input."""
 
     def is_planned(self, job: JobRow) -> bool:
-        return job.total is not None and self.checkpoint(job).delivered == job.batch_count
+        checkpoint = self.checkpoint(job)
+        if self.settings(job).spool:
+            return checkpoint.is_written
+        return job.total is not None and checkpoint.delivered == job.batch_count
+
+    def advise(self, producer: "Producer", first: Chunk) -> None:
+        """Says anything that the user should know of a job on workers that has this first chunk."""
 
     def can_run_unattended(self, job: JobRow) -> bool:
         return super().can_run_unattended(job) and "-" not in self.settings(job).inputs
 
     def details(self, job: JobRow) -> dict[str, Any]:
-        return {"kind": self.settings(job).kind}
+        outcomes = dict(sorted(self.checkpoint(job).outcomes.items()))
+        return {"kind": self.settings(job).kind, "outcomes": outcomes}
 
 
 class InputStream(Generic[Settings, Checkpoint]):
@@ -98,7 +109,7 @@ class InputStream(Generic[Settings, Checkpoint]):
         self._at_end = False
         self._input_error: PressError | None = None
 
-    def run(self, deliver: Deliver) -> None:
+    def run(self, deliver: Deliver, delivery: Delivery | None) -> None:
         """If the input turns out bad, the chunks before the fault are still delivered."""
         self._catch_up()
         next_report = 0.0
@@ -111,7 +122,12 @@ class InputStream(Generic[Settings, Checkpoint]):
             if self._in_flight and not self._deliver_next(deliver):
                 self._producer.wait(_POLL_SECONDS)
         if self._input_error:
-            raise self._input_error
+            raise BadInput(str(self._input_error))
+        if delivery and self._action.settings(self._producer.job).spool:
+            self._producer.require_ownership()
+            delivery.finish()
+            self._producer.change(lambda job: self._save(job, is_written=True))
+            delivery.remove_spool()
         self._report()
 
     def _catch_up(self) -> None:
@@ -156,6 +172,8 @@ class InputStream(Generic[Settings, Checkpoint]):
             self._producer.change(lambda job: job.change(total=self._records_read))
             return
         number = self._count(chunk)
+        if number == 0 and self._producer.job.on_workers:
+            self._action.advise(self._producer, chunk)
 
         def add(job: JobTransaction) -> None:
             # A commit may have gone through just before an outage, and then this is a retry.

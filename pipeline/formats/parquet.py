@@ -1,0 +1,117 @@
+"""Reads Parquet a few thousand rows at a time. A record's line is the number of its row."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import accumulate, pairwise
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline.errors import PressError
+from pipeline.formats.cells import read_puzzle
+from pipeline.formats.columns import PUZZLE_NAMES, SOLUTION_NAMES
+from pipeline.formats.entries import Finding, Run
+from pipeline.formats.json_grids import read_value
+from pipeline.formats.lines import read_plain
+from pipeline.formats.sizes import stated_kind
+from pipeline.model.grid import Grids
+from pipeline.model.layout import Layout
+
+_ROWS_AT_ONCE = 4096
+_BUFFER = 1 << 20
+
+
+def read_parquet(
+    stream: IO[bytes], source: str, given: Layout | None, rows: range | None = None
+) -> Iterator[Finding]:
+    """Reads all the rows, or those in a range. Only the row groups that hold them are fetched."""
+    with _plain_errors(source):
+        file = pq.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)
+        names = _column_names(file.schema_arrow.names, source)
+        rows = range(file.metadata.num_rows) if rows is None else rows
+        for group, (row, end) in enumerate(pairwise(_group_starts(file))):
+            if end <= rows.start or row >= rows.stop:
+                continue
+            columns = list(filter(None, names))
+            for batch in file.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False):
+                first, row = row, row + len(batch)
+                if wanted := range(max(first, rows.start), min(row, rows.stop)):
+                    batch = batch.slice(wanted.start - first, len(wanted))
+                    values = [batch[n].to_pylist() if n else [None] * len(batch) for n in names]
+                    yield from _read_rows(values, wanted.start + 1, given)
+                if row >= rows.stop:
+                    break
+
+
+def group_starts(stream: IO[bytes], source: str) -> list[int]:
+    """Gives the first row of each row group, and then the number of rows."""
+    with _plain_errors(source):
+        return _group_starts(pq.ParquetFile(stream))
+
+
+def _group_starts(file: pq.ParquetFile) -> list[int]:
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    return list(accumulate((group.num_rows for group in groups), initial=0))
+
+
+def _column_names(names: list[str], source: str) -> list[str | None]:
+    """Finds the columns of the puzzles, the solutions and the kinds. A lone one holds puzzles."""
+    by_key = {name.strip().lower(): name for name in reversed(names)}
+    found = [
+        next((by_key[key] for key in keys if key in by_key), None)
+        for keys in (PUZZLE_NAMES, SOLUTION_NAMES, ["kind"])
+    ]
+    if len(names) == 1:
+        return [names[0], None, None]
+    if not found[0]:
+        raise PressError(f"{source}: no column is named puzzle, only {', '.join(names)[:200]}.")
+    return found
+
+
+def _read_rows(columns: list[list[Any]], line: int, given: Layout | None) -> Iterator[Finding]:
+    puzzles, solutions, kinds = columns
+    if kinds.count(kinds[0]) == len(kinds) and (
+        grids := _as_plain(puzzles, stated_kind(kinds[0], given))
+    ):
+        lines = range(line, line + len(grids))
+        if not any(solutions):
+            yield Run(grids, lines)
+            return
+        if (solved := _as_plain(solutions, grids.layout)) and b"." not in solved.data:
+            yield Run(grids, lines, solved.data.decode())
+            return
+    for number, (puzzle, solution, kind) in enumerate(zip(*columns, strict=True), line):
+        layout = stated_kind(kind, given)
+        if isinstance(puzzle, list):
+            yield from read_value(puzzle, number, layout, _text(solution))
+        else:
+            yield from read_puzzle(_text(puzzle), number, layout, _text(solution))
+
+
+def _as_plain(values: list[Any], layout: Layout | None) -> Grids | None:
+    """Reads a column at once, if every value in it is a bare grid."""
+    try:
+        grids = read_plain("\n".join(values) + "\n", layout)
+    except TypeError:  # Some value is not text.
+        return None
+    return grids if grids and len(grids) == len(values) else None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return "".join(map(_text, value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else str(value)
+
+
+@contextmanager
+def _plain_errors(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, UnicodeError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # This comes from the system, not the file.
+            raise
+        cause = str(error).partition("\n")[0].rstrip(".")[:200]
+        raise PressError(f"{source}: not a readable Parquet file ({cause}).") from None

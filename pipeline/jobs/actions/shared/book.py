@@ -1,0 +1,247 @@
+"""Building a series on shared storage. A job goes through these steps:
+
+`reserve`  Enters the volumes in the ledger. If the stock falls short, it orders a generation job
+           as the book's child, and is run again when that has ended.
+`volume`   Typesets and proofs one volume.
+"""
+
+import posixpath
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pipeline.errors import PressError, file_errors
+from pipeline.jobs.actions.action import Commit
+from pipeline.jobs.actions.book import BookSettings
+from pipeline.jobs.actions.generate import GENERATE
+from pipeline.jobs.actions.shared.action import (
+    Copy,
+    SharedAction,
+    SharedCheckpoint,
+    SharedSettings,
+    Task,
+)
+from pipeline.jobs.actions.shared.scratch import Scratch
+from pipeline.model.records import Volume
+from pipeline.storage.files import written_whole
+from pipeline.store.batches import Notes
+from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
+
+if TYPE_CHECKING:
+    from pipeline.jobs.producer import Producer
+    from pipeline.publishing.spec import BookSpec
+
+# A volume counts as written once it has its manifest, so that comes last.
+_FILES = ("interior.pdf", "cover.pdf", "screen.pdf", "manifest.json")
+_ENDED = (JobState.DONE, JobState.SHORT, JobState.FAILED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedBookSettings(BookSettings, SharedSettings):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedBookCheckpoint(SharedCheckpoint):
+    reservation: dict[str, Any] = field(default_factory=dict)
+    child: int | None = None  # The reservation waits for this job.
+    is_reserved: bool = False
+    planned: int = 0  # Batches have been made for the volumes up to this one.
+    made: list[Volume] = field(default_factory=list)  # These are proofed, in any order.
+    copied: int = 0  # The producer has copied out the volumes up to this one.
+
+
+_Task = Task[SharedBookSettings]
+
+
+class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
+    name = queue = "book"
+    settings_type, checkpoint_type = SharedBookSettings, SharedBookCheckpoint
+
+    def checkpoint(self, job: JobRow) -> SharedBookCheckpoint:
+        made = [Volume(**volume) for volume in job.checkpoint.get("made", [])]
+        return replace(SharedBookCheckpoint(**job.checkpoint), made=made)
+
+    def volumes(self, job: JobRow) -> list[Volume]:
+        """Lists the volumes that are in their final place, as far as they follow one another."""
+        saved, found = self.checkpoint(job), list[Volume]()
+        for volume in sorted(saved.made, key=lambda volume: volume.volume):
+            if volume.volume == len(found) + 1:
+                found.append(volume)
+        return found if self.can_detach(job) else found[: saved.copied]
+
+    def begin(self, job: JobTransaction, settings: SharedBookSettings) -> None:
+        job.change(total=settings.spec.get("volumes", 1))
+
+    def set_up(self, scratch: Scratch, settings: SharedBookSettings) -> None:
+        """A worker may read nothing outside shared storage, so fonts and art are copied in."""
+        for key, path in _own_files(settings).items():
+            with file_errors(path):
+                scratch.storage.write(scratch.place(key), path.read_bytes())
+
+    def prepare(self, producer: "Producer") -> None:
+        producer.resume_children()
+        super().prepare(producer)
+
+    def plan(self, job: JobTransaction, room: int) -> int:
+        row, saved = job.lock(), self.checkpoint(job.lock())
+        is_idle, made = not job.batches.count_by_state(), {volume.volume for volume in saved.made}
+        steps: list[Notes] = []
+        if not saved.is_reserved:
+            if any(child.lock().state not in _ENDED for child in job.children()):
+                job.record_progress()
+            elif is_idle:
+                steps = [{"step": "reserve"}]
+        elif left := [n for n in range(saved.planned + 1, (row.total or 0) + 1) if n not in made]:
+            steps = [{"step": "volume", "volume": number} for number in left[:room]]
+            self.save(job, planned=steps[-1]["volume"])
+        elif is_idle and self.can_detach(row) and not saved.is_finished:
+            steps = [{"step": "finish"}]
+        return self.add_batches(job, steps)
+
+    def step(self, name: str, task: _Task) -> Commit:
+        with tempfile.TemporaryDirectory() as folder:
+            spec = _spec_on_worker(task, Path(folder))
+            if name == "reserve":
+                return self._reserve(task, spec)
+            return self._make_volume(task, spec, Path(folder, "volume"))
+
+    def rewound(self, job: JobTransaction) -> dict[str, Any]:
+        saved, are_kept = self.checkpoint(job.lock()), self.can_detach(job.lock())
+        made = [volume for volume in saved.made if are_kept or volume.volume <= saved.copied]
+        job.change(done=len(made))
+        return {"made": made, "planned": 0, "is_reserved": False}
+
+    def fail(self, job: JobTransaction, error: PressError) -> None:
+        """If the job is resumed, it places anew an order that fell short."""
+        super().fail(job, error)
+        if all(child.lock().state != JobState.FAILED for child in job.children()):
+            self.save(job, child=None)
+
+    @contextmanager
+    def copying(self, producer: "Producer", scratch: Scratch) -> Iterator[Copy]:
+        shown, waited_for = 0, set[int | None]([None])
+
+        def copy(row: JobRow) -> bool:
+            nonlocal shown
+            saved, is_running = self.checkpoint(row), row.state == JobState.RUNNING
+            for volume in self.volumes(row)[shown:]:
+                shown += 1
+                if producer.on_volume:
+                    producer.on_volume(volume)
+            if is_running and saved.child and saved.child not in waited_for:
+                waited_for.add(saved.child)
+                producer.wait_for_child(producer.store.jobs.get(saved.child))
+                return True
+            if not is_running or self.can_detach(row):
+                return False
+            if saved.copied == row.total:
+                self.finish_as_producer(producer, scratch)
+            elif ready := [volume for volume in saved.made if volume.volume == saved.copied + 1]:
+                self._copy_out(producer, scratch, ready[0])
+            else:
+                return False
+            return True
+
+        yield copy
+
+    def details(self, job: JobRow) -> dict[str, Any]:
+        return super().details(job) | {"title": self.settings(job).spec.get("title", "Sudoku")}
+
+    def _reserve(self, task: _Task, spec: "BookSpec") -> Commit:
+        from pipeline.publishing import selection
+
+        store, saved = task.store, self.checkpoint(task.store.jobs.get(task.batch.job_id))
+        state = selection.Reservation(**saved.reservation)
+        if saved.child:
+            ended = store.jobs.get(saved.child)
+            state, order = selection.reserve_after(
+                store, spec, state, GENERATE.settings(ended), ended
+            )
+        else:
+            state, order = selection.reserve_from_stock(store, spec, state, task.settings.replace)
+
+        def commit(job: JobTransaction) -> None:
+            row, child_id = job.lock(), None
+            if order:
+                alike = {"on_workers": row.on_workers, "engine_version": row.engine_version}
+                child = job.add_child(action=GENERATE.name, settings=asdict(order), **alike)
+                GENERATE.begin(child, order)
+                child_id = child.id
+            job.batches.delete(task.batch.number)
+            job.record_progress()
+            self.save(job, reservation=asdict(state), child=child_id, is_reserved=not order)
+
+        return commit
+
+    def _make_volume(self, task: _Task, spec: "BookSpec", here: Path) -> Commit:
+        """The volume is made in a local folder, beside a copy of any that it may turn out to be."""
+        from pipeline.publishing import series
+        from pipeline.publishing.volume import make_volume
+
+        scratch, storage, number = task.scratch, task.scratch.storage, task.batch.notes["volume"]
+        name, out = series.folder_name(number), task.settings.out_place
+        folder = scratch.place(name) if out is None else posixpath.join(out, name)
+        here.mkdir()
+        with suppress(FileNotFoundError):
+            for file in reversed(_FILES):
+                (here / file).write_bytes(storage.read(f"{folder}/{file}"))
+        before = _contents(here)
+        manifest = make_volume(series.manuscript_of(task.store, spec, number), here)
+        if (made := _contents(here)) != before:
+            staging = scratch.place(f"{name}-{task.batch.number}-{task.batch.ticket}")
+            for file, data in made.items():
+                storage.write(f"{staging}/{file}", data)
+            scratch.require_present()
+            storage.remove(f"{folder}/{_FILES[-1]}")
+            for file in _FILES:
+                storage.move(f"{staging}/{file}", f"{folder}/{file}")
+        volume = series.record_volume(task.store, manifest, posixpath.join(task.settings.out, name))
+
+        def commit(job: JobTransaction) -> None:
+            job.batches.delete(task.batch.number)
+            job.record_progress(1)
+            self.save(job, made=[*self.checkpoint(job.lock()).made, volume])
+
+        return commit
+
+    def _copy_out(self, producer: "Producer", scratch: Scratch, volume: Volume) -> None:
+        target = Path(volume.folder)
+        source = scratch.place(target.name)
+        made = {file: scratch.storage.read(f"{source}/{file}") for file in _FILES}
+        with file_errors(target):
+            if made != _contents(target):
+                (target / _FILES[-1]).unlink(missing_ok=True)
+                for file, data in made.items():
+                    with written_whole(target / file) as written:
+                        written.write(data)
+        producer.change(lambda job: self.save(job, copied=volume.volume))
+        scratch.storage.remove_folder(source)
+
+
+def _own_files(settings: SharedBookSettings) -> dict[str, Path]:
+    # Workers load the actions too, and only a book needs the PDF libraries.
+    from pipeline.publishing.spec import FILE_KEYS
+
+    return {key: Path(settings.spec[key]) for key in FILE_KEYS if settings.spec.get(key)}
+
+
+def _spec_on_worker(task: _Task, folder: Path) -> "BookSpec":
+    """Reads the spec with local copies of its files, in the place of the producer's paths."""
+    from pipeline.publishing.spec import load_spec
+
+    copies = {key: folder / key for key in _own_files(task.settings)}
+    for key, copy in copies.items():
+        copy = copies[key] = copy.with_suffix(Path(task.settings.spec[key]).suffix)
+        copy.write_bytes(task.scratch.storage.read(task.scratch.place(key)))
+    return load_spec(None, task.settings.spec | copies)
+
+
+def _contents(folder: Path) -> dict[str, bytes]:
+    return {file: (folder / file).read_bytes() for file in _FILES if (folder / file).exists()}
+
+
+SHARED_BOOK = SharedBook()

@@ -1,0 +1,102 @@
+"""Decides what an import makes of each record, and stores the puzzles that are new."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pipeline.formats.entries import Chunk
+from pipeline.kinds import Kind
+from pipeline.model.records import Verdict
+from pipeline.model.rows import Row, as_row
+from pipeline.model.rules import find_clashes
+from pipeline.stages.check import Proper
+from pipeline.stages.rate import rate
+from pipeline.store import Store
+from pipeline.store.job_transaction import JobTransaction
+
+_ENTERED_AT_ONCE = 10_000  # A statement can take only so many ids.
+
+# This is a record's verdict, with the row to store if it may be new.
+Judged = tuple[Verdict, Row | None]
+
+
+class Checked(NamedTuple):
+    """A proper puzzle of the input. It has no row if it was already in the store."""
+
+    proper: Proper
+    row: Row | None
+
+
+class Stored(NamedTuple):
+    new_ids: set[str]
+    elsewhere: dict[str, str]  # This gives the title of any other publication that has a puzzle.
+
+    def warnings(self) -> list[str]:
+        return [f"{key} is already in {title}." for key, title in self.elsewhere.items()]
+
+    def verdicts(self, judged: Iterable[Judged]) -> Iterator[Verdict]:
+        """The first copy of each new id is the new one."""
+        new = set(self.new_ids)
+        for verdict, _ in judged:
+            if verdict.id in new and verdict.outcome == "duplicate":
+                new.remove(verdict.id)
+                verdict = replace(verdict, outcome="new")
+            if verdict.id in self.elsewhere:
+                verdict = replace(verdict, cause=f"already in {self.elsewhere[verdict.id]}")
+            yield verdict
+
+
+def rate_unknown(store: Store, kind: Kind, results: Sequence[Proper | str]) -> list[Checked | str]:
+    """Takes what the check stage found, and rates the puzzles that are not stored yet."""
+    passed = [result for result in results if isinstance(result, Proper)]
+    known = store.stock.known_ids(proper.id for proper in passed)
+    rows = map(as_row, rate(kind, [proper for proper in passed if proper.id not in known]))
+    return [
+        item if isinstance(item, str) else Checked(item, None if item.id in known else next(rows))
+        for item in results
+    ]
+
+
+def checked_from(items: list[Any]) -> list[Checked | str]:
+    """Reads back what `rate_unknown` gave, after it has travelled as JSON."""
+    return [item if isinstance(item, str) else Checked(Proper(*item[0]), item[1]) for item in items]
+
+
+def judge(chunk: Chunk, results: Sequence[Checked | str]) -> Iterator[Judged]:
+    """A sound puzzle counts as a duplicate until the store has taken its row."""
+    readable = zip(chunk.grids.with_layouts(), results, strict=True)
+    for place, line in enumerate(chunk.lines):
+        facts: dict[str, Any] = {"source": chunk.source, "line": line}
+        if place in chunk.causes:
+            cause: str | None = chunk.causes[place]
+            yield Verdict(**facts, outcome="unreadable", status="unreadable", cause=cause), None
+            continue
+        (layout, puzzle), result = next(readable)
+        if isinstance(result, str):
+            cause = "; ".join(map(str, find_clashes(layout, puzzle))) or None
+            yield Verdict(**facts, puzzle=puzzle, outcome=result, status=result, cause=cause), None
+            continue
+        facts |= {"puzzle": puzzle, "status": "unique", "id": result.proper.id}
+        if chunk.solutions.get(place, result.proper.solution) == result.proper.solution:
+            yield Verdict(**facts, outcome="duplicate"), result.row
+        else:
+            cause = f"its solution is {result.proper.solution}"
+            yield Verdict(**facts, outcome="wrong-solution", cause=cause), None
+
+
+def sound_ids(judged: Iterable[Judged]) -> list[str]:
+    return [verdict.id for verdict, _ in judged if verdict.id and verdict.outcome == "duplicate"]
+
+
+def store_first_copies(
+    job: JobTransaction, judged: Sequence[Judged], tag: str | None, issue: int | None
+) -> Stored:
+    """Stores the puzzles that are new, and enters all the sound ones in any publication."""
+    first = {str(verdict.id): (verdict.source, row) for verdict, row in reversed(judged) if row}
+    sources = {key: source for key, (source, _) in first.items()}
+    stored = Stored(job.add_puzzles([row for _, row in first.values()], sources, tag), {})
+    if issue:
+        ledger, ids = job.ledger(), sound_ids(judged)
+        for start in range(0, len(ids), _ENTERED_AT_ONCE):
+            stored.elsewhere.update(ledger.enter_unused(issue, ids[start:][:_ENTERED_AT_ONCE]))
+    return stored
