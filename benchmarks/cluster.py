@@ -1,33 +1,13 @@
 """What the cluster costs and how it scales, beside a local run. Linux only.
 
-python -m benchmarks.cluster [scale] [cost] [contention] [memory]
+python -m benchmarks.cluster [scale] [cost] [easy]
 """
 
-import filecmp
-import os
 import sys
-from pathlib import Path
 
-from benchmarks.rig import Rig, rig
+from benchmarks.rig import rig
 from benchmarks.timing import PROGRAM, measure
 from pipeline import Press
-from tests.support.puzzles import dug
-
-
-def cpu_of_family(pid: int) -> float:
-    """Seconds used by a process, its live children and those that it has reaped."""
-    ticks = 0
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        fields = path.read_text().rpartition(")")[2].split() if path.exists() else ["", "0"]
-        if pid in (int(path.parent.name), int(fields[1])):
-            ticks += sum(map(int, fields[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
-
-
-def server_cpu(cluster: Rig) -> list[float]:
-    postmaster = int((cluster.postgres.folder / "data/postmaster.pid").read_text().split()[0])
-    workers = sum(cpu_of_family(worker.process.pid) for worker in cluster.workers)
-    return [workers, cpu_of_family(postmaster), cpu_of_family(cluster.redis.process.pid)]
 
 
 def scale() -> None:
@@ -47,9 +27,9 @@ def cost(level: str = "hard", count: int = 30_000, workers: int = 2, processes: 
         for _ in range(workers):
             cluster.start_worker(processes)
         cluster.wait_for_workers()
-        before = server_cpu(cluster)
+        before = cluster.cpu()
         producer = measure(order)
-        spent = [now - then for now, then in zip(server_cpu(cluster), before, strict=True)]
+        spent = [now - then for now, then in zip(cluster.cpu(), before, strict=True)]
         with cluster.store.database.read() as connection:
             batches = connection.exec_driver_sql("SELECT batch_count FROM jobs").scalar_one()
         log = (cluster.folder / "workers.log").read_text()
@@ -61,34 +41,16 @@ def cost(level: str = "hard", count: int = 30_000, workers: int = 2, processes: 
         f"{local.wall:.1f} s; {batches} batches, {log.count('stage finished')} tasks, "
         f"{log.count('warning') + log.count('error')} warnings\n  ms a batch:",
         ", ".join(f"{name} {1000 * seconds / batches:.1f}" for name, seconds in parts),
+        f"\n  PostgreSQL spends {1e6 * spent[1] / count:.1f} µs a puzzle, and the servers "
+        f"{(spent[1] + spent[2]) / spent[0]:.2f} of the workers' CPU",
     )
 
 
-def contention() -> None:
-    cost(workers=2, processes=16)
+def easy() -> None:
     cost("easy", 200_000)
 
 
-def memory() -> None:
-    for millions in (1, 10):
-        with rig() as cluster:
-            source, ours, theirs = (cluster.folder / name for name in ("in", "local", "cluster"))
-            block = "".join(f"{puzzle}\n" for puzzle in dug(100_000))
-            with source.open("w") as file:
-                file.writelines([block] * (10 * millions))
-            cluster.start_worker(2)
-            cluster.wait_for_workers()
-            local = measure([PROGRAM, "solve", str(source), "--broker="], ours)
-            spread = measure([PROGRAM, "solve", str(source)], theirs)
-            peak = cluster.redis.client.info("memory")["used_memory_peak"] / 2**20
-            print(
-                f"solve {millions}M: producer {spread.megabytes:.0f} MB in {spread.wall:.1f} s, "
-                f"Redis {peak:.1f} MB; local {local.megabytes:.0f} MB in {local.wall:.1f} s; "
-                f"same bytes {filecmp.cmp(ours, theirs, shallow=False)}"
-            )
-
-
 if __name__ == "__main__":
-    for part in (scale, cost, contention, memory):
+    for part in (scale, cost, easy):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.timing import PROGRAM
@@ -29,6 +29,16 @@ class Rig:
         command = [PROGRAM, "worker", f"--concurrency={processes}"]
         self.workers.append(Worker(command, {}, self.folder / "workers.log"))
 
+    def stop_last_worker(self) -> None:
+        self.workers.pop().stop()
+        wait_for(lambda: len(self.store.workers.alive()) == len(self.workers), "it to be missed")
+
+    def cpu(self) -> list[float]:
+        """Gives the seconds that the workers, PostgreSQL and Redis have used so far."""
+        postmaster = int((self.postgres.folder / "data/postmaster.pid").read_text().split()[0])
+        workers = sum(_cpu_of_family(worker.process.pid) for worker in self.workers)
+        return [workers, _cpu_of_family(postmaster), _cpu_of_family(self.redis.process.pid)]
+
     def last_words(self) -> str:
         return (self.folder / "workers.log").read_text()[-12_000:]
 
@@ -40,3 +50,14 @@ class Rig:
 def rig() -> Iterator[Rig]:
     with ExitStack() as stack:
         yield Rig(stack)
+
+
+def _cpu_of_family(pid: int) -> float:
+    """Gives the seconds used by a process, its live children and those that it has reaped."""
+    ticks = 0
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = path.read_text().rpartition(")")[2].split()
+            if pid in (int(path.parent.name), int(fields[1])):
+                ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")

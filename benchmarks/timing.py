@@ -29,7 +29,7 @@ def measure(
     # The usage that wait4 reports starts from this process's own memory, so ask /proc.
     kilobytes = 0
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        kilobytes = max(kilobytes, _peak(process.pid))
+        kilobytes = max(kilobytes, peak_kilobytes(process.pid))
         time.sleep(0.01)
     _, status, usage = ended
     if os.waitstatus_to_exitcode(status) not in allowed_codes:
@@ -37,10 +37,10 @@ def measure(
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, kilobytes / 1024)
 
 
-def _peak(pid: int) -> int:
-    """Kilobytes of the largest of a process and its children."""
+def peak_kilobytes(pid: int) -> int:
+    """Gives the peak memory of the largest of a process and its children."""
     with suppress(OSError, IndexError):
         own = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return max([own, *(_peak(int(child)) for child in children)])
+        return max([own, *(peak_kilobytes(int(child)) for child in children)])
     return 0

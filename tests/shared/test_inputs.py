@@ -76,7 +76,7 @@ def test_parquet_is_written_wherever_the_output_is(folder, press, locally, out):
     press().answer_on_storage("rate", path, target, "parquet")
     assert pq.read_table(target).equals(expected)
     assert expected.num_rows == len(records())
-    assert not [path for path in Path().rglob(".*")]
+    assert not list(Path().rglob(".*"))
 
 
 @pytest.mark.parametrize("where", ["shared/", ""])

@@ -123,7 +123,10 @@ class Postgres:
 
 
 class S3:
-    """SeaweedFS, with one bucket. What it holds outlasts a restart."""
+    """SeaweedFS, with one bucket. What it holds outlasts a restart.
+
+    It holds writes back for some 15 s after it starts, so the first test that uses it is slow.
+    """
 
     KEY, SECRET, BUCKET = "PRESSTESTKEY", "press-test-secret-4f1c", "press"
 
@@ -174,11 +177,7 @@ class S3:
             *(f"-{name}={value}" for name, value in options.items()),
         ]
         with (self.folder / "log").open("ab") as log:
-            # If it made several volumes at once, it would wait 15 s for other servers to join.
-            one_volume = os.environ | {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
-            self.process = subprocess.Popen(
-                command, cwd=self.folder, env=one_volume, stdout=log, stderr=log
-            )
+            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
         wait_for(self._takes_a_file, "the S3 server")
 
     def crash(self) -> None:
