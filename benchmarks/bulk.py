@@ -162,10 +162,10 @@ def contention() -> None:
             stop.set()
             sampler.join()
             batches, looks = cluster.store.jobs.get(3).batch_count, waits.pop("looks")
-            log = (cluster.folder / "workers.log").read_text()
+            locked = waits.pop("locked", 0) / looks * spent.wall / batches
         print(
             f"{2 * processes} processes: {batches / spent.wall:.0f} batches a second, "
-            f"{log.count('warning') + log.count('error')} warnings. CPU ms a batch:",
+            f"each with the job locked for {1000 * locked:.1f} ms. CPU ms a batch:",
             ", ".join(f"{n} {1000 * getattr(spent, n) / batches:.2f}" for n in Spent._fields[1:]),
             "\n  Sessions on average:",
             ", ".join(f"{wait} {count / looks:.1f}" for wait, count in waits.most_common(4)),
@@ -173,16 +173,19 @@ def contention() -> None:
     del os.environ["SUDOKU_PRESS_BATCH_BYTES"]
 
 
+_SESSIONS = """
+    SELECT CASE WHEN wait_event = 'advisory' THEN 'waiting for the job'
+                WHEN wait_event_type = 'Lock' THEN 'waiting for a row' ELSE state END
+    FROM pg_stat_activity WHERE application_name = 'sudoku-press'
+    UNION ALL SELECT 'locked' FROM pg_locks WHERE locktype = 'advisory' AND granted
+"""
+
+
 def _sample_waits(waits: Counter[str], stop: threading.Event) -> None:
-    query = (
-        "SELECT CASE WHEN wait_event_type = 'Lock' AND query LIKE '%jobs%' THEN 'waiting for the job' "
-        "WHEN wait_event_type = 'Lock' THEN 'waiting for another row' ELSE state END "
-        "FROM pg_stat_activity WHERE application_name = 'sudoku-press'"
-    )
     with psycopg.connect(os.environ["SUDOKU_PRESS_DB"], autocommit=True) as connection:
         while not stop.is_set():
-            waits.update(["looks", *(row[0] for row in connection.execute(query))])
-            time.sleep(0.25)
+            waits.update(["looks", *(row[0] for row in connection.execute(_SESSIONS))])
+            time.sleep(0.1)
 
 
 if __name__ == "__main__":

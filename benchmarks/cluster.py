@@ -1,13 +1,20 @@
-"""What the cluster costs and how it scales, beside a local run. Linux only.
+"""What generating on workers costs and how it scales. Linux only.
 
-python -m benchmarks.cluster [scale] [cost] [easy]
+    python -m benchmarks.cluster [scale] [cost] [storing] [--beside OTHER_PROGRAM]
+
+`storing` compares PostgreSQL's work with that for the `sudoku-press` of another installation.
 """
 
-import sys
+import argparse
+import statistics
+import tempfile
 
 from benchmarks.rig import rig
 from benchmarks.timing import PROGRAM, measure
 from pipeline import Press
+
+ORDERS = {"hard": 30_000, "easy": 200_000}
+ROUNDS = 3
 
 
 def scale() -> None:
@@ -20,37 +27,57 @@ def scale() -> None:
     print(f"diabolical: 1 worker {rates[0]:,.0f} a second, 2 workers {rates[1] / rates[0]:.2f}x")
 
 
-def cost(level: str = "hard", count: int = 30_000, workers: int = 2, processes: int = 1) -> None:
-    order = [PROGRAM, "generate", f"--level={level}:{count}", "--seed=1"]
-    with rig() as cluster:
-        local = measure([*order, "--broker=", f"--db={cluster.folder}/local.db"])
-        for _ in range(workers):
-            cluster.start_worker(processes)
+def cost() -> None:
+    for level, count in ORDERS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            local = measure([*_order(PROGRAM, level), "--broker=", f"--db={folder}/local.db"])
+        spent = _spent_on_workers(PROGRAM, level)
+        print(
+            f"{count:,} {level}: all CPU {sum(spent.values()) / local.cpu:.2f}x a local run's; "
+            f"servers {(spent['PostgreSQL'] + spent['Redis']) / spent['workers']:.2f} "
+            "of the workers'; µs a puzzle:",
+            ", ".join(f"{name} {1e6 * seconds / count:.1f}" for name, seconds in spent.items()),
+        )
+
+
+def storing(other: str) -> None:
+    ratios = []
+    for _ in range(ROUNDS):
+        ours, theirs = (_spent_on_workers(each, "easy")["PostgreSQL"] for each in (PROGRAM, other))
+        print(f"PostgreSQL's CPU for {ORDERS['easy']:,} easy: {ours:.2f} s, and {theirs:.2f} s")
+        ratios.append(ours / theirs)
+    print(f"The median ratio is {statistics.median(ratios):.2f}.")
+
+
+def _order(program: str, level: str) -> list[str]:
+    return [program, "generate", f"--level={level}:{ORDERS[level]}", "--seed=1"]
+
+
+def _spent_on_workers(program: str, level: str) -> dict[str, float]:
+    with rig(program) as cluster:
+        for _ in range(2):
+            cluster.start_worker()
         cluster.wait_for_workers()
         before = cluster.cpu()
-        producer = measure(order)
+        producer = measure(_order(program, level)).cpu
         spent = [now - then for now, then in zip(cluster.cpu(), before, strict=True)]
-        with cluster.store.database.read() as connection:
-            batches = connection.exec_driver_sql("SELECT batch_count FROM jobs").scalar_one()
-        log = (cluster.folder / "workers.log").read_text()
-    total = sum(spent) + producer.cpu
-    parts = zip(["workers", "PostgreSQL", "Redis", "producer"], [*spent, producer.cpu], strict=True)
-    print(
-        f"{count:,} {level} on {workers * processes} processes: CPU {total:.1f} s against "
-        f"{local.cpu:.1f} s locally ({total / local.cpu:.2f}x); wall {producer.wall:.1f} s against "
-        f"{local.wall:.1f} s; {batches} batches, {log.count('stage finished')} tasks, "
-        f"{log.count('warning') + log.count('error')} warnings\n  ms a batch:",
-        ", ".join(f"{name} {1000 * seconds / batches:.1f}" for name, seconds in parts),
-        f"\n  PostgreSQL spends {1e6 * spent[1] / count:.1f} µs a puzzle, and the servers "
-        f"{(spent[1] + spent[2]) / spent[0]:.2f} of the workers' CPU",
+    return dict(
+        zip(["workers", "PostgreSQL", "Redis", "producer"], [*spent, producer], strict=True)
     )
 
 
-def easy() -> None:
-    cost("easy", 200_000)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["scale", "cost"])
+    parser.add_argument("--beside", default=PROGRAM, metavar="OTHER_PROGRAM")
+    options = parser.parse_args()
+    if "scale" in options.parts:
+        scale()
+    if "cost" in options.parts:
+        cost()
+    if "storing" in options.parts:
+        storing(options.beside)
 
 
 if __name__ == "__main__":
-    for part in (scale, cost, easy):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    main()

@@ -1,6 +1,7 @@
 """A cluster on loopback, for benchmarks."""
 
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -14,19 +15,21 @@ from tests.support.servers import Postgres, Redis, Worker, wait_for
 class Rig:
     """Commands that this process starts find the cluster in their environment."""
 
-    def __init__(self, stack: ExitStack) -> None:
+    def __init__(self, stack: ExitStack, program: str) -> None:
+        self.program = program
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.redis, self.postgres = Redis(), Postgres()
         stack.callback(self.redis.stop)
         stack.callback(self.postgres.stop)
         url = self.postgres.new_database()
         os.environ.update(SUDOKU_PRESS_DB=url, SUDOKU_PRESS_BROKER=self.redis.url)
-        self.store = stack.enter_context(closing(Store.open(url, create=True)))
+        subprocess.run([program, "db", "upgrade"], check=True, capture_output=True)
+        self.store = stack.enter_context(closing(Store(url)))
         self.workers: list[Worker] = []
         stack.callback(lambda: [worker.stop() for worker in self.workers])
 
     def start_worker(self, processes: int = 1) -> None:
-        command = [PROGRAM, "worker", f"--concurrency={processes}"]
+        command = [self.program, "worker", f"--concurrency={processes}"]
         self.workers.append(Worker(command, {}, self.folder / "workers.log"))
 
     def stop_last_worker(self) -> None:
@@ -47,9 +50,9 @@ class Rig:
 
 
 @contextmanager
-def rig() -> Iterator[Rig]:
+def rig(program: str = PROGRAM) -> Iterator[Rig]:
     with ExitStack() as stack:
-        yield Rig(stack)
+        yield Rig(stack, program)
 
 
 def _cpu_of_family(pid: int) -> float:

@@ -53,6 +53,15 @@ class Database:
             yield connection
 
     @contextmanager
+    def read_routinely(self) -> Iterator[Connection]:
+        """This is for the few statements that a job repeats, and not for a user's queries.
+
+        It ends with a commit, since psycopg forgets its prepared statements at a rollback.
+        """
+        with self._plain_errors(), self.engine.begin() as connection:
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         with self._turn, self._plain_errors(), self.engine.begin() as connection:
             if self.is_sqlite:

@@ -72,32 +72,32 @@ class Jobs:
 
     def state_and_answer(self, job_id: int, number: int) -> tuple[str | None, bytes]:
         """Gives the state of a batch, or None if it is gone, and its answer if it has one."""
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return Batches(connection, job_id).state_and_answer(number)
 
     def get(self, job_id: int) -> JobRow:
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return read_job(connection, job_id)
 
     def find(self, **values: object) -> list[JobRow]:
         """Lists the jobs whose columns have the given values, oldest first."""
         query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id)
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return [JobRow(*row) for row in connection.execute(query)]
 
     def count_by_state(self) -> dict[str, int]:
         query = select(jobs.c.state, func.count()).group_by(jobs.c.state)
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return dict.fromkeys(map(str, JobState), 0) | dict(connection.execute(query).all())
 
     def status(self, job_id: int) -> JobStatus:
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return _status(connection, read_job(connection, job_id))
 
     def latest(self, limit: int, **values: object) -> list[JobStatus]:
         """Reports on the newest jobs whose columns have the given values, newest first."""
         query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id.desc()).limit(limit)
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return [_status(connection, JobRow(*row)) for row in connection.execute(query).all()]
 
 

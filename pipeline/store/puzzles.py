@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
+from typing import Any
 
 from sqlalchemy import Connection, text
 
@@ -16,8 +17,10 @@ def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
         query = "SELECT id FROM puzzles WHERE id IN (SELECT value FROM json_each(:ids))"
         listed = '["' + '","'.join(ids) + '"]'
     else:
-        query = "SELECT id FROM puzzles WHERE id = ANY(string_to_array(:ids, ','))"
-        listed = ",".join(ids)
+        # Otherwise a table that is small, or was when it was analysed, is read whole each time.
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        query = "SELECT id FROM puzzles WHERE id = ANY((SELECT string_to_array(:ids, ','))::text[])"
+        listed = ",".join(sorted(ids))
     return set(connection.scalars(text(query), {"ids": listed}))
 
 
@@ -53,11 +56,34 @@ def add(
         )
         added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
         return {key for (key,) in added.cursor.fetchall()}
-    types = (puzzles.c[name].type.compile(connection.dialect) for name in columns)
-    arrays = ", ".join(f"%b::{name.partition(' COLLATE')[0]}[]" for name in types)
+    types = [
+        puzzles.c[name].type.compile(connection.dialect).split(" COLLATE")[0] for name in columns
+    ]
+    if _copy(connection, columns, types):
+        return set(columns["id"])
+    arrays = ", ".join(f"%b::{name}[]" for name in types)
     inserted = connection.exec_driver_sql(
         f"INSERT INTO puzzles ({names}) SELECT * FROM unnest({arrays}) "
         "ON CONFLICT (id) DO NOTHING RETURNING id",
         tuple(map(list, columns.values())),
     )
     return set(inserted.scalars())
+
+
+def _copy(connection: Connection, columns: Mapping[str, Sequence[Any]], types: list[str]) -> bool:
+    """COPY costs PostgreSQL much less than INSERT, but stores nothing if any id is taken.
+
+    That is rare, since the stage before has dropped the puzzles that were stored by then.
+    """
+    driver: Any = connection.connection.driver_connection
+    statement = f"COPY puzzles ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"
+    connection.exec_driver_sql("SAVEPOINT copying")
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types([name.lower() for name in types])
+            for row in zip(*columns.values(), strict=True):
+                copy.write_row(row)
+    except driver.IntegrityError:
+        connection.exec_driver_sql("ROLLBACK TO copying")
+        return False
+    return True

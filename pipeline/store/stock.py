@@ -42,7 +42,7 @@ class PuzzleStock:
 
     def known_ids(self, ids: Iterable[str]) -> set[str]:
         """Returns those of the ids that are stored."""
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return puzzles.known_ids(connection, ids)
 
     def stale_in_span(self, after: int, last: int) -> list[Puzzle]:

@@ -25,7 +25,7 @@ class Workers:
         self._database = database
 
     def alive(self) -> list[WorkerRow]:
-        with self._database.read() as connection:
+        with self._database.read_routinely() as connection:
             return alive(connection)
 
     def beat(self, worker: WorkerRow) -> None:
