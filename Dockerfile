@@ -6,7 +6,7 @@ COPY pyproject.toml requirements.lock README.md ./
 COPY pipeline pipeline
 COPY workers workers
 COPY migrations migrations
-RUN /opt/press/bin/pip install --no-cache-dir --constraint requirements.lock .
+RUN /opt/press/bin/pip install --no-cache-dir --constraint requirements.lock ".[all]"
 
 FROM python:3.12-slim
 RUN useradd --create-home --uid 1000 press
@@ -14,6 +14,6 @@ COPY --from=build /opt/press /opt/press
 ENV PATH=/opt/press/bin:$PATH
 USER press
 WORKDIR /home/press
-# So that a volume mounted here belongs to the user.
-RUN mkdir books
+# A volume that is mounted on one of these then belongs to the user.
+RUN mkdir books shared
 CMD ["sudoku-press", "worker"]

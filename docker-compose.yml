@@ -8,7 +8,9 @@ x-press: &press
   environment: &servers
     SUDOKU_PRESS_DB: postgresql://press@postgres:5432/press
     SUDOKU_PRESS_BROKER: redis://redis:6379/0
+    SUDOKU_PRESS_SHARED: /home/press/shared
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+  volumes: ["shared:/home/press/shared"]
 
 services:
   redis:
@@ -60,7 +62,7 @@ services:
       <<: *servers
       SUDOKU_PRESS_TOKEN: ${SUDOKU_PRESS_TOKEN:-}
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["books:/home/press/books"]
+    volumes: ["books:/home/press/books", "shared:/home/press/shared"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
@@ -72,3 +74,4 @@ services:
 volumes:
   postgres:
   books:
+  shared:

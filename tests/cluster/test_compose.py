@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from tests.conftest import lacking
-from tests.support.servers import PROGRAM, postgres_programs
+from tests.support.servers import PROGRAM, postgres_programs, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,7 +55,7 @@ def test_the_image_copies_only_what_exists_and_drops_root():
 
 
 def test_the_services_commands_make_a_working_cluster(
-    services, cluster, postgres, broker, run, monkeypatch
+    services, cluster, postgres, broker, run, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("PATH", f"{Path(PROGRAM).parent}:{postgres_programs()}:{os.environ['PATH']}")
     broker.stop()
@@ -67,13 +67,24 @@ def test_the_services_commands_make_a_working_cluster(
     local = {
         "postgresql://press@postgres:5432/press": postgres.new_database(),
         "redis://redis:6379/0": broker.url,
+        "/home/press/shared": str(tmp_path / "shared"),
     }
+    (tmp_path / "shared").mkdir()
     for name, value in services["worker"]["environment"].items():
         monkeypatch.setenv(name, local.get(value, value))
     subprocess.run(services["migrate"]["command"], check=True)
     cluster.start_worker(command=services["worker"]["command"], wait=False)
     run("generate", "--level", "easy:20")
-    assert len(run("query").stdout.split()) == 20
+    run("export", "shared/puzzles.txt")
+    job = run("solve", "shared/puzzles.txt", "--out", "shared/out/", "--detach").stdout
+    wait_for(Path("shared/out/_SUCCESS").exists, f"job {job}")
+    assert len(Path("shared/out/part-000000.txt").read_text().split()) == 20
+
+
+def test_the_workers_and_the_desk_mount_the_shared_folder(services):
+    for service in (services["worker"], services["web"]):
+        mounts = " ".join(map(str, service["volumes"]))
+        assert service["environment"]["SUDOKU_PRESS_SHARED"] in mounts
 
 
 def test_the_web_service_does_not_start_without_a_token(services, run):
