@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,7 +18,7 @@ _FORMATS = (
 def export(
     where: Filter,
     how: dict[str, Any],
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=_FORMATS)],
+    file: Annotated[str, typer.Argument(metavar="FILE", help=_FORMATS)],
     publish: Annotated[
         str | None,
         text_option("--publish", "NAME", "Take only unused puzzles, and mark them used."),

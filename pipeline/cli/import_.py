@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +11,7 @@ def import_(
     inputs: options.Inputs,
     tag: Annotated[str | None, text_option("--tag", "TEXT", "Kept with each new puzzle.")] = None,
     report: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
             metavar="FILE", help="Write a row for each puzzle, as CSV, .jsonl or .parquet."
         ),

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +17,7 @@ _VIEW = View(field_types(Proof), {}, _lines)
 
 
 def proof(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A volume's folder, or a series'.")],
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="A volume's folder, or a series'.")],
     db: options.Db = None,
     form: options.OutputFormat = None,
 ) -> None:

@@ -7,6 +7,7 @@ import typer
 from pipeline.cli import options
 from pipeline.cli.options import text_option
 from pipeline.cli.output import say
+from pipeline.errors import PressError
 from pipeline.settings import TOKEN_VARIABLE
 
 
@@ -22,9 +23,9 @@ def serve(
         list[str] | None,
         text_option("--allow-host", "NAME", "A name by which users reach it. May be repeated."),
     ] = None,
-    books: Annotated[Path, typer.Option(metavar="DIR", help="Where books are built.")] = Path(
-        "sudoku-press-books"
-    ),
+    books: Annotated[
+        str, typer.Option(metavar="DIR", help="Where books are built.")
+    ] = "sudoku-press-books",
     db: options.Db = None,
     broker: options.Broker = None,
     shared: options.Shared = None,
@@ -38,9 +39,11 @@ def serve(
     from pipeline.web.guard import Access
     from pipeline.web.server import listen, run
 
+    if "://" in books:
+        raise PressError("The desk keeps its books in a folder, so --books cannot be a URL.")
     access = Access(token or os.environ.get(TOKEN_VARIABLE, ""), allow_host or [])
     with listen(host, port, access) as listener:
-        desk = Desk(db, broker, threads, books, shared)
+        desk = Desk(db, broker, threads, Path(books), shared)
         shown = f"[{host}]" if ":" in host else host
         say(f"The desk is at http://{shown}:{listener.getsockname()[1]}/. Ctrl-C stops it.")
         run(listener, desk, access)

@@ -16,6 +16,7 @@ from pipeline.errors import PressError
 from pipeline.formats.sources import absolute_name
 from pipeline.formats.tabular import Format, View, parquet_writing
 from pipeline.storage import is_url, storage_of
+from pipeline.storage.files import output_name
 
 if TYPE_CHECKING:
     from pipeline.storage.base import Storage
@@ -41,7 +42,7 @@ class Output:
     @classmethod
     def named(cls, name: str, form: Format | None, inputs: Sequence[str]) -> Self:
         """Takes the format from the extension unless one is given, and refuses a bad name."""
-        is_folder = name.endswith("/")
+        is_folder = output_name(name).endswith("/")
         extension = "" if is_folder else PurePosixPath(name.lower().removesuffix(".gz")).suffix
         implied = _BY_EXTENSION.get(extension)
         if extension in _MISLEADING and not form:

@@ -6,6 +6,7 @@ so none needs quoting.
 """
 
 import gzip
+import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
@@ -23,7 +24,7 @@ from pipeline.formats.tabular import as_cell, parquet_writing
 from pipeline.kinds import CLASSIC, layout_of
 from pipeline.model.records import Puzzle, field_names, field_types, written_values
 from pipeline.model.rows import COLUMNS, Rows, as_record, as_row
-from pipeline.storage.files import written_whole
+from pipeline.storage.files import writing_file
 
 FIELDS = field_names(Puzzle)
 _REGIONS, _CAGES = COLUMNS.index("regions"), COLUMNS.index("cages")
@@ -99,31 +100,32 @@ TEXTS[".xml"] = TEXTS[".opensudoku"]
 ONE_A_FILE = (".ipuz", ".svg", ".png")
 
 
-def format_of(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in TEXTS or path.suffix.lower() in (".xlsx", ".parquet", *ONE_A_FILE):
+def format_of(name: str) -> str:
+    path = Path(name.lower())
+    suffix = Path(path.name.removesuffix(".gz")).suffix
+    if suffix in TEXTS or path.suffix in (".xlsx", ".parquet", *ONE_A_FILE):
         return suffix
     known = ", ".join([*TEXTS, ".xlsx", ".parquet", *ONE_A_FILE])
-    raise PressError(f"{path}: the extension must be one of {known}. Text may add .gz.")
+    raise PressError(f"{name}: the extension must be one of {known}. Text may add .gz.")
 
 
-def write_rows(path: Path, blocks: Iterable[Rows]) -> None:
+def write_rows(name: str, blocks: Iterable[Rows]) -> None:
     """Writes all the puzzles to one file."""
-    if format_of(path) != ".jsonl":
+    if (extension := format_of(name)) != ".jsonl":
         blocks = map(_with_shared_layouts, blocks)
-    with written_whole(path) as file:
-        if format_of(path) == ".xlsx":
+    with writing_file(name) as file:
+        if extension == ".xlsx":
             from pipeline.formats.workbook import write_workbook
 
             write_workbook(
                 file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(blocks))
             )
             return
-        if format_of(path) == ".parquet":
+        if extension == ".parquet":
             _write_parquet(file, blocks)
             return
-        head, body, tail = TEXTS[format_of(path)]
-        is_packed = path.suffix.lower() == ".gz"
+        head, body, tail = TEXTS[extension]
+        is_packed = name.lower().endswith(".gz")
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if is_packed else nullcontext(file) as out:
             for text in chain([head], map(body, blocks), [tail]):
                 out.write(text.encode())
@@ -139,20 +141,18 @@ def _write_parquet(file: BinaryIO, blocks: Iterable[Rows]) -> None:
             write(parquet.as_message(types, columns.values()))
 
 
-def write_each(path: Path, puzzles: Sequence[Puzzle], style: Style) -> None:
+def write_each(name: str, puzzles: Sequence[Puzzle], style: Style) -> None:
     """Writes a file for each puzzle. If there are several, each file's name includes the id."""
+    extension, (stem, suffix) = format_of(name), posixpath.splitext(name)
     if len(puzzles) > MOST_FILES:
         raise PressError(
-            f"{path.suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."
+            f"{suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."
         )
-    if format_of(path) == ".ipuz":
+    if is_ipuz := extension == ".ipuz":
         _with_shared_layouts(list(map(as_row, puzzles)))
     for puzzle in puzzles:
-        with written_whole(
-            path if len(puzzles) == 1 else path.with_stem(f"{path.stem}-{puzzle.id}")
-        ) as file:
-            is_ipuz = format_of(path) == ".ipuz"
-            file.write(as_ipuz(puzzle) if is_ipuz else _picture(puzzle, format_of(path), style))
+        with writing_file(name if len(puzzles) == 1 else f"{stem}-{puzzle.id}{suffix}") as file:
+            file.write(as_ipuz(puzzle) if is_ipuz else _picture(puzzle, extension, style))
 
 
 def _picture(puzzle: Puzzle, extension: str, style: Style) -> bytes:

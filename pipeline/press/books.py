@@ -1,6 +1,7 @@
 """Checks, previews and proofs books. Only the calls that need the PDF libraries load this."""
 
 import logging
+import posixpath
 from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
@@ -17,6 +18,8 @@ from pipeline.publishing.preview import preview
 from pipeline.publishing.printers import PRINTERS
 from pipeline.publishing.proof.checks import faults_of
 from pipeline.publishing.spec import BookSpec, load_spec
+from pipeline.storage import is_url, storage_of
+from pipeline.storage.files import read_file
 from pipeline.store import Store
 
 __all__ = [
@@ -48,28 +51,37 @@ def require_buildable(spec: BookSpec) -> None:
         open_image(spec.cover_image)
 
 
-def proof(backend: Backend, folder: Path) -> Iterator[Proof]:
+def proof(backend: Backend, folder: str) -> Iterator[Proof]:
     """Proofs one volume's folder, or each volume in a series' folder."""
-    found = [*folder.glob(manifests.FILE), *sorted(folder.glob(f"*/{manifests.FILE}"))]
-    if not found:
+    if not (volumes := _volumes_in(folder)):
         raise PressError(f"{folder}: holds no {manifests.FILE}, nor does a folder in it.")
     if not (store := backend.store_if_any()):
         log.warning(
             "There is no database at %s, so the manifest stands in for the store.", backend.location
         )
-    for volume in (path.parent for path in found):
+    for volume in volumes:
         manifest = Manifest.read(volume)
         faults = faults_of(
-            manifest, *((volume / name).read_bytes() for name in ("interior.pdf", "cover.pdf"))
+            manifest, *(read_file(f"{volume}/{name}") for name in ("interior.pdf", "cover.pdf"))
         )
         if store:
             faults += _against_store(store, manifest)
         yield Proof(
-            folder=str(volume),
+            folder=volume,
             pages=manifest.pages,
             puzzles=len(manifest.puzzles),
             faults=tuple(faults),
         )
+
+
+def _volumes_in(folder: str) -> list[str]:
+    if not is_url(folder):
+        top = Path(folder)
+        found = [*top.glob(manifests.FILE), *sorted(top.glob(f"*/{manifests.FILE}"))]
+        return [str(path.parent) for path in found]
+    storage, place = storage_of(folder)
+    places = [place, *(posixpath.join(place, name) for name in storage.names_in(place))]
+    return [storage.name_of(p) for p in places if storage.info(posixpath.join(p, manifests.FILE))]
 
 
 def _against_store(store: Store, manifest: Manifest) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
 
 from pipeline.formats import writing
 from pipeline.model.filters import for_print
@@ -15,23 +14,23 @@ from pipeline.store.queries import Selection
 _MOST_BY_INDEX = 100_000
 
 
-def export(store: Store, path: Path, selection: Selection, style: writing.Style) -> int:
+def export(store: Store, file: str, selection: Selection, style: writing.Style) -> int:
     is_unordered = selection == Selection(selection.where, seed=selection.seed)
     if is_unordered and store.stock.exceeds(selection.where, _MOST_BY_INDEX):
         selection = replace(selection, sort="added")
-    return _write(path, store.stock.rows(selection), style)
+    return _write(file, store.stock.rows(selection), style)
 
 
-def publish(store: Store, path: Path, selection: Selection, style: writing.Style, name: str) -> int:
+def publish(store: Store, file: str, selection: Selection, style: writing.Style, name: str) -> int:
     """Each export is the next issue of its name. Puzzles are reserved before they are written."""
     unused = replace(selection, where=replace(for_print(selection.where), used=False))
     with store.catalogue.issuing(name, unused) as (size, rows):
         if size:
-            _write(path, rows, style)
+            _write(file, rows, style)
     return size
 
 
-def _write(path: Path, blocks: Iterable[Rows], style: writing.Style) -> int:
+def _write(file: str, blocks: Iterable[Rows], style: writing.Style) -> int:
     total = 0
 
     def counted() -> Iterator[Rows]:
@@ -40,9 +39,9 @@ def _write(path: Path, blocks: Iterable[Rows], style: writing.Style) -> int:
             total += len(block)
             yield block
 
-    if writing.format_of(path) in writing.ONE_A_FILE:
+    if writing.format_of(file) in writing.ONE_A_FILE:
         rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
-        writing.write_each(path, list(map(as_record, rows)), style)
+        writing.write_each(file, list(map(as_record, rows)), style)
     else:
-        writing.write_rows(path, counted())
+        writing.write_rows(file, counted())
     return total

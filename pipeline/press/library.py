@@ -32,6 +32,7 @@ from pipeline.press.files import Request, answer_here, names_of
 from pipeline.press.grids import one_grid
 from pipeline.stages.order import DEFAULT_BUDGET, Order
 from pipeline.storage import is_url
+from pipeline.storage.files import output_name
 from pipeline.store import Store
 from pipeline.store.job_transaction import JobRow
 from pipeline.store.queries import Selection
@@ -114,7 +115,9 @@ class Press:
     ) -> Audit:
         """Checks and rates the puzzles in some files, and stores those that are proper and new."""
         names = names_of(inputs)
-        settings = import_settings(names, kind, tag, published, Path(report) if report else None)
+        settings = import_settings(
+            names, kind, tag, published, output_name(report) if report else None
+        )
         with file_errors(report):
             if dry_run:
                 store, threads = self._backend.store_if_any(), self._backend.threads
@@ -257,13 +260,13 @@ class Press:
         numbers: bool = False,
     ) -> int:
         """Writes what `query` would give, in the format of the extension. Returns how many."""
-        path, selection = Path(file), _selection(where, sort, after, limit, sample, seed)
-        format_of(path)
+        name, selection = output_name(file), _selection(where, sort, after, limit, sample, seed)
+        format_of(name)
         store, style = self._backend.store(), Style(solved, numbers)
-        with file_errors(path):
+        with file_errors(name):
             if publish is None:
-                return exporting.export(store, path, selection, style)
-            return exporting.publish(store, path, selection, style, publish)
+                return exporting.export(store, name, selection, style)
+            return exporting.publish(store, name, selection, style, publish)
 
     def stats(self) -> list[Stock]:
         """Counts each level of the classic kind, and of any other kind that is stored."""
@@ -311,7 +314,7 @@ class Press:
         from pipeline.press.books import proof
 
         with file_errors(folder):
-            return list(proof(self._backend, Path(folder)))
+            return list(proof(self._backend, os.fspath(folder)))
 
     def books(self) -> list[Book]:
         """Lists every volume in the ledger."""
@@ -353,7 +356,7 @@ class Press:
         with file_errors(out):
             # Whatever can be refused is refused before the database is touched.
             require_buildable(checked := load_spec(spec, keys))
-            folder = str(out) if is_url(str(out)) else str(Path(out).absolute())
+            folder = str(out) if is_url(output_name(out)) else str(Path(out).absolute())
             wanted = BookSettings(checked.as_keys(), folder, replace, downloadable=False)
             return starting.start_book(self._backend, wanted, detach=detach)
 

@@ -1,5 +1,6 @@
 """Defines a volume's `manifest.json`. Later releases may add keys, but must still read these."""
 
+import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from pipeline.errors import PressError
 from pipeline.model.records import Puzzle
 from pipeline.publishing.printers import PRINTERS
+from pipeline.storage.files import read_file
 
 FILE = "manifest.json"
 
@@ -44,10 +46,11 @@ class Manifest(BaseModel):
         return self
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: str | Path) -> Self:
+        name = posixpath.join(folder, FILE)
         try:
-            return cls.model_validate_json((folder / FILE).read_bytes())
+            return cls.model_validate_json(read_file(name))
         except ValidationError as error:
             first = error.errors()[0]
             key = ".".join(map(str, first["loc"]))
-            raise PressError(f"{folder / FILE}: {key and f'{key}: '}{first['msg']}.") from None
+            raise PressError(f"{name}: {key and f'{key}: '}{first['msg']}.") from None

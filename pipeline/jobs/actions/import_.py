@@ -36,6 +36,7 @@ from pipeline.kinds import kind_named
 from pipeline.model.records import Verdict, field_types
 from pipeline.parallel import in_order
 from pipeline.stages.check import Proper, check
+from pipeline.storage import is_url
 from pipeline.store import Store
 from pipeline.store.batches import Batch
 from pipeline.store.job_transaction import JobTransaction
@@ -57,9 +58,10 @@ class ImportSettings(InputSettings):
 
     @property
     def output(self) -> Output:
-        """Describes the report. One of text is appended to, so that it can be watched."""
+        """Describes the report. A local one of text is appended to, so that it can be watched."""
         form = _REPORT_FORMATS.get(Path(self.report or "").suffix.lower(), Format.CSV)
-        return Output(self.report if form is Format.PARQUET else None, form)
+        is_whole = form is Format.PARQUET or is_url(self.report or "")
+        return Output(self.report if is_whole else None, form)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,21 +75,21 @@ def import_settings(
     kind: str | None,
     tag: str | None,
     published: str | None,
-    report: Path | None,
+    report: str | None,
 ) -> ImportSettings:
-    absolute = report and str(report.absolute())
+    absolute = report if not report or is_url(report) else str(Path(report).absolute())
     settings = ImportSettings.of(
         inputs, kind, RATE_BATCH, tag=tag, published=published, report=absolute
     )
-    if (
-        report
-        and report.exists()
-        and any(os.path.lexists(n) and report.samefile(n) for n in settings.inputs)
-    ):
+    if report and any(_is_same_file(report, name) for name in settings.inputs):
         raise PressError(f"{report}: the report would overwrite an input.")
     if settings.output.form is Format.PARQUET:
         parquet_writing()
     return replace(settings, spool=spool_for(settings.output))
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    return one == other or (all(map(os.path.exists, (one, other))) and Path(one).samefile(other))
 
 
 def begin_import(job: JobTransaction, settings: ImportSettings) -> OutputPosition | None:
