@@ -8,13 +8,14 @@
 import argparse
 import statistics
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.rig import rig
 from benchmarks.timing import PROGRAM, measure
 from pipeline import Press
 
 ORDERS = {"hard": 30_000, "easy": 200_000}
-ROUNDS = 3
+ROUNDS = 5
 
 
 def scale() -> None:
@@ -41,9 +42,12 @@ def cost() -> None:
 
 
 def storing(other: str) -> None:
+    """The two clusters run at once, so that a slow spell of the machine falls on both alike."""
     ratios = []
     for _ in range(ROUNDS):
-        ours, theirs = (_spent_on_workers(each, "easy")["PostgreSQL"] for each in (PROGRAM, other))
+        with ProcessPoolExecutor(2) as pool:
+            spent = pool.map(_spent_on_workers, [PROGRAM, other], ["easy", "easy"])
+            ours, theirs = (each["PostgreSQL"] for each in spent)
         print(f"PostgreSQL's CPU for {ORDERS['easy']:,} easy: {ours:.2f} s, and {theirs:.2f} s")
         ratios.append(ours / theirs)
     print(f"The median ratio is {statistics.median(ratios):.2f}.")
