@@ -73,7 +73,7 @@ def add(
 def _copy(connection: Connection, columns: Mapping[str, Sequence[Any]], types: list[str]) -> bool:
     """COPY costs PostgreSQL much less than INSERT, but stores nothing if any id is taken.
 
-    That is rare, since the stage before has dropped the puzzles that were stored by then.
+    That is rare, since the stage before drops the stored puzzles that it finds.
     """
     driver: Any = connection.connection.driver_connection
     statement = f"COPY puzzles ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"

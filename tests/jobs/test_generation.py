@@ -51,6 +51,22 @@ def test_the_same_seed_again_stores_new_puzzles(press):
     assert len(list(press.query())) == 120
 
 
+def test_stored_puzzles_that_the_check_misses_do_not_change_what_is_made(db, tmp_path, monkeypatch):
+    with Press("first.db") as press:
+        press.generate({"easy": 60}, seed=1)
+        (tmp_path / "some.txt").write_text("\n".join([p.puzzle for p in press.query()][::3]))
+
+    def stock_after_import(location):
+        with Press(location) as press:
+            press.import_puzzles([tmp_path / "some.txt"])
+        return ids(location, {"easy": 60}, seed=1)
+
+    expected = stock_after_import("looked-up.db")
+    monkeypatch.setattr(generation, "_SAMPLE", 0)
+    assert stock_after_import(db) == expected
+    assert len(expected) == 80
+
+
 def test_clues_and_symmetry_are_kept_to(press):
     press.generate({"easy": 30}, clues="30-34", symmetry="rotate90")
     assert {(p.clues, p.symmetry) for p in press.query()} == {(32, "rotate90"), (33, "rotate90")}

@@ -16,7 +16,7 @@ from pipeline.jobs.actions.action import Action, Commit
 from pipeline.jobs.payloads import decode, encode
 from pipeline.kinds import CLASSIC
 from pipeline.kinds.criteria import Criteria
-from pipeline.kinds.kind import Find
+from pipeline.kinds.kind import Find, Kind
 from pipeline.model.levels import Level
 from pipeline.model.rows import Row, as_row
 from pipeline.stages.check import Proper, check
@@ -28,6 +28,7 @@ from pipeline.store.batches import Batch, Notes
 from pipeline.store.job_transaction import JobRow, JobTransaction, QuotaRow
 
 ROUND_SECONDS = 0.7
+_SAMPLE = 100
 
 # Each of these is about half a second of work on a classic grid.
 _LARGEST_BATCH = {
@@ -94,13 +95,13 @@ def run_generate(store: Store, batch: Batch) -> Commit:
 def run_check(store: Store, batch: Batch) -> Commit:
     order, share = Order(**batch.settings), Share(**batch.notes)
     finds = [Find(*find) for find in decode(batch.payload)]
-    grids = order.criteria(share.level).kind.grids(finds)
+    kind = order.criteria(share.level).kind
     passed = [
         (find.draw, result)
-        for find, result in zip(finds, check(grids), strict=True)
+        for find, result in zip(finds, check(kind.grids(finds)), strict=True)
         if isinstance(result, Proper)
     ]
-    seen = store.stock.known_ids(proper.id for _, proper in passed)
+    seen = _known_ids(store, kind, [proper.id for _, proper in passed])
     kept: list[Proper] = []
     duplicates, next_draw = share.duplicates, share.next_draw
     for draw, proper in passed:
@@ -114,6 +115,17 @@ def run_check(store: Store, batch: Batch) -> Commit:
             break
     share = replace(share, duplicates=duplicates, next_draw=next_draw)
     return _hand_on(batch, "rate", share, kept) if kept else _end_round(batch, share, [])
+
+
+def _known_ids(store: Store, kind: Kind, ids: list[str]) -> set[str]:
+    """Looks up the stored ids, which only saves work: the unique index refuses any that are missed.
+
+    Grids of 9×9 or more repeat only in a stream that was used before, and then its first do too.
+    """
+    known = store.stock.known_ids(ids[:_SAMPLE])
+    if known or kind.layout.cell_count < CLASSIC.layout.cell_count:
+        known |= store.stock.known_ids(ids[_SAMPLE:])
+    return known
 
 
 def run_rate(store: Store, batch: Batch) -> Commit:
