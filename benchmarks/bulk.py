@@ -10,19 +10,15 @@ import os
 import shutil
 import statistics
 import sys
-import threading
-import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import psycopg
-
 from benchmarks.rig import Rig, rig
 from benchmarks.timing import PROGRAM, measure, peak_kilobytes
+from benchmarks.waits import sampled_waits
 from tests.support.puzzles import PUZZLE, dug
 
 ROUNDS = 3
@@ -156,11 +152,8 @@ def contention() -> None:
     os.environ["SUDOKU_PRESS_BATCH_BYTES"] = str(200 * 82)
     for processes in (1, 32):
         with shared_rig(1, processes=processes) as cluster:
-            waits, stop = Counter[str](), threading.Event()
-            (sampler := threading.Thread(target=_sample_waits, args=[waits, stop])).start()
-            spent = spent_on(cluster, IN_PLACE)
-            stop.set()
-            sampler.join()
+            with sampled_waits() as waits:
+                spent = spent_on(cluster, IN_PLACE)
             batches, looks = cluster.store.jobs.get(3).batch_count, waits.pop("looks")
             locked = waits.pop("locked", 0) / looks * spent.wall / batches
         print(
@@ -171,21 +164,6 @@ def contention() -> None:
             ", ".join(f"{wait} {count / looks:.1f}" for wait, count in waits.most_common(4)),
         )
     del os.environ["SUDOKU_PRESS_BATCH_BYTES"]
-
-
-_SESSIONS = """
-    SELECT CASE WHEN wait_event = 'advisory' THEN 'waiting for the job'
-                WHEN wait_event_type = 'Lock' THEN 'waiting for a row' ELSE state END
-    FROM pg_stat_activity WHERE application_name = 'sudoku-press'
-    UNION ALL SELECT 'locked' FROM pg_locks WHERE locktype = 'advisory' AND granted
-"""
-
-
-def _sample_waits(waits: Counter[str], stop: threading.Event) -> None:
-    with psycopg.connect(os.environ["SUDOKU_PRESS_DB"], autocommit=True) as connection:
-        while not stop.is_set():
-            waits.update(["looks", *(row[0] for row in connection.execute(_SESSIONS))])
-            time.sleep(0.1)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What generating on workers costs and how it scales. Linux only.
 
-    python -m benchmarks.cluster [scale] [cost] [storing] [--beside OTHER_PROGRAM]
+    python -m benchmarks.cluster [scale] [cost] [locking] [storing] [--beside OTHER_PROGRAM]
 
 `storing` compares PostgreSQL's work with that for the `sudoku-press` of another installation.
 """
@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.rig import rig
 from benchmarks.timing import PROGRAM, measure
+from benchmarks.waits import sampled_waits
 from pipeline import Press
 
 ORDERS = {"hard": 30_000, "easy": 200_000}
@@ -39,6 +40,17 @@ def cost() -> None:
             "of the workers'; µs a puzzle:",
             ", ".join(f"{name} {1e6 * seconds / count:.1f}" for name, seconds in spent.items()),
         )
+
+
+def locking() -> None:
+    for level in ORDERS:
+        with rig() as cluster:
+            cluster.start_worker()
+            cluster.wait_for_workers()
+            with sampled_waits(every=0.01) as waits:
+                measure(_order(PROGRAM, level))
+        share = waits["locked"] / waits["looks"]
+        print(f"{level}: one worker keeps the job locked for {share:.1%} of the time")
 
 
 def storing(other: str) -> None:
@@ -72,13 +84,15 @@ def _spent_on_workers(program: str, level: str) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["scale", "cost"])
+    parser.add_argument("parts", nargs="*", default=["scale", "cost", "locking"])
     parser.add_argument("--beside", default=PROGRAM, metavar="OTHER_PROGRAM")
     options = parser.parse_args()
     if "scale" in options.parts:
         scale()
     if "cost" in options.parts:
         cost()
+    if "locking" in options.parts:
+        locking()
     if "storing" in options.parts:
         storing(options.beside)
 
