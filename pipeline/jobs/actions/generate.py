@@ -28,7 +28,7 @@ from pipeline.store.batches import Batch, Notes
 from pipeline.store.job_transaction import JobRow, JobTransaction, QuotaRow
 
 ROUND_SECONDS = 0.7
-_SAMPLE = 100
+_SAMPLE = 100  # So many of a round's ids are always looked up in the stock.
 
 # Each of these is about half a second of work on a classic grid.
 _LARGEST_BATCH = {
