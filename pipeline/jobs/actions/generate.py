@@ -122,10 +122,10 @@ def _known_ids(store: Store, kind: Kind, ids: list[str]) -> set[str]:
 
     Grids of 9×9 or more repeat only in a stream that was used before, and then its first do too.
     """
-    known = store.stock.known_ids(ids[:_SAMPLE])
-    if known or kind.layout.cell_count < CLASSIC.layout.cell_count:
-        known |= store.stock.known_ids(ids[_SAMPLE:])
-    return known
+    is_large = kind.layout.cell_count >= CLASSIC.layout.cell_count
+    if is_large and len(ids) > _SAMPLE and not store.stock.known_ids(ids[:_SAMPLE]):
+        return set()
+    return store.stock.known_ids(ids)
 
 
 def run_rate(store: Store, batch: Batch) -> Commit:
