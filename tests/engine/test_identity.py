@@ -4,6 +4,7 @@ import pytest
 
 from pipeline.engine import kernel
 from pipeline.engine.identity import puzzle_ids
+from pipeline.kinds import kind_named
 from tests.support.puzzles import CASES, PUZZLE, SOLUTION, disguise, dug, grids, solution_of
 
 # Every row is the one above shifted, so the grid maps onto itself in 648 ways.
@@ -41,3 +42,22 @@ def test_the_form_is_itself_a_disguise_of_the_puzzle():
     assert kernel.canonical_forms(forms) == forms
     solved = [puzzle_ids(grids(*map(solution_of, batch))) for batch in (puzzles, forms)]
     assert solved[0] == solved[1]
+
+
+SYMBOLS = "123456789ABCDEFG"
+XOR_TABLE = [
+    SYMBOLS[(row % 4 * 4 + row // 4) ^ column] for row in range(16) for column in range(16)
+]
+SYMMETRIC = {
+    "K0VPP7FMD476JFMC": SYMBOLS + "." * 240,
+    "WSD6X60FK3ENFNXF": "".join(XOR_TABLE),
+    "KGVGMS9J4F4MERZJ": "".join(XOR_TABLE[:64]) + "." * 192,
+    "T1J98FJXSJ7Y4Y8W": "".join(digit if digit in "12" else "." for digit in XOR_TABLE),
+}
+
+
+@pytest.mark.parametrize("expected", SYMMETRIC)
+def test_a_grid_with_very_many_symmetries_keeps_its_id_within_the_budget(expected):
+    layout, grid = kind_named("16x16").layout, SYMMETRIC[expected]
+    alike = [grid, *(disguise(grid, Random(seed), layout) for seed in range(5))]
+    assert set(puzzle_ids(grids(*alike, layout=layout))) == {expected}

@@ -6,11 +6,18 @@
 // singled out and refinement goes on; the least of the resulting grids wins. The result is always a
 // real rearrangement of the puzzle, so different puzzles never share a form.
 //
+// A puzzle with many symmetries has as many branches that end alike: millions, for one full row of
+// a 16x16 grid. When a branch ends just as an earlier one did, everything beneath the point where
+// they part is a mirror of what has been seen, and is skipped. The same grid still wins.
+//
 // A layout with further rules allows so few rearrangements that it lists them, and all are tried.
 #include "canonical.h"
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
+#include <unordered_map>
+#include <vector>
 
 #include "random.h"
 
@@ -18,9 +25,11 @@ namespace press {
 namespace {
 
 constexpr int kRounds = 3;
+constexpr int kMostRefinements = 200'000;
 
 using Colours = std::array<uint64_t, kMaxSize>;
 using Order = std::array<int, 16>;
+using Path = std::vector<int>;  // It lists the lines that have been singled out.
 
 enum Axis { kRows, kColumns };
 
@@ -102,15 +111,26 @@ class Labeller {
     }
   }
 
-  void search(Colouring colouring) {
+  // Returns the depth at which the search goes on, which is less than the present one after a skip.
+  size_t search(Colouring colouring) {
+    if (++refinements_ > kMostRefinements)
+      throw std::overflow_error("the search for a canonical form is too long");
     for (int round = 0; round < kRounds; ++round) refine(colouring);
     const Tie tie = widest_tie(colouring);
-    if (!tie.lines) offer(colouring);
+    const size_t depth = path_.size();
+    if (!tie.lines) {
+      offer(colouring, best_);
+      return depth ? depth_after_end(colouring) : 0;
+    }
     for (int line : Members(tie.lines)) {
       Colouring branch = colouring;
       branch.lines[tie.axis][line] += 1;
-      search(branch);
+      path_.push_back(line);
+      const size_t next_depth = search(branch);
+      path_.pop_back();
+      if (next_depth < depth) return next_depth;
     }
+    return depth;
   }
 
  private:
@@ -186,10 +206,23 @@ class Labeller {
     return order;
   }
 
-  void offer(const Colouring& colouring) {
+  void offer(const Colouring& colouring, CanonicalForm& best) const {
     const Order rows = sorted_lines(colouring, kRows), columns = sorted_lines(colouring, kColumns);
-    keep_if_least(puzzle_, size_, best_,
+    keep_if_least(puzzle_, size_, best,
                   [&](int row, int column) { return cell_at(rows[row], columns[column]); });
+  }
+
+  // Two branches end alike if they give the same grid, with the same colours on its lines.
+  size_t depth_after_end(const Colouring& colouring) {
+    CanonicalForm form{};
+    offer(colouring, form);
+    uint64_t ending = 0;
+    for (char symbol : form.grid()) ending = scramble(ending + symbol);
+    for (Axis axis : {kRows, kColumns}) {
+      for (uint64_t colour : colouring.lines[axis]) ending += scramble(colour + axis);
+    }
+    const Path& earlier = endings_.try_emplace(ending, path_).first->second;
+    return std::ranges::mismatch(path_, earlier).in1 - path_.begin();
   }
 
   Grid puzzle_;
@@ -199,6 +232,9 @@ class Labeller {
   int clue_count_ = 0;
   std::array<Mask, 2> occupied_{};
   CanonicalForm& best_;
+  Path path_;
+  std::unordered_map<uint64_t, Path> endings_;
+  int refinements_ = 0;
 };
 
 }  // namespace

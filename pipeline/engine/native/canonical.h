@@ -17,7 +17,8 @@ struct CanonicalForm {
   Grid grid() const { return {text.data(), static_cast<size_t>(cell_count)}; }
 };
 
-// Stored ids are hashes of this form, so its output must never change.
+// Stored ids are hashes of this form, so its output must never change. It throws
+// std::overflow_error if the search outgrows its budget.
 CanonicalForm canonical_form(const Layout& layout, Grid puzzle);
 
 }  // namespace press
