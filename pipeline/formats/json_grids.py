@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 from typing import Any
 
 from pipeline.formats.cells import PENCIL_MARKS, read_cells, read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
+from pipeline.formats.json_items import LONGEST_ITEM, Malformed, items_of
 from pipeline.formats.sizes import SIZES, as_symbol, stated_kind
 from pipeline.kinds import CLASSIC, DIAGONAL, layout_of
 from pipeline.model.grid import BLANK
@@ -17,6 +18,7 @@ from pipeline.model.records import Puzzle
 LARGEST_DOCUMENT = 32 << 20
 DEEPEST = 20
 
+_TOO_DEEP = f"nested more than {DEEPEST} deep"
 _PREFIX = r"\s*(?:\w+\s*=\s*|ipuz\()?"
 _START = re.compile(_PREFIX + r"""\s*(?:\{|\[\s*[\[{"'])""")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
@@ -52,7 +54,10 @@ def read_json(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]:
         if (length := length + len(block)) > LARGEST_DOCUMENT:
             yield Unreadable(1, f"JSON may have {LARGEST_DOCUMENT:,} characters: use JSON Lines")
             return
-    yield from _read_document("".join(parts), 1, given)
+    if length > LONGEST_ITEM:
+        yield from _read_long_list(parts, given)
+    else:
+        yield from _read_document("".join(parts), 1, given)
 
 
 def read_value(
@@ -118,17 +123,39 @@ def _read_document(text: str, line: int, given: Layout | None) -> Iterator[Findi
     if '"' not in text:
         text = text.replace("'", '"')  # Python prints lists with single quotes.
     try:
-        if text.count("[") + text.count("{") > DEEPEST and max(_depths(text)) > DEEPEST:
-            raise ValueError(f"nested more than {DEEPEST} deep")
+        if _is_deeper(text, DEEPEST):
+            raise ValueError(_TOO_DEEP)
         document = json.loads(text)
     except ValueError as error:
         at, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
         yield Unreadable(line + at - 1, f"not valid JSON: {cause}")
         return
-    if not _is_list_of_puzzles(document):
-        yield from _read_item(document, line, given)
+    read = _read_items if _is_list_of_puzzles(document) else _read_item
+    yield from read(document, line, given)
+
+
+def _read_long_list(blocks: list[str], given: Layout | None) -> Iterator[Finding]:
+    """The list is gone through twice, so that a malformed one gives no records, like any other."""
+    prefix = re.match(_PREFIX, blocks[0])
+    assert prefix
+    line = 1 + prefix[0].count("\n")
+    blocks[0] = "\n" * (line - 1) + " " + blocks[0][prefix.end() :]
+    quote = "'" if any('"' in block for block in blocks) else '"'
+
+    def items() -> Iterator[tuple[str, Any]]:
+        return items_of(block.replace("'", quote) for block in blocks)
+
+    try:
+        if any(len(text) > DEEPEST and _is_deeper(text, DEEPEST - 1) for text, _ in items()):
+            raise Malformed(line, f"not valid JSON: {_TOO_DEEP}")
+    except Malformed as error:
+        yield Unreadable(error.line, error.cause)
         return
-    for number, item in enumerate(document, 1):
+    yield from _read_items((value for _, value in items()), line, given)
+
+
+def _read_items(items: Iterable[Any], line: int, given: Layout | None) -> Iterator[Finding]:
+    for number, item in enumerate(items, 1):
         for found in _read_item(item, line, given):
             yield (
                 found._replace(cause=f"item {number}: {found.cause}")
@@ -174,6 +201,10 @@ def _symbol(cell: Any, size: int = 16) -> str:
         cell = cell.get("given", cell.get("value"))
     text = BLANK if cell is None or cell == 0 else str(cell).strip() or BLANK
     return as_symbol(text) if size > 9 else text
+
+
+def _is_deeper(text: str, limit: int) -> bool:
+    return text.count("[") + text.count("{") > limit and max(_depths(text)) > limit
 
 
 def _depths(text: str) -> list[int]:

@@ -8,6 +8,7 @@ from pipeline.formats.entries import Finding, Unreadable
 from pipeline.model.layout import Layout
 
 DEEPEST = 20
+LONGEST_TAG = 8 << 20
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<opensudoku>\n  <name>Sudoku Press</name>\n'
 TAIL = "</opensudoku>\n"
@@ -40,8 +41,11 @@ def read_xml(blocks: Iterable[str], given: Layout | None) -> Iterator[Finding]:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.StartDoctypeDeclHandler = refuse
     try:
+        fed = 0
         for index, block in enumerate(blocks):
-            parser.Parse(block if index else block.lstrip())
+            parser.Parse(text := block if index else block.lstrip())
+            if (fed := fed + len(text.encode())) - parser.CurrentByteIndex > LONGEST_TAG:
+                raise ValueError(f"a tag or a comment may have {LONGEST_TAG:,} bytes")
             yield from found
             found.clear()
         parser.Parse("", True)

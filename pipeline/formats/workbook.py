@@ -1,22 +1,21 @@
 """Reads and writes Excel workbooks. A sheet is read as if it were tab-separated text."""
 
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import repeat
 from typing import IO, Any
 
-from openpyxl import Workbook, load_workbook
+from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from pipeline.errors import PressError
 from pipeline.formats.entries import Finding, Part
+from pipeline.formats.sheets import LARGEST_UNPACKED, Row, TooLarge, sheets_of
+from pipeline.formats.sources import BLOCK, LONGEST_LINE
 from pipeline.formats.text import read_lines
 from pipeline.model.layout import SYMBOLS, Layout
 
-LARGEST_UNPACKED = 1 << 30
-LARGEST_STRINGS = 200 << 20  # This limits the part that must be held in memory.
 MOST_ROWS = 1_048_576  # This is Excel's own limit.
 MOST_COLUMNS = 200
 
@@ -24,12 +23,13 @@ MOST_COLUMNS = 200
 def read_workbook(stream: IO[bytes], source: str, given: Layout | None) -> Iterator[Finding]:
     with warnings.catch_warnings(action="ignore"):
         try:
-            _require_size_within_limits(stream, source)
-            sheets = load_workbook(stream, read_only=True, data_only=True).worksheets
-            for sheet in sheets:
-                if len(sheets) > 1:
-                    yield Part(f"{source}[{sheet.title}]")
-                yield from read_lines(_in_blocks(_lines(sheet, source)), given)
+            with sheets_of(stream) as sheets:
+                for title, rows in sheets:
+                    if len(sheets) > 1:
+                        yield Part(f"{source}[{title}]")
+                    yield from read_lines(_in_blocks(_lines(rows)), given)
+        except TooLarge as limit:
+            raise PressError(f"{source}: {limit}. Save it as CSV.") from None
         except PressError:
             raise
         except Exception as error:  # openpyxl has no single error type for a damaged file.
@@ -65,29 +65,42 @@ def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequenc
     book.save(file)
 
 
-def _require_size_within_limits(stream: IO[bytes], source: str) -> None:
-    parts = zipfile.ZipFile(stream).infolist()
-    held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
-    if sum(part.file_size for part in parts) > LARGEST_UNPACKED or held > LARGEST_STRINGS:
-        raise PressError(
-            f"{source}: a workbook may unpack to {LARGEST_UNPACKED >> 20} MB, of which "
-            f"{LARGEST_STRINGS >> 20} MB outside its sheets. Save it as CSV."
-        )
-
-
 def _in_blocks(lines: Iterator[str]) -> Iterator[str]:
-    return iter(lambda: "".join(islice(lines, 100)), "")
+    """Cells may share one long string, so the text can be far larger than the file."""
+    block, size, total = list[str](), 0, 0
+    for line in lines:
+        if (total := total + len(line)) > LARGEST_UNPACKED:
+            raise TooLarge(f"a sheet may have {LARGEST_UNPACKED:,} characters")
+        block.append(line)
+        if (size := size + len(line)) > BLOCK or len(block) == 100:
+            yield "".join(block)
+            block, size = [], 0
+    if block:
+        yield "".join(block)
 
 
-def _lines(sheet: Any, source: str) -> Iterator[str]:
-    sheet.reset_dimensions()  # The size that a file states for a sheet is often wrong.
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+def _lines(rows: Iterator[Row]) -> Iterator[str]:
+    """Yields a line for every row, whether or not the file has it."""
+    last = 0
+    for number, cells in rows:
         if number > MOST_ROWS:
-            raise PressError(f"{source}: a sheet may have {MOST_ROWS:,} rows.")
-        cells = [_text(value) for value in row[:MOST_COLUMNS]]
-        line = "\t".join(cells).rstrip("\t")
-        # Tabs are added because the last cells of a grid's row may be blanks.
-        yield line + "\t" * (len(SYMBOLS) - 1 - line.count("\t")) + "\n"
+            raise TooLarge(f"a sheet may have {MOST_ROWS:,} rows")
+        if number > last:
+            yield from repeat(_line([], 0), number - last - 1)
+            yield _line(cells, last := number)
+
+
+def _line(cells: list[dict[str, Any]], number: int) -> str:
+    texts = {
+        cell["column"]: _text(cell["value"]) for cell in cells if cell["column"] <= MOST_COLUMNS
+    }
+    if sum(map(len, texts.values())) > LONGEST_LINE:
+        raise TooLarge(f"row {number} has more than {LONGEST_LINE:,} characters")
+    line = "\t".join(texts.get(column + 1, "") for column in range(max(texts, default=0))).rstrip(
+        "\t"
+    )
+    # Tabs are added because the last cells of a grid's row may be blanks.
+    return line + "\t" * (len(SYMBOLS) - 1 - line.count("\t")) + "\n"
 
 
 def _text(value: Any) -> str:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from pipeline import PressError
-from pipeline.formats import workbook
+from pipeline.formats import sheets
 from pipeline.formats.reading import read_chunks
 from tests.support.puzzles import PUZZLE, SOLUTION, dug, solution_of
 
@@ -216,7 +216,7 @@ def test_a_workbook_is_read_sheet_by_sheet(monkeypatch):
 
     with zipfile.ZipFile("in.xlsx", "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 2_000_000)
-    monkeypatch.setattr(workbook, "LARGEST_STRINGS", 1 << 20)
+    monkeypatch.setattr(sheets, "LARGEST_STRINGS", 1 << 20)
     with pytest.raises(PressError, match="may unpack to"):
         read(None, "in.xlsx")
 
