@@ -1,6 +1,5 @@
-# Put POSTGRES_PASSWORD=... and SUDOKU_PRESS_TOKEN=... in a file named .env, then:
+# docs/cluster.md says how to write .env, with the passwords, and then:
 #   docker compose up -d --scale worker=4
-# docs/cluster.md has the rest.
 
 x-press: &press
   build: .
@@ -17,7 +16,7 @@ services:
     image: redis:7-alpine
     # Nothing is kept on disk: SQL sends again whatever Redis loses.
     command: [redis-server, --save, "", --appendonly, "no"]
-    ports: ["127.0.0.1:6379:6379"]
+    ports: ["127.0.0.1:${REDIS_PORT:-16379}:6379"]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 2s
@@ -26,12 +25,13 @@ services:
 
   postgres:
     image: postgres:17-alpine
+    shm_size: 1gb  # Parallel queries and VACUUM outgrow Docker's default of 64 MB.
     environment:
       POSTGRES_USER: press
       POSTGRES_DB: press
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     volumes: ["postgres:/var/lib/postgresql/data"]
-    ports: ["127.0.0.1:5432:5432"]
+    ports: ["127.0.0.1:${POSTGRES_PORT:-15432}:5432"]
     healthcheck:
       # By TCP, because the image's first start serves on its socket alone for a moment.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=press]
@@ -57,11 +57,12 @@ services:
   web:
     <<: *press
     # It must listen beyond the container's own loopback, so it does not start without a token.
-    command: [sudoku-press, serve, --host, 0.0.0.0, --books, books]
+    # Other containers, such as Prometheus, reach it by the name of the service.
+    command: [sudoku-press, serve, --host, 0.0.0.0, --allow-host, web, --books, books]
     environment:
       <<: *servers
       SUDOKU_PRESS_TOKEN: ${SUDOKU_PRESS_TOKEN:-}
-    ports: ["127.0.0.1:8000:8000"]
+    ports: ["127.0.0.1:${DESK_PORT:-8000}:8000"]
     volumes: ["books:/home/press/books", "shared:/home/press/shared"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]

@@ -1,6 +1,7 @@
 """There is no Docker engine here: the file is checked, and its commands run on local servers."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from pipeline.web.guard import Access
 from tests.conftest import lacking
 from tests.support.servers import PROGRAM, postgres_programs, wait_for
 
@@ -39,6 +41,26 @@ def test_ports_stay_on_loopback_and_workers_can_scale(services):
     assert len(ports) == 3
     assert all("127.0.0.1" in str(port) for port in ports)
     assert not {"ports", "container_name"} & set(services["worker"])
+
+
+def test_the_servers_keep_off_the_ports_of_local_ones_and_have_room(services):
+    for name, port in (("redis", "16379"), ("postgres", "15432")):
+        assert port in str(services[name]["ports"])
+    assert services["postgres"]["shm_size"]
+
+
+def test_the_documented_step_keeps_the_passwords_when_it_is_run_again():
+    step = re.search(r"(?s)    touch \.env.*?done\n", (ROOT / "docs/cluster.md").read_text())[0]
+    subprocess.run(["sh", "-ec", step], check=True)
+    first = Path(".env").read_text()
+    subprocess.run(["sh", "-ec", step], check=True)
+    assert Path(".env").read_text() == first
+    assert re.findall(r"(\w+)=\w{32}", first) == ["POSTGRES_PASSWORD", "SUDOKU_PRESS_TOKEN"]
+
+
+def test_other_containers_may_call_the_desk_by_the_name_of_its_service(services):
+    command = services["web"]["command"]
+    assert Access("token", [command[command.index("--allow-host") + 1]]).knows("web:8000")
 
 
 def test_the_image_copies_only_what_exists_and_drops_root():
