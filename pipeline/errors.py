@@ -42,6 +42,14 @@ class JobStopped(PressError):
     """The job behind a call was paused, cancelled or resumed by someone else before it ended."""
 
 
+class Released(PressError):
+    """Puzzles were released from the ledger while their files were being made."""
+
+
+class Terminated(KeyboardInterrupt):
+    """A command got the signal whose number this holds, and tidies up as it does at Ctrl-C."""
+
+
 class FileError(PressError, OSError):
     """A file cannot be read or written. It is also the `OSError` that the system raised."""
 

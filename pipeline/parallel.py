@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from pipeline.errors import PressError
@@ -31,7 +31,6 @@ def in_order(
     work: Callable[[Item], Result],
     items: Iterable[Item],
     threads: int,
-    executor: Callable[[int], Executor] = ThreadPoolExecutor,
 ) -> Iterator[tuple[Item, Result]]:
     """Yields each item with its result, in input order, and keeps only a few in memory at once.
 
@@ -40,7 +39,7 @@ def in_order(
     if threads == 1:
         yield from ((item, work(item)) for item in items)
         return
-    pool = executor(threads)
+    pool = ThreadPoolExecutor(threads)
     pending: deque[tuple[Item, Future[Result]]] = deque()
 
     def drain(down_to: int) -> Iterator[tuple[Item, Result]]:

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from pipeline import Press
 from pipeline.engine import kernel
-from tests.support import servers
+from tests.support import proxies, servers
 from tests.support.shared import Shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -46,6 +46,15 @@ def postgres():
     server = servers.Postgres()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def pgbouncer(postgres):
+    if not proxies.pgbouncer_program():
+        lacking("PgBouncer")
+    pooler = proxies.PgBouncer(postgres.port)
+    yield pooler
+    pooler.stop()
 
 
 @pytest.fixture(scope="session")

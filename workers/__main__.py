@@ -2,6 +2,7 @@
 
 import sys
 
-from workers import app
+from celery.bin.celery import celery
 
-app.worker_main(["--quiet", "worker", "--without-heartbeat", *sys.argv[1:]])
+# Celery's `worker_main` would drop the exit code.
+celery.main(["--app=workers", "--quiet", "worker", "--without-heartbeat", *sys.argv[1:]])

@@ -7,12 +7,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from celery import signals
+from redis import RedisError
 
 _DETAILS = ("job", "batch", "stage", "seconds")
 _PASSWORD = re.compile(r"(://[^:/@\s]*:)[^@\s]+(?=@)|(password=)[^&\s]+")
 
 
 class JsonLines(logging.Formatter):
+    def formatException(self, info: Any) -> str:
+        """An outage of the broker is no fault of the program, so it gets no traceback."""
+        return str(info[1]) if isinstance(info[1], RedisError) else super().formatException(info)
+
     def format(self, record: logging.LogRecord) -> str:
         entry = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),

@@ -6,7 +6,8 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from importlib import import_module
 from keyword import iskeyword
@@ -15,7 +16,8 @@ from typing import Any
 import typer
 
 from pipeline.cli.output import StderrHandler, say
-from pipeline.errors import FailedProof, ImpossibleOrder, PressError
+from pipeline.cli.process import die_of, mend_streams, unwind_at_signals
+from pipeline.errors import FailedProof, ImpossibleOrder, PressError, Terminated
 
 # Each is a function in the module of its name or, for a group, several.
 _COMMANDS = [
@@ -36,24 +38,37 @@ _GROUPS = {
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
-        try:
-            try:
-                command(**options)
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:
-            os._exit(128 + signal.SIGPIPE)  # The reader has seen enough, as with `| head`.
-        except OSError as error:
-            say(f"Error: {error.filename or 'output'}: {error.strerror}.")
-            os._exit(2)  # A normal exit would try to flush the output again.
-        except PressError as error:
-            say(f"Error: {error}")
-            raise typer.Exit(1 if isinstance(error, ImpossibleOrder | FailedProof) else 2) from None
-        except KeyboardInterrupt:
-            say("Interrupted.")
-            os._exit(128 + signal.SIGINT)  # This does not wait for threads in the kernel.
+        with _plain_errors():
+            unwind_at_signals()
+            command(**options)
 
     return run
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise  # A flush could wait for ever on a reader that has stopped reading.
+        except BaseException:
+            sys.stdout.flush()
+            raise
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)  # The reader has seen enough, as with `| head`.
+    except OSError as error:
+        say(f"Error: {error.filename or 'output'}: {error.strerror}.")
+        os._exit(2)  # A normal exit would try to flush the output again.
+    except PressError as error:
+        say(f"Error: {error}")
+        sys.exit(1 if isinstance(error, ImpossibleOrder | FailedProof) else 2)
+    except Terminated as terminated:
+        die_of(*terminated.args)
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        os._exit(128 + signal.SIGINT)  # This does not wait for threads in the kernel.
 
 
 def _add(group: typer.Typer, module: str, functions: list[str]) -> typer.Typer:
@@ -88,8 +103,10 @@ def make_app(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
+    mend_streams()
     gc.set_threshold(100_000)  # A batch is many small objects, with no cycles among them.
     atexit.register(gc.freeze)  # Nor is it worth looking for any on the way out.
     logging.basicConfig(handlers=[StderrHandler()], level=logging.CRITICAL)
     logging.getLogger("pipeline").setLevel(logging.WARNING)
-    make_app("".join(sys.argv[1:2]))(prog_name="sudoku-press")
+    with _plain_errors():  # This one is for the help and for loading, outside any command.
+        make_app("".join(sys.argv[1:2]))(prog_name="sudoku-press")

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
 
 import typer
@@ -14,7 +15,9 @@ from pipeline.model.records import all_sound
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    """A message that cannot be shown is no reason to stop the work."""
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def chosen(asked: Format | None) -> Format:

@@ -18,7 +18,7 @@ from pipeline.model.steps import Candidate, Link, Step, Technique
 from pipeline.model.symmetry import Symmetry, orbits
 
 # It rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
-ENGINE_VERSION = 2
+ENGINE_VERSION = 3
 
 _TECHNIQUES = list(Technique)
 
@@ -82,7 +82,10 @@ def steer(
 def canonical_forms(puzzles: Grids) -> Grids:
     """Gives for each puzzle the one form that it shares with all its disguises."""
     forms = (_native_for(layout).canonical_forms(data) for layout, data in puzzles.runs())
-    return replace(puzzles, data=b"".join(forms))
+    try:
+        return replace(puzzles, data=b"".join(forms))
+    except OverflowError:
+        raise PressError("A grid is too regular to be given an id.") from None
 
 
 def path_summaries(

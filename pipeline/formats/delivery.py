@@ -1,15 +1,22 @@
 """Takes a job's answers to where the user wants them, in a way that a resumed job can continue."""
 
-import os
 import secrets
+import shutil
 import tempfile
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, BinaryIO, Self
 
 from pipeline.errors import BadInput, PressError
 from pipeline.formats.outputs import Output, bodies_in, write_output
-from pipeline.formats.resumable import OutputPosition, ResumableOutput
+from pipeline.formats.resumable import (
+    OutputPosition,
+    RequireOwner,
+    ResumableOutput,
+    Spool,
+    position_of,
+)
 from pipeline.formats.tabular import Format, View
 from pipeline.storage import is_url
 
@@ -36,55 +43,76 @@ class Delivery:
         stream: BinaryIO | None,
         spool: str | None,
         saved: OutputPosition | None,
+        require_owner: RequireOwner,
         *,
         needs_header: bool = False,
     ) -> None:
         self._header = view.header(output.form) if needs_header and not spool else b""
         self._output, self._view, self._stream = output, view, stream
         self._spool, self._files = Path(spool) if spool else None, ExitStack()
-        if self._spool:
-            self._file = ResumableOutput(self._reopened(self._spool, saved["size"] if saved else 0))
-        else:
+        self._require_owner = require_owner
+        self._file: ResumableOutput | Spool | None = None
+        if not self._spool:
             assert stream
-            self._file = ResumableOutput(stream, saved)
+            self._file = ResumableOutput(stream, saved, require_owner)
+        elif saved and saved["size"]:
+            self._file = self._open_spool(saved["size"])
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self._files.close()
-        if isinstance(error, BadInput) or not self.position["size"]:
+        if isinstance(error, BadInput):
             self.remove_spool()
 
     @property
     def position(self) -> OutputPosition:
-        return self._file.position
+        return self._file.position if self._file else {"file": None, "size": 0}
 
     def write(self, body: bytes) -> None:
-        """The header goes with the first answer, so an input that is refused prints nothing."""
-        self._file.write(self._header + body)
-        self._header = b""
+        self._require_owner()
+        self._write([body])
 
     def write_all(self, file: IO[bytes]) -> None:
         """Writes the bodies that a file holds end to end."""
-        for body in bodies_in(file, self._output.form):
-            self.write(body)
+        self._require_owner()
+        self._write(bodies_in(file, self._output.form))
 
     def finish(self) -> None:
         """Writes the output from the spool. It may be called again until that is removed."""
-        if self._spool:
-            with self._spool.open("rb") as file:
-                bodies = bodies_in(file, self._output.form)
-                write_output(self._output, self._stream, self._view, bodies)
+        if not self._spool:
+            return
+        self.write(b"")  # This drops anything beyond the position.
+        with self._spool.open("rb") as file:
+            bodies = bodies_in(file, self._output.form)
+            if not self._stream or self._output.name:
+                write_output(self._output, None, self._view, bodies)
+                return
+            # Only Parquet goes from a spool to a stream. It has a file to itself, so whatever
+            # that holds already is the work of an earlier call.
+            start: OutputPosition = {"file": position_of(self._stream)["file"], "size": 0}
+            rest = ResumableOutput(self._stream, start, self._require_owner)
+            with tempfile.TemporaryFile() as whole:
+                write_output(self._output, whole, self._view, bodies)
+                whole.seek(0)
+                shutil.copyfileobj(whole, rest)
 
     def remove_spool(self) -> None:
         if self._spool:
             self._spool.unlink(missing_ok=True)
 
-    def _reopened(self, spool: Path, size: int) -> BinaryIO:
-        if size and (not spool.exists() or spool.stat().st_size < size):
-            raise PressError(f"{spool} has lost the answers so far. Run the command again.")
-        spool.parent.mkdir(parents=True, exist_ok=True)
-        file = self._files.enter_context(spool.open("ab"))
-        os.truncate(file.fileno(), size)
-        return file
+    def _write(self, bodies: Iterable[bytes]) -> None:
+        """The header goes with the first answer, so an input that is refused prints nothing."""
+        for body in bodies:
+            self._file = self._file or self._open_spool(0)
+            self._file.write(self._header + body)
+            self._header = b""
+
+    def _open_spool(self, size: int) -> Spool:
+        path = self._spool
+        assert path
+        if size and (not path.exists() or path.stat().st_size < size):
+            raise PressError(f"{path} has lost the answers so far. Run the command again.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return Spool(self._files.enter_context(path.open("ab", 0)), size, self._require_owner)

@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pipeline.errors import PressError
 from pipeline.formats.sources import absolute_name
+from pipeline.formats.streams import WholeWrites
 from pipeline.formats.tabular import Format, View, parquet_writing
 from pipeline.storage import is_url, storage_of
 from pipeline.storage.files import output_name
@@ -85,7 +86,7 @@ def write_output(
     bodies = chain([next(rest, b"")], rest)
     if output.name is None:
         assert stream
-        with encoding(stream, view, output.form) as write:
+        with encoding(cast(BinaryIO, WholeWrites(stream)), view, output.form) as write:
             for body in bodies:
                 write(body)
                 stream.flush()

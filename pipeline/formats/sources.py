@@ -10,6 +10,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fcntl import F_GETFL, fcntl
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeAlias
@@ -77,6 +78,10 @@ def expanded(names: Sequence[str]) -> list[str]:
 
 
 def require_readable(name: str) -> None:
+    if name == "-" and (
+        sys.stdin is None or fcntl(sys.stdin, F_GETFL) & os.O_ACCMODE == os.O_WRONLY
+    ):
+        raise PressError("Standard input is closed.")
     if name == "-" or is_literal(name):
         return
     if is_url(name):

@@ -2,21 +2,22 @@
 
 import logging
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 import redis
 from celery import Celery
 from kombu import Queue
 from kombu.exceptions import OperationalError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
-from pipeline.errors import Outage, PressError
-from pipeline.jobs.transport import Messaging
+from pipeline.errors import Outage
+from pipeline.jobs.broker_url import broker_name, redis_settings
+from pipeline.jobs.transport import SCHEME, Messaging, require_writable
 from pipeline.settings import QUEUES
 from pipeline.store.batches import Message
 
-_SOCKET_SECONDS = 3
+# A worker that hears nothing from Redis connects again after twice this long at most.
+_HEALTH_SECONDS = 4
+_ERRORS = (OperationalError, redis.RedisError)
 
 log = logging.getLogger(__name__)
 
@@ -27,16 +28,19 @@ def task_name(stage: str) -> str:
 
 def make_app(url: str) -> Celery:
     app = Celery("sudoku_press", set_as_current=False, amqp=Messaging)
+    # Celery only shows this address. It would read a whole URL in another way than we do.
+    address = f"{SCHEME}://" + url.partition("?")[0].partition("://")[2].rpartition("@")[2]
     app.conf.update(
         # Unlike broker_url, these are not overridden by a stray CELERY_BROKER_URL.
-        broker_read_url=url,
-        broker_write_url=url,
+        broker_read_url=address,
+        broker_write_url=address,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
         broker_transport_options={
-            "socket_timeout": _SOCKET_SECONDS,
-            "socket_connect_timeout": _SOCKET_SECONDS,
-            "socket_keepalive": True,
+            "url": url,
+            "max_retries": 0,  # Otherwise a sender would try to connect for ever, without a word.
+            "health_check_interval": _HEALTH_SECONDS,
             # Leases bring back lost work, so Redis need not track it. If it did, an
             # acknowledgement that timed out would hold the worker's slot for ever.
             "ack_emulation": False,
@@ -58,36 +62,27 @@ def make_app(url: str) -> Celery:
     return app
 
 
-def broker_name(url: str) -> str:
-    """Names the broker for messages, without its password."""
-    try:
-        parts = urlsplit(url)
-        if (
-            parts.scheme in ("redis", "rediss")
-            and parts.hostname
-            and "@" not in parts.path + parts.query + parts.fragment
-        ):
-            return f"{parts.scheme}://{parts.hostname}:{parts.port or 6379}{parts.path}"
-    except ValueError:
-        pass
-    raise PressError("The broker must be a Redis URL, such as redis://localhost:6379/0.")
-
-
 def require_reachable(url: str) -> None:
-    name = broker_name(url)
+    pool = redis.ConnectionPool(**redis_settings(url))
     try:
-        limits = {"socket_timeout": _SOCKET_SECONDS, "socket_connect_timeout": _SOCKET_SECONDS}
-        with redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), **limits) as client:
-            client.ping()
-    except (redis.RedisError, ValueError, TypeError) as error:
-        raise Outage(f"Cannot reach the broker {name}: {error}") from None
+        require_writable(redis.Redis(connection_pool=pool))
+    except redis.RedisError as error:
+        raise Outage(f"Cannot reach the broker {broker_name(url)}: {error}") from None
+    finally:
+        pool.disconnect()
 
 
 def publish(app: Celery, messages: Iterable[Message]) -> None:
     """Sends what it can. What is not sent is sent again when its lease runs out."""
     try:
-        for stage, job_id, number in messages:
-            app.send_task(task_name(stage), (job_id, number), queue=stage)
-    except (OperationalError, redis.RedisError) as error:
-        name = broker_name(app.conf.broker_write_url)
+        for message in messages:
+            _send(app, message)
+    except _ERRORS as error:
+        name = broker_name(app.conf.broker_transport_options["url"])
         log.warning("Cannot reach the broker %s: %s. Waiting for it.", name, str(error).rstrip("."))
+
+
+# The first failure is often just a connection that has gone stale.
+@retry(retry=retry_if_exception_type(_ERRORS), stop=stop_after_attempt(2), reraise=True)
+def _send(app: Celery, message: Message) -> None:
+    app.send_task(task_name(message.stage), (message.job_id, message.number), queue=message.stage)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from pipeline.errors import Outage
+from pipeline.errors import PressError
 
 
 @contextmanager
@@ -14,7 +14,7 @@ def heartbeat(seconds: float, beat: Callable[[], object]) -> Iterator[None]:
 
     def repeat() -> None:
         while not finished.wait(seconds):
-            with suppress(Outage):
+            with suppress(PressError):
                 beat()
 
     threading.Thread(target=repeat, daemon=True).start()

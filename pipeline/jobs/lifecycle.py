@@ -7,7 +7,7 @@
 
 A paused or failed job keeps its batches. A cancelled one drops them, and makes them again if it is
 resumed. Either way, what was stored stays, and a resumed job ends as if it had never stopped.
-A job that another one ordered is its *child*, and stops when its parent does.
+A job that another one ordered is its *child*. It stops when its parent does.
 """
 
 import secrets
@@ -46,7 +46,8 @@ def start(
 def start_child(
     backend: Backend, parent: JobTransaction, action: Action[Settings, Any], settings: Settings
 ) -> JobRow:
-    child = parent.add_child(**_new_columns(backend, action, settings))
+    columns = _new_columns(backend, action, settings)
+    child = parent.add_child(**columns | {"owner": parent.lock().owner})
     action.begin(child, settings)
     return child.lock()
 
@@ -55,6 +56,16 @@ def pause(store: Store, job_id: int) -> None:
     """Stops a running job for now. Pausing a running job's child pauses them both."""
     with store.jobs.changing(_with_running_parent(store, job_id)) as job:
         _pause(job)
+
+
+def pause_own(store: Store, job: JobRow) -> bool:
+    """Pauses a job unless someone has resumed it since the row was read, and tells if it is so."""
+    if store.jobs.get(job.id).owner != job.owner:
+        return False
+    with store.jobs.changing(_with_running_parent(store, job.id)) as top:
+        if top.id != job.id or top.lock().owner == job.owner:
+            _pause(top)
+    return store.jobs.get(job.id).state == JobState.PAUSED
 
 
 def cancel(backend: Backend, job_id: int) -> None:
@@ -103,9 +114,9 @@ def take_over(backend: Backend, job_id: int) -> JobRow | None:
         return job.lock()
 
 
-def resume_child(backend: Backend, child: JobTransaction) -> JobRow:
+def resume_child(backend: Backend, parent: JobRow, child: JobTransaction) -> JobRow:
     if (row := child.lock()).state not in FINISHED:
-        _resume(child, _running_columns(backend, action_of(row)))
+        _resume(child, _running_columns(backend, action_of(row)) | {"owner": parent.owner})
     return child.lock()
 
 

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
-from pipeline.errors import JobStopped, Outage, PressError
+from pipeline.errors import JobStopped, PressError, Terminated
 from pipeline.jobs import lifecycle
 from pipeline.jobs.actions import action_of
 from pipeline.jobs.actions.action import Action, Settings
@@ -50,18 +51,19 @@ class Producer:
         """Runs the job until it ends or is stopped, and reports on it.
 
         An error that is fit to show fails the job. Ctrl-C, or output that can no longer be
-        written, pauses it. Either is then raised again.
+        written, pauses it. So does SIGTERM, unless the workers can finish the job alone. Each is
+        then raised again.
         """
         try:
             return self._run()
         except JobStopped:
             raise
-        except PressError as error:
-            with suppress(PressError):
-                lifecycle.fail(self.store, self.job, str(error))
+        except (PressError, OSError) as error:
+            self._stop_at(error)
             raise
-        except (KeyboardInterrupt, OSError):
-            with suppress(Outage):
+        except KeyboardInterrupt as interrupt:
+            goes_on = self.job.on_workers and action_of(self.job).can_detach(self.job)
+            if not (goes_on and isinstance(interrupt, Terminated)):
                 self._pause()
             raise
 
@@ -131,11 +133,15 @@ class Producer:
 
     def run_child(self, action: Action[Settings, Any], settings: Settings) -> Job:
         """Orders another job on this one's behalf, and runs it to its end."""
-        with self.store.jobs.changing(self.job.id) as job:
-            self.require_owner_of(job)
+        earlier = self.change(lambda job: len(job.children()))
+
+        def start(job: JobTransaction) -> JobRow:
             job.record_progress()
-            child = lifecycle.start_child(self.backend, job, action, settings)
-        return self.wait_for_child(child)
+            if started := job.children()[earlier:]:
+                return started[0].lock()  # The commit went through just before an outage.
+            return lifecycle.start_child(self.backend, job, action, settings)
+
+        return self.wait_for_child(self.change(start))
 
     def finish_children(self) -> int:
         """Runs to their end the jobs that this one ordered before it stopped, and counts them."""
@@ -145,9 +151,8 @@ class Producer:
         return len(children)
 
     def resume_children(self) -> list[JobRow]:
-        with self.store.jobs.changing(self.job.id) as job:
-            self.require_owner_of(job)
-            return [lifecycle.resume_child(self.backend, child) for child in job.children()]
+        resume = partial(lifecycle.resume_child, self.backend, self.job)
+        return self.change(lambda job: list(map(resume, job.children())))
 
     def wait_for_child(self, child: JobRow) -> Job:
         ended = Producer(self.backend, child, self.watch)._run()
@@ -176,10 +181,20 @@ class Producer:
             log.warning("Job %s goes to the workers.", self.job.id)
         action_of(self.job).prepare(self)
 
+    def _stop_at(self, error: PressError | OSError) -> None:
+        """If the job has changed hands, that is the cause of the error and is raised instead."""
+        row = self.job
+        with suppress(PressError):
+            row = self.store.jobs.get(row.id)
+            if isinstance(error, PressError):
+                lifecycle.fail(self.store, self.job, str(error))
+            else:
+                self._pause()
+        if row.owner != self.job.owner:
+            self._owned(row)
+
     def _pause(self) -> None:
-        job_id = self.job.id
-        lifecycle.pause(self.store, job_id)
-        if self.store.jobs.get(job_id).state == JobState.PAUSED:
-            log.warning(
-                "Job %s is paused. Go on with `sudoku-press jobs resume %s`.", job_id, job_id
-            )
+        with suppress(PressError):
+            if lifecycle.pause_own(self.store, self.job):
+                message = "Job %s is paused. Go on with `sudoku-press jobs resume %s`."
+                log.warning(message, self.job.id, self.job.id)

@@ -10,6 +10,8 @@ from pipeline.errors import Outage
 
 Result = TypeVar("Result")
 
+_SLOW_SECONDS = 3
+
 log = logging.getLogger(__name__)
 
 
@@ -23,6 +25,7 @@ def with_retries(attempt: Callable[[], Result]) -> Result:
 
 
 def _warn(state: RetryCallState) -> None:
-    # The first failure is often just a pooled connection that has gone stale.
-    if state.outcome and state.attempt_number % 10 == 2:
+    # A first failure that comes at once is often just a pooled connection that has gone stale.
+    was_slow = state.attempt_number == 1 and (state.seconds_since_start or 0) > _SLOW_SECONDS
+    if state.outcome and (was_slow or state.attempt_number % 10 == 2):
         log.warning("%s. Waiting for it.", str(state.outcome.exception()).rstrip("."))

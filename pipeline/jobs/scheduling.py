@@ -5,6 +5,7 @@ from pipeline.store.batches import MOST_ATTEMPTS, BatchState, Message
 from pipeline.store.job_transaction import JobState, JobTransaction
 
 _SPARE = 2  # A job may have so many batches beyond two for each of the workers' slots.
+_TIDY_EVERY = 256  # The counts of the stock are summed up after so many batches, and at the end.
 
 
 def advance(job: JobTransaction, threads: int | None) -> list[Message]:
@@ -18,9 +19,11 @@ def advance(job: JobTransaction, threads: int | None) -> list[Message]:
         drop_batches(job)  # One that was being committed at the time escaped the cancellation.
     if row.state != JobState.RUNNING or row.on_workers != (threads is None) or not action.queues:
         return []
+    if job.has_lost_parent():
+        return []  # It goes on when the parent does.
     counts = job.batches.count_by_state()
     failed = counts.pop(BatchState.FAILED, 0)
-    if failed and action.stops_at_failure:
+    if failed and action.stops_at_failure(row):
         job.change(state=JobState.FAILED)
         return []
     under_way, limit = sum(counts.values()), window(job, threads)
@@ -33,9 +36,11 @@ def advance(job: JobTransaction, threads: int | None) -> list[Message]:
         is_short = any(quota.stored < quota.wanted for quota in job.quotas())
         ending = JobState.SHORT if is_short else JobState.DONE
         job.change(state=JobState.FAILED if failed else ending)
-    if threads is None and limit == _SPARE:
-        return []  # No worker is alive, and messages would only pile up.
-    return job.batches.lease_due()
+    now = job.lock()
+    if now.state != row.state or now.batch_count // _TIDY_EVERY > row.batch_count // _TIDY_EVERY:
+        job.sum_up_stock_changes()
+    # On a queue that no worker serves, messages would only pile up.
+    return job.batches.lease_due(job.served_queues() if threads is None else action.queues)
 
 
 def window(job: JobTransaction, threads: int | None) -> int:

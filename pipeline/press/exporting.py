@@ -1,5 +1,7 @@
 """Writes stored puzzles to files, and enters them in the ledger if they are being published."""
 
+import logging
+import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -7,11 +9,18 @@ from itertools import chain, islice
 from pipeline.formats import writing
 from pipeline.model.filters import for_print
 from pipeline.model.rows import Rows, as_record
+from pipeline.storage.staging import Staging
 from pipeline.store import Store
 from pipeline.store.queries import Selection
 
 # Beyond this, reading the table straight through is much quicker than following an index.
 _MOST_BY_INDEX = 100_000
+_UNFINISHED = (
+    "Issue %s of %r is still being written, or its export was killed. "
+    "If it was, free its puzzles with `sudoku-press books release %s --volume %s`."
+)
+
+log = logging.getLogger(__name__)
 
 
 def export(store: Store, file: str, selection: Selection, style: writing.Style) -> int:
@@ -22,12 +31,25 @@ def export(store: Store, file: str, selection: Selection, style: writing.Style) 
 
 
 def publish(store: Store, file: str, selection: Selection, style: writing.Style, name: str) -> int:
-    """Each export is the next issue of its name. Puzzles are reserved before they are written."""
+    """Each export is the next issue of its name.
+
+    Its puzzles are reserved before they are written, and published before the files take their
+    names. So no puzzle that is free is ever in a finished file.
+    """
     unused = replace(selection, where=replace(for_print(selection.where), used=False))
-    with store.catalogue.issuing(name, unused) as (size, rows):
-        if size:
-            _write(file, rows, style)
-    return size
+    with store.catalogue.issuing(name, unused) as issue, Staging(file) as staging:
+        for volume in issue.unfinished:
+            log.warning(_UNFINISHED, volume, name, shlex.quote(name), volume)
+        if issue.size:
+            _write(staging.name, issue.rows(), style)
+            issue.publish()
+            issue.is_kept = True
+            try:
+                staging.move_in()
+            except BaseException:
+                issue.is_kept = not staging.take_back()
+                raise
+    return issue.size
 
 
 def _write(file: str, blocks: Iterable[Rows], style: writing.Style) -> int:

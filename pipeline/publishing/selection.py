@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from typing import Protocol
@@ -31,9 +31,6 @@ class Ended(Protocol):
     def done(self) -> int: ...
 
 
-Generate = Callable[[Order], Ended]
-
-
 class _SectionLacksPuzzles(Exception):
     """A section lacks puzzles. Raising this rolls back the volume's reservation."""
 
@@ -54,19 +51,6 @@ class Reservation:
     shortages: int = 0  # So many have been met. The count decides the seed of the next order.
     run_out: Sequence[int] = ()  # These sections have no more distinct puzzles.
     section: int = 0  # The last order was for this one.
-
-
-def reserve(
-    store: Store, spec: BookSpec, generate: Generate, replacing: bool, earlier_orders: int
-) -> None:
-    """Enters in the ledger every volume that is not there yet.
-
-    A resumed build passes the number of orders that it has already placed, so that the next order
-    gets the same seed as in an uninterrupted build.
-    """
-    state, order = reserve_from_stock(store, spec, Reservation(earlier_orders), replacing)
-    while order:
-        state, order = reserve_after(store, spec, state, order, generate(order))
 
 
 def reserve_from_stock(
@@ -123,7 +107,7 @@ def _run_out_error(store: Store, index: int, section: Section, missing: int) -> 
 def _volumes_to_fill(ledger: Ledger, spec: BookSpec, replacing: bool) -> list[int]:
     kept = set()
     for book in ledger.volumes_of(spec.title):
-        if book.contents == _contents(spec):
+        if book.contents == contents_of(spec):
             kept.add(book.volume)
         elif book.published:
             raise PressError(
@@ -143,7 +127,7 @@ def _reserve_volume(ledger: Ledger, spec: BookSpec, volume: int, run_out: Sequen
     """Reserves a volume's puzzles. The sections in `run_out` are filled up with repeats."""
     if volume not in _volumes_to_fill(ledger, spec, replacing=False):
         return  # Another build got there first.
-    book_id = ledger.create(spec.title, volume, _contents(spec), numbered=spec.volumes > 1)
+    book_id = ledger.create(spec.title, volume, contents_of(spec), numbered=spec.volumes > 1)
     first = 1
     for index, section in enumerate(spec.sections):
         seed = _seed_from(spec.seed, key_of(spec.title), volume, index)
@@ -203,7 +187,7 @@ def _order_for(section: Section, count: int, seed: int | None) -> Order | None:
     )
 
 
-def _contents(spec: BookSpec) -> str:
+def contents_of(spec: BookSpec) -> str:
     """Describes what decides a volume's puzzles. It is stored, so unset fields are left out."""
     unset = asdict(Filter())
     sections = [

@@ -1,4 +1,4 @@
-"""Makes one volume's folder. It needs no database, so volumes can be made in other processes."""
+"""Makes one volume's files, in memory. It needs no database, so other processes can do it."""
 
 import gc
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.errors import FailedProof, PressError
 from pipeline.figures.elements import INCH
@@ -20,14 +21,21 @@ from pipeline.publishing.pdf import Sheet, draw
 from pipeline.publishing.proof.checks import faults_of
 from pipeline.publishing.screen import for_screen
 from pipeline.publishing.spec import FILE_KEYS
-from pipeline.storage.files import written_whole
+
+# A volume counts as written once it has its manifest, so that comes last.
+FILES = ("interior.pdf", "cover.pdf", "screen.pdf", manifests.FILE)
 
 
-def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
-    """Writes a volume's files once they have passed the proof. The manifest is written last."""
+class Made(NamedTuple):
+    manifest: Manifest
+    files: dict[str, bytes]  # There are none if the volume's folder is up to date.
+
+
+def make_volume(manuscript: Manuscript, folder: Path) -> Made:
+    """Typesets and proofs a volume, unless the folder already holds just what that would give."""
     digest = _digest_of_inputs(manuscript)
     if found := _up_to_date(folder, digest):
-        return found
+        return Made(found, {})
     plan = plan_book(manuscript.spec)
     with _collector_paused():
         files = _render(plan, manuscript)
@@ -35,14 +43,7 @@ def make_volume(manuscript: Manuscript, folder: Path) -> Manifest:
         faults = faults_of(manifest, files["interior.pdf"], files["cover.pdf"])
     if faults:
         raise FailedProof(f"{manuscript.full_title} failed its proof: {'; '.join(faults[:5])}.")
-    (folder / manifests.FILE).unlink(missing_ok=True)
-    for name, data in [
-        *files.items(),
-        (manifests.FILE, manifest.model_dump_json(indent=1).encode()),
-    ]:
-        with written_whole(folder / name) as file:
-            file.write(data)
-    return manifest
+    return Made(manifest, files | {manifests.FILE: manifest.model_dump_json(indent=1).encode()})
 
 
 @contextmanager

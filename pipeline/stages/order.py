@@ -15,7 +15,7 @@ from pipeline.model.records import Job, Quota
 from pipeline.model.steps import parse_technique
 from pipeline.model.symmetry import parse_symmetry
 
-# A level is given up after this many solution grids in a row without a new puzzle.
+# A level is given up when a batch has tried so many solution grids in a row for no new puzzle.
 DEFAULT_BUDGET = 500_000
 _ENOUGH_TO_FIND_ALL = 30_000  # This is the budget for a kind that runs out.
 MOST_PUZZLES = 10**9

@@ -46,6 +46,8 @@ class Folder(Storage):
         def rename(path: str) -> None:
             Path(path).stat()  # A late call must not make the target's folder again.
             (new := Path(self._path(target))).parent.mkdir(parents=True, exist_ok=True)
+            if new.is_dir():  # The file would be moved into it.
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(new))
             shutil.move(path, new)
 
         self._request(source, rename)

@@ -7,7 +7,7 @@ batch, puzzles, the ledger, a job, and then the jobs that it ordered.
 
 from typing import Self
 
-from pipeline.store import schema
+from pipeline.store import read_only, schema
 from pipeline.store.catalogue import Catalogue
 from pipeline.store.database import Database
 from pipeline.store.jobs import Jobs
@@ -28,10 +28,13 @@ class Store:
 
     @classmethod
     def open(cls, location: str, *, create: bool) -> Self:
-        """Brings an empty or older database up to date. A missing file is made only if `create`."""
+        """Brings our database up to date. Only if `create` is one made, or another added to."""
         store = cls(location)
         try:
-            schema.prepare(store.database, create=create)
+            if read_only.needs_copy(store.database):
+                read_only.switch_to_copy(store.database)
+            else:
+                schema.prepare(store.database, create=create)
         except BaseException:
             store.close()
             raise

@@ -9,6 +9,7 @@ when its work has been stored or delivered.
 """
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -116,6 +117,15 @@ class Batches:
         query = query.where(self._of_job, batches.c.number < end).order_by(batches.c.number)
         return [Answered(*row) for row in self._connection.execute(query.limit(most))]
 
+    def waiting(self) -> dict[int, Notes]:
+        """Gives the notes of the answered batches, by number."""
+        query = select(batches.c.number, batches.c.notes).where(self._of_job)
+        return dict(self._connection.execute(query.filter_by(state=BatchState.ANSWERED)).all())
+
+    def wake(self, number: int) -> None:
+        """Makes an answered batch ready for its stage again."""
+        self._change(batches.c.number == number, state=BatchState.READY, attempts=0)
+
     def merge(self, numbers: list[int], notes: Notes) -> None:
         """Turns some answered batches into one that is ready, and has the first one's number."""
         fresh = {"state": BatchState.READY, "attempts": 0, "notes": notes, "payload": b""}
@@ -125,8 +135,8 @@ class Batches:
                 delete(batches).where(self._of_job, batches.c.number.in_(rest))
             )
 
-    def lease_due(self) -> list[Message]:
-        """Leases the batches that need a message, and sets aside those that keep failing.
+    def lease_due(self, stages: Collection[str]) -> list[Message]:
+        """Leases those of some stages that need a message, and sets aside any that keep failing.
 
         The caller sends the messages after the transaction has committed.
         """
@@ -146,7 +156,7 @@ class Batches:
         messages = [
             Message(row.stage, self._job_id, row.number)
             for row in due
-            if row.number not in hopeless
+            if row.number not in hopeless and row.stage in stages
         ]
         if messages:
             leased = batches.c.number.in_([message.number for message in messages])
@@ -182,6 +192,11 @@ class Batches:
     def answer(self, batch: Batch, payload: bytes) -> None:
         """Leaves a result in the batch's row, to be collected in order."""
         self._change(_held(batch), state=BatchState.ANSWERED, payload=payload, error=None)
+
+    def set_waiting(self, batch: Batch, stage: str, notes: Notes, payload: bytes) -> None:
+        """Keeps a batch back from its next stage until it is woken."""
+        waiting = {"state": BatchState.ANSWERED, "error": None}
+        self._change(_held(batch), stage=stage, notes=notes, payload=payload, **waiting)
 
     def retry(self, batch: Batch, error: str) -> None:
         self._change(_held(batch), state=BatchState.READY, error=error)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 
 from sqlalchemy import func, select
 
-from pipeline.errors import PressError
+from pipeline.errors import PressError, Released
 from pipeline.model.records import Book, Provenance, Puzzle
 from pipeline.model.rows import Rows, as_record
 from pipeline.store.database import Database
@@ -28,22 +27,20 @@ class Catalogue:
             yield Ledger.locked(connection)
 
     @contextmanager
-    def issuing(self, title: str, selection: Selection) -> Iterator[tuple[int, Iterator[Rows]]]:
-        """Reserves puzzles as the next issue of a title, and yields their count and their rows.
-
-        The issue is published when the block ends. If it is empty or the block fails, it is
-        released instead.
-        """
-        with self.changing() as ledger:
-            issue = ledger.next_issue(title)
-            size = ledger.enter_selection(issue, selection)
-        is_written = False
+    def issuing(self, title: str, selection: Selection) -> Iterator["Issue"]:
+        """Reserves puzzles as the next issue of a title. If the block fails, they are released."""
+        issue = None
         try:
-            yield size, self._rows_of(issue)
-            is_written = size > 0
-        finally:
             with self.changing() as ledger:
-                (ledger.publish if is_written else ledger.release)(issue)
+                book_id = ledger.next_issue(title)
+                size = ledger.enter_selection(book_id, selection)
+                *earlier, book = ledger.volumes_of(title)
+                unfinished = [other.volume for other in earlier if not other.published]
+                issue = Issue(self._database, book, size, unfinished)
+            yield issue
+        finally:
+            if issue and not issue.is_kept:
+                issue.release()
 
     def publish(self, title: str, volume: int | None) -> None:
         with self.changing() as ledger:
@@ -100,11 +97,37 @@ class Catalogue:
         values = dict(zip(facts, row, strict=False))
         return Provenance(record=as_record(row[len(facts) :]), **values)
 
-    def _rows_of(self, book_id: int) -> Iterator[Rows]:
-        for done in count(0, _ROWS_AT_ONCE):
-            query = entries_of(book_id).where(entries.c.number > done).limit(_ROWS_AT_ONCE)
+
+class Issue:
+    """Puzzles that are reserved for an export. Someone may release them at any time."""
+
+    def __init__(
+        self, database: Database, book: Publication, size: int, unfinished: list[int]
+    ) -> None:
+        self._database, self._book, self.size = database, book, size
+        self.unfinished = unfinished  # These earlier issues of the title were never published.
+        self.is_kept = False  # The caller sets this once any of the files may be out.
+
+    def rows(self) -> Iterator[Rows]:
+        for done in range(0, self.size, _ROWS_AT_ONCE):
+            query = entries_of(self._book.id).where(entries.c.number > done).limit(_ROWS_AT_ONCE)
             with self._database.read() as connection:
                 rows = connection.execute(query).all()
-            if not rows:
-                return
             yield rows
+
+    def publish(self) -> None:
+        """Call this before the files take their names."""
+        with self._database.write() as connection:
+            if not self._is_held(ledger := Ledger.locked(connection)):
+                raise Released(f"{self._book.title!r} was released while it was being written.")
+            ledger.publish(self._book.id)
+
+    def release(self) -> None:
+        with self._database.write() as connection:
+            if self._is_held(ledger := Ledger.locked(connection)):
+                ledger.release(self._book.id)
+
+    def _is_held(self, ledger: Ledger) -> bool:
+        """SQLite may give a released publication's id to a new one, but not its time."""
+        books = ledger.volumes_of(self._book.title)
+        return any((b.id, b.created_at) == (self._book.id, self._book.created_at) for b in books)

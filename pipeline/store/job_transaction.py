@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, case, func, insert, select, text, update
@@ -12,7 +13,7 @@ from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
 from pipeline.model.rows import Row
 from pipeline.store import puzzles, ratings, workers
-from pipeline.store.batches import Batches
+from pipeline.store.batches import LEASE_SECONDS, Batches
 from pipeline.store.database import now
 from pipeline.store.ledger import Ledger
 from pipeline.store.tables import jobs, quotas
@@ -59,7 +60,7 @@ class QuotaRow:
     planned: int = 0
     stored: int = 0
     tried: int = 0
-    tried_in_vain: int = 0  # These grids were tried since the last new puzzle.
+    tried_in_vain: int = 0  # The last batch to report tried so many since it found a puzzle.
     gave_up: bool = False
 
 
@@ -109,7 +110,6 @@ class JobTransaction:
         self.id, self._connection = job_id, connection
         self.batches = Batches(connection, job_id)
         self._row: JobRow | None = None
-        self._worker_slots: int | None = None
 
     def lock(self) -> JobRow:
         """Locks the job if that has not been done yet, and returns its row as it now stands."""
@@ -167,9 +167,21 @@ class JobTransaction:
         return self._connection.execute(query).scalar_one()
 
     def count_worker_slots(self) -> int:
-        if self._worker_slots is None:
-            self._worker_slots = sum(worker.slots for worker in workers.alive(self._connection))
-        return self._worker_slots
+        return sum(worker.slots for worker in self._alive)
+
+    def served_queues(self) -> set[str]:
+        """Names the queues on which a live worker of the job's engine version listens."""
+        usable = (w for w in self._alive if w.engine_version == self.lock().engine_version)
+        return {queue for worker in usable for queue in worker.queues.split(",")}
+
+    def has_lost_parent(self) -> bool:
+        """Tells whether the workers do the job for a producer that has since gone silent."""
+        if (row := self.lock()).parent_id is None or not row.on_workers:
+            return False
+        waiting = {"id": row.parent_id, "owner": row.owner, "on_workers": False}
+        is_silent = jobs.c.touched_at < now(self._connection) - LEASE_SECONDS
+        query = select(jobs.c.id).filter_by(**waiting).where(is_silent)
+        return self._connection.scalar(query) is not None
 
     def add_puzzles(
         self, rows: Sequence[Row], sources: Mapping[str, str] | None = None, tag: str | None = None
@@ -179,6 +191,9 @@ class JobTransaction:
         `sources` gives the file that each came from, by its id.
         """
         return puzzles.add(self._connection, rows, self.id, sources, tag)
+
+    def sum_up_stock_changes(self) -> None:
+        puzzles.sum_up_changes(self._connection)
 
     def count_stale_ratings(self) -> int:
         return ratings.count_stale(self._connection)
@@ -191,6 +206,10 @@ class JobTransaction:
 
     def ledger(self) -> Ledger:
         return Ledger.locked(self._connection)
+
+    @cached_property
+    def _alive(self) -> list[workers.WorkerRow]:
+        return workers.alive(self._connection)
 
     def _wait_in_line(self) -> None:
         """PostgreSQL wakes all who wait for a row at each change, but only the next for this lock.

@@ -79,6 +79,11 @@ class Jobs:
         with self._database.read_routinely() as connection:
             return read_job(connection, job_id)
 
+    def count_stored(self, job_id: int, level: str) -> int:
+        """Counts the puzzles of one level that a generation job has stored."""
+        with self._database.read_routinely() as connection:
+            return sum(q.stored for q in read_quotas(connection, job_id) if q.level == level)
+
     def find(self, **values: object) -> list[JobRow]:
         """Lists the jobs whose columns have the given values, oldest first."""
         query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id)

@@ -7,7 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, text, update
+from sqlalchemy import (
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    union_all,
+    update,
+)
 
 from pipeline.errors import PressError
 from pipeline.model.filters import Filter
@@ -71,6 +82,18 @@ class Ledger:
         ):
             found.insert(number - 1, replace(as_record(row), puzzle=puzzle, solution=solution))
         return found
+
+    def ids_of(self, book_id: int) -> list[str]:
+        """Lists the ids of a publication's puzzles as they are printed, repeats included."""
+        each = (
+            select(t.c.puzzle_id, t.c.number).filter_by(publication_id=book_id)
+            for t in (entries, repeats)
+        )
+        return list(self._connection.scalars(union_all(*each).order_by("number")))
+
+    def has_puzzle(self, key: str) -> bool:
+        """Tells whether a puzzle is stored, in a publication or not."""
+        return self._connection.scalar(select(puzzles.c.id).filter_by(id=key)) is not None
 
     def count(self, where: Filter) -> int:
         """Counts the stored puzzles that match, as this transaction has left them."""

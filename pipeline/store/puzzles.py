@@ -87,3 +87,16 @@ def _copy(connection: Connection, columns: Mapping[str, Sequence[Any]], types: l
         connection.exec_driver_sql("ROLLBACK TO copying")
         return False
     return True
+
+
+def sum_up_changes(connection: Connection) -> None:
+    """Leaves one row of `stock_changes` for each kind and level.
+
+    On PostgreSQL each statement adds its own rows, so that writers never wait for one another.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            "WITH gone AS (DELETE FROM stock_changes WHERE ctid = ANY(ARRAY("
+            "SELECT ctid FROM stock_changes FOR UPDATE SKIP LOCKED)) RETURNING *) "
+            "INSERT INTO stock_changes SELECT kind, level, sum(change) FROM gone GROUP BY 1, 2"
+        )

@@ -1,5 +1,6 @@
 """Creates, checks and migrates the schema."""
 
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,23 +8,36 @@ from sqlalchemy import Connection, inspect, text
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
 from pipeline.errors import Outage, PressError
-from pipeline.store.database import SQLITE_WAIT_SECONDS, Database
-from pipeline.store.tables import SCHEMA
+from pipeline.store.database import Database
+from pipeline.store.sqlite import WAIT_SECONDS
+from pipeline.store.tables import SCHEMA, metadata
 
 _MIGRATION_LOCK = 0x5D0C_0001
+_REVISIONS = [f"{number:04}" for number in range(1, int(SCHEMA) + 1)]
+# Other programs use Alembic too. Only ours has these tables, in every revision.
+_TELLTALES = {"alembic_version", "puzzles", "publications", "quotas", "batches"}
 
 
 def prepare(database: Database, *, create: bool) -> None:
-    """Brings an empty or older database up to date. A missing file is made only if `create`."""
+    """Brings our database up to date. Only if `create` is a file made, or another one added to."""
     if not create and not database.exists:
         raise PressError(
             f"There is no database at {database.name}. "
             "Run `sudoku-press generate` to start one, or name another with --db."
         )
-    with database.read() as connection:
-        found = _revision(connection)
-    if found != SCHEMA:
+    if revision_of(database, may_add=create) != SCHEMA:
         upgrade(database)
+
+
+def revision_of(database: Database, *, may_add: bool) -> str | None:
+    """Refuses a database that is not for this program. Unless `may_add`, it changes nothing."""
+    if not database.exists:
+        return None
+    if may_add or not database.is_sqlite:
+        with database.read() as connection:
+            return _revision(connection, database.name, may_add=may_add)
+    with closing(Database(database.name, read_only=True)) as file, file.read() as connection:
+        return _revision(connection, database.name, may_add=may_add)
 
 
 def require_current(connection: Connection) -> None:
@@ -41,15 +55,14 @@ def upgrade(database: Database) -> None:
     from alembic import command
     from alembic.config import Config
 
-    with database.read() as connection:
-        _refuse_unknown(_revision(connection))
-    if database.is_sqlite:
+    revision_of(database, may_add=True)
+    if database.is_sqlite and not database.is_read_only:
         _switch_to_wal(database)
     with database.write() as connection:
         if not database.is_sqlite:
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        _refuse_unknown(_revision(connection))  # A newer program may have come first.
+        _revision(connection, database.name, may_add=True)  # A newer program may have come first.
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
         command.upgrade(config, "head")
@@ -58,7 +71,7 @@ def upgrade(database: Database) -> None:
 @retry(
     retry=retry_if_exception_type(Outage),
     wait=wait_random(0, 0.05),
-    stop=stop_after_delay(SQLITE_WAIT_SECONDS),
+    stop=stop_after_delay(WAIT_SECONDS),
     reraise=True,
 )
 def _switch_to_wal(database: Database) -> None:
@@ -78,16 +91,25 @@ def migrations_folder() -> Path:
     return Path(spec.origin).parent
 
 
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return revision
+def _revision(connection: Connection, name: str, *, may_add: bool) -> str | None:
+    tables = set(inspect(connection).get_table_names())
+    if tables >= _TELLTALES:
+        revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        _refuse_unknown(revision)
+        return revision
+    if clashing := sorted(tables & {*metadata.tables, *_TELLTALES}):
+        raise PressError(
+            f"{name} is not a Sudoku Press database, and its table {clashing[0]} is in the way. "
+            "Name another with --db."
+        )
+    if tables and not may_add:
+        raise PressError(f"{name} is not a Sudoku Press database. Name another with --db.")
+    return None
 
 
 def _refuse_unknown(revision: str | None) -> None:
-    if revision and (len(revision) != len(SCHEMA) or revision > SCHEMA):
+    if revision not in _REVISIONS:
         raise PressError(
-            f"The database has schema {revision}, but this program knows only up to {SCHEMA}. "
-            "Install a newer Sudoku Press."
+            f"The database has schema {revision}, but this program knows only 0001 to {SCHEMA}. "
+            "Install a newer Sudoku Press, or restore a backup if the database is damaged."
         )

@@ -66,12 +66,17 @@ class PuzzleStock:
 
     def _stream(self, query: Select[Any], is_short: bool) -> Iterator[Rows]:
         """Rows come straight from the driver, since wrapping each would double an export's time."""
+        if is_short:  # The reader may be slow, so the transaction ends before it gets a row.
+            with self._database.read() as connection, connection.execute(query) as result:
+                rows = result.cursor.fetchall()
+            yield from filter(None, [rows])
+            return
         with self._database.read() as connection:
-            if self._database.is_sqlite or is_short:
+            if self._database.is_sqlite:
                 with connection.execute(query) as result:
                     yield from iter(partial(result.cursor.fetchmany, queries.ROWS_AT_ONCE), [])
                 return
-            # The reader may be slow, and this holds no locks that a writer wants.
+            # This holds no locks that a writer wants, so it may wait for the reader.
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             sql = query.compile(connection, compile_kwargs={"render_postcompile": True})
             driver: Any = connection.connection.driver_connection

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from pipeline.store.database import Database, evict_frozen, now
+from pipeline.store.database import Database, now
 from pipeline.store.schema import require_current
 from pipeline.store.tables import workers
 
@@ -38,7 +38,10 @@ class Workers:
                 forgotten = workers.c.seen_at < now(connection) - _FORGOTTEN_SECONDS
                 connection.execute(delete(workers).where(forgotten))
                 connection.execute(insert(workers).values(values))
-            evict_frozen(connection)
+            if not self._database.is_sqlite:
+                from pipeline.store.postgres import EVICT_FROZEN
+
+                connection.exec_driver_sql(EVICT_FROZEN)
 
     def leave(self, name: str) -> None:
         with self._database.write() as connection:

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from pipeline import Filter, Press, PressError, explain, rate_all
-from pipeline.jobs.actions import generate as generation
+from pipeline.jobs.actions import rounds as generation
 from pipeline.kinds import CLASSIC
 from pipeline.kinds.kind import Find
 from pipeline.model.rules import is_solution
@@ -37,6 +37,55 @@ def test_a_seed_fixes_the_puzzles_whatever_the_threads_rounds_or_database(db, mo
     monkeypatch.setattr(generation, "ROUND_SECONDS", 0.005)
     assert ids(db, threads=4, seed=5) == expected
     assert not set(ids("other.db", seed=6)) & set(expected)
+
+
+TURNS = {
+    "small grids": ({"easy": 7000}, {"kind": "6x6"}),
+    "grids that run out": ({"easy": 2000, "beginner": 2000}, {"kind": "4x4", "budget": 300}),
+    "nearly full grids": ({"beginner": 100}, {"kind": "6x6", "clues": "30-32", "budget": 200}),
+    "a scarce order": ({"easy": 200}, {"clues": "25-26", "budget": 40}),
+}
+
+
+@pytest.mark.parametrize("name", TURNS)
+def test_batches_that_bear_on_one_another_give_the_same_on_any_threads(db, name, monkeypatch):
+    def made(location, threads, watch=None):
+        with Press(location, threads=threads) as press:
+            job = press.generate(levels, seed=2, watch=watch, **options)
+            job = press.resume(job.id)
+            return job.state, job.quotas, list(press.query())
+
+    def cancel_once(job):
+        if job.state == "running" and job.done and not cancelled:
+            with Press(db) as other:
+                cancelled.append(other.cancel(job.id))
+
+    (levels, options), cancelled = TURNS[name], []
+    expected = made("one.db", 1)
+    assert expected[2]
+    monkeypatch.setattr(generation, "ROUND_SECONDS", 0.005)
+    monkeypatch.setattr("pipeline.jobs.producer._REPORT_SECONDS", 0.02)
+    assert made(db, 8, cancel_once) == expected
+
+
+def test_parallel_batches_do_not_spend_one_anothers_budget():
+    with Press(threads=8) as press:
+        for _ in range(2):
+            assert press.generate({"easy": 4000}, seed=3, budget=2000).done == 4000
+
+
+def test_a_batch_that_is_set_aside_does_not_keep_the_next_waiting(monkeypatch):
+    honest, streams = generation.generate, []
+
+    def faulty(criteria, stream, draws):
+        streams.append(stream)
+        return honest(criteria, stream, draws) if stream != streams[0] else 1 / 0
+
+    with monkeypatch.context() as patch, Press(threads=1) as press:
+        patch.setattr(generation, "generate", faulty)
+        assert press.generate({"easy": 1200}, kind="6x6").state == "failed"
+    with Press() as press:
+        assert press.resume(1).done == press.count() == 1200
 
 
 def test_a_drawn_seed_is_recorded():

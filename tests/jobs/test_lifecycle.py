@@ -10,7 +10,7 @@ import pytest
 from pipeline import Filter, JobStopped, NotFound, Press, PressError
 from pipeline.formats.delivery import Delivery
 from pipeline.jobs import lifecycle
-from pipeline.jobs.actions import answer, generate, import_, rerate, verdicts
+from pipeline.jobs.actions import answer, import_, rerate, rounds, verdicts
 from pipeline.jobs.producer import Producer
 from pipeline.jobs.scheduling import advance
 from pipeline.press.files import Request
@@ -75,7 +75,7 @@ def test_generation_gives_the_puzzles_of_a_quiet_run(press, db, verb, stage, mon
         quiet.generate(ORDER, seed=1)
         expected = list(quiet.query())
     calls = {"generate": 4, "check": 3, "rate": 3}[stage]
-    stop_after(monkeypatch, generate, stage, Stopper(db, verb, at=calls))
+    stop_after(monkeypatch, rounds, stage, Stopper(db, verb, at=calls))
     stopped = press.generate(ORDER, seed=1)
     assert (stopped.state, stopped.done < stopped.total) == (STATES[verb], True)
     assert (sql(db, "SELECT count(*) FROM batches") == [(0,)]) == (verb == "cancel")

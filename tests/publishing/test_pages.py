@@ -10,11 +10,19 @@ from PIL import Image
 from pypdf import PdfReader
 
 from pipeline import PressError
+from pipeline.publishing import volume
 from pipeline.publishing.pages.plan import plan_book
 from pipeline.publishing.proof.ink import read_ink
-from pipeline.publishing.volume import make_volume
 
 OUT = Path("book")
+
+
+def make_volume(manuscript, folder):
+    made = volume.make_volume(manuscript, folder)
+    folder.mkdir(exist_ok=True)
+    for name, data in made.files.items():
+        (folder / name).write_bytes(data)
+    return made.manifest
 
 
 def texts(name="interior.pdf"):

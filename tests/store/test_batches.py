@@ -19,7 +19,7 @@ def jobs(db):
 
 def lease_due(jobs):
     with jobs.changing(1) as job:
-        return job.batches.lease_due()
+        return job.batches.lease_due([MESSAGE.stage])
 
 
 def test_a_message_delivered_twice_is_claimed_once(jobs):

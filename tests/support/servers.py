@@ -22,7 +22,7 @@ from s3fs import S3FileSystem
 Value = TypeVar("Value")
 
 PROGRAM = str(Path(sys.executable).with_name("sudoku-press"))
-HOW_TO_INSTALL = "`apt-get install redis-server postgresql docker-compose chromium` or the like"
+HOW_TO_INSTALL = "`apt-get install redis-server postgresql pgbouncer docker-compose chromium`"
 HOW_TO_INSTALL_S3 = "`micromamba install -c conda-forge seaweedfs`, and put `weed` on the PATH"
 
 
@@ -44,6 +44,11 @@ def has_ended(pid: int) -> bool:
     """An orphan that nobody has waited for counts as ended."""
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
     return state.strip()[:1] in (b"", b"Z")
+
+
+def listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def free_port() -> int:
@@ -76,15 +81,11 @@ class Redis:
     def start(self, command: Sequence[str] = ("redis-server", "--save", "")) -> None:
         options = ["--bind", "127.0.0.1", "--port", str(self.port)]
         self.process = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
-        wait_for(self._listens, "Redis")
+        wait_for(lambda: listens(self.port), "Redis")
 
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
-
-    def _listens(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
 class Postgres:

@@ -36,7 +36,6 @@ class Action(Generic[Settings, Checkpoint]):
     checkpoint_type: type[Checkpoint]
     # The stages are listed by queue, in order.
     stages: Mapping[str, Stage] = {}
-    stops_at_failure = False  # It is true if the work is useless beyond a batch that is set aside.
 
     @property
     def queues(self) -> list[str]:
@@ -66,6 +65,10 @@ class Action(Generic[Settings, Checkpoint]):
     def is_planned(self, job: JobRow) -> bool:
         """Tells whether the job is over once `plan` adds nothing and no batch is left."""
         return True
+
+    def stops_at_failure(self, job: JobRow) -> bool:
+        """Tells whether the work is useless beyond a batch that is set aside."""
+        return False
 
     def note_dropped(self, job: JobTransaction, dropped: list[Notes]) -> None:
         """Notes what a cancelled job's batches were, so that it can make them again."""

@@ -136,8 +136,8 @@ class AnswerAction(InputAction[AnswerSettings, AnswerCheckpoint]):
         """Opens the output of a job that has delivered so many records."""
         if done:
             log.warning("Job %s goes on after record %s.", producer.job.id, f"{done:,}")
-        output, spool = settings.output, settings.spool
-        return Delivery(output, self.view, producer.output, spool, saved, needs_header=needs_header)
+        where = settings.output, self.view, producer.output, settings.spool
+        return Delivery(*where, saved, producer.look, needs_header=needs_header)
 
 
 class Solve(AnswerAction):

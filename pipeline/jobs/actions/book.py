@@ -5,20 +5,26 @@ a build safe to run again. What the stock lacks is ordered as generation jobs, w
 children.
 """
 
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.errors import file_errors
+from pipeline.errors import JobStopped, PressError, Released, file_errors
 from pipeline.jobs.actions.action import Action
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.heartbeat import heartbeat
+from pipeline.jobs.retry import with_retries
 from pipeline.model.records import Volume
+from pipeline.storage import storage_of
+from pipeline.store.batches import LEASE_SECONDS
 from pipeline.store.job_transaction import STALE_SECONDS, JobRow, JobState, JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
+    from pipeline.publishing.series import SeriesFolder
+    from pipeline.publishing.spec import BookSpec
 
 
 @dataclass(frozen=True)
@@ -49,37 +55,80 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
 
     def run(self, producer: "Producer") -> None:
         # Workers load the actions too, and have no use for the PDF libraries.
-        from pipeline.publishing import selection, series
+        from pipeline.publishing.series import SeriesFolder
         from pipeline.publishing.spec import load_spec
 
-        settings, store = self.settings(producer.job), producer.store
-        spec, out = load_spec(None, settings.spec), Path(settings.out)
-        made: list[Volume] = []
+        settings = self.settings(producer.job)
+        spec = load_spec(None, settings.spec)
+        folder = SeriesFolder(producer.store, *storage_of(settings.out))
 
         def show_life() -> None:
-            with store.jobs.changing(producer.job.id) as job:
+            with producer.store.jobs.changing(producer.job.id) as job:
                 job.record_progress()
 
-        def note_volumes(job: JobTransaction) -> None:
-            job.record_progress()
-            job.save_checkpoint(BookCheckpoint(made))
-            job.change(done=len(made))
-            if len(made) == spec.volumes:
-                job.change(state=JobState.DONE)
-
-        with heartbeat(STALE_SECONDS / 3, show_life), file_errors(out):
-            earlier_orders = producer.finish_children()
-            order = partial(producer.run_child, GENERATE)
-            selection.reserve(store, spec, order, settings.replace, earlier_orders)
-            producer.require_ownership()
-            for volume in series.build(store, spec, out, producer.backend.threads):
-                made.append(volume)
-                producer.change(note_volumes)
-                if producer.on_volume:
-                    producer.on_volume(volume)
+        with heartbeat(min(LEASE_SECONDS, STALE_SECONDS) / 3, show_life), file_errors(settings.out):
+            try:
+                _reserve(producer, spec, settings.replace)
+                producer.require_ownership()
+                _build(producer, spec, settings, folder)
+            except PressError as error:
+                # A job that is resumed may find that its title has gone to another book.
+                if isinstance(error, Released) or producer.job.seconds:
+                    _withdraw(producer, spec, folder)
+                raise
 
     def details(self, job: JobRow) -> dict[str, Any]:
         return {"title": self.settings(job).spec.get("title", "Sudoku")}
+
+
+def _reserve(producer: "Producer", spec: "BookSpec", replacing: bool) -> None:
+    """A resumed build counts its earlier orders, since that decides the seed of the next."""
+    from pipeline.publishing.selection import Reservation, reserve_after, reserve_from_stock
+
+    store, state = producer.store, Reservation(producer.finish_children())
+    state, order = with_retries(partial(reserve_from_stock, store, spec, state, replacing))
+    while order:
+        ended = producer.run_child(GENERATE, order)
+        state, order = with_retries(partial(reserve_after, store, spec, state, order, ended))
+
+
+def _build(
+    producer: "Producer", spec: "BookSpec", settings: BookSettings, folder: "SeriesFolder"
+) -> None:
+    from pipeline.publishing.series import folder_name, manuscript_of, volume_record
+    from pipeline.publishing.typesetters import make_volumes
+
+    store, out, done = producer.store, settings.out, list[Volume]()
+    requests = (
+        (with_retries(partial(manuscript_of, store, spec, n)), Path(out, folder_name(n)))
+        for n in range(1, spec.volumes + 1)
+    )
+    with closing(make_volumes(requests, min(producer.backend.threads, spec.volumes))) as volumes:
+        for made in volumes:
+            with_retries(partial(folder.put, made))
+            done.append(volume_record(made.manifest, out))
+            producer.change(partial(_note_volumes, done))
+            if producer.on_volume:
+                producer.on_volume(done[-1])
+    with_retries(partial(folder.require_reserved, spec, replacing=settings.replace))
+    producer.change(lambda job: job.change(state=JobState.DONE))
+
+
+def _withdraw(producer: "Producer", spec: "BookSpec", folder: "SeriesFolder") -> None:
+    """Removes the volumes that the ledger no longer has, from their folder and from the job."""
+    with_retries(partial(folder.withdraw_released, spec))
+
+    def forget(job: JobTransaction) -> None:
+        _note_volumes([v for v in BOOK.volumes(job.lock()) if Path(v.folder).exists()], job)
+
+    with suppress(JobStopped):
+        producer.change(forget)
+
+
+def _note_volumes(volumes: list[Volume], job: JobTransaction) -> None:
+    job.record_progress()
+    job.save_checkpoint(BookCheckpoint(volumes))
+    job.change(done=len(volumes))
 
 
 BOOK = BuildBook()

@@ -18,7 +18,7 @@ from pipeline.formats.answers import warn_of
 from pipeline.formats.delivery import Delivery, spool_for
 from pipeline.formats.entries import Chunk
 from pipeline.formats.outputs import Output
-from pipeline.formats.resumable import OutputPosition
+from pipeline.formats.resumable import OutputPosition, RequireOwner
 from pipeline.formats.tabular import Format, View, parquet_writing
 from pipeline.jobs.actions import verdicts
 from pipeline.jobs.actions.action import Commit
@@ -98,23 +98,28 @@ def begin_import(job: JobTransaction, settings: ImportSettings) -> OutputPositio
         ledger = job.ledger()
         ledger.publish(issue := ledger.next_issue(settings.published))
         job.change(settings=asdict(replace(settings, issue=issue)))
-    with open_report(settings, None) as report:
+    with open_report(settings) as report:
         return report.position if report else None
 
 
 @contextmanager
 def open_report(
-    settings: ImportSettings, saved: OutputPosition | None
+    settings: ImportSettings,
+    saved: OutputPosition | None = None,
+    require_owner: RequireOwner = lambda: None,
 ) -> Iterator[Delivery | None]:
     """Starts a report afresh or, given its position, goes on with it."""
     if not settings.report:
         yield None
     elif settings.spool:
-        with Delivery(settings.output, REPORT, None, settings.spool, saved) as report:
+        with Delivery(
+            settings.output, REPORT, None, settings.spool, saved, require_owner
+        ) as report:
             yield report
     else:
-        with Path(settings.report).open("ab" if saved else "wb") as file:
-            report = Delivery(settings.output, REPORT, file, None, saved, needs_header=not saved)
+        with Path(settings.report).open("ab" if saved else "wb", 0) as file:
+            where = settings.output, REPORT, file, None
+            report = Delivery(*where, saved, require_owner, needs_header=not saved)
             report.write(b"")
             yield report
 
@@ -148,7 +153,7 @@ class Import(InputAction[ImportSettings, ImportCheckpoint]):
             outcomes.update(_tell(chunk, judged, stored, report, settings.output.form))
             return {"output": report and report.position, "outcomes": dict(outcomes), "new_ids": []}
 
-        with open_report(settings, saved.output) as report:
+        with open_report(settings, saved.output, producer.look) as report:
             InputStream(self, producer).run(deliver, report)
 
     def _store(
@@ -171,7 +176,7 @@ def import_without_storing(
 ) -> dict[str, int]:
     """A dry run gives the same verdicts as an import, but stores nothing, not even a job."""
     seen, outcomes = set[str](), Counter[str]()
-    with open_report(settings, None) as report:
+    with open_report(settings) as report:
         for chunk, results in in_order(lambda c: check(c.grids), settings.chunks(), threads):
             checked = [Checked(r, None) if isinstance(r, Proper) else r for r in results]
             judged = list(verdicts.judge(chunk, checked))

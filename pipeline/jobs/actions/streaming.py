@@ -124,7 +124,6 @@ class InputStream(Generic[Settings, Checkpoint]):
         if self._input_error:
             raise BadInput(str(self._input_error))
         if delivery and self._action.settings(self._producer.job).spool:
-            self._producer.require_ownership()
             delivery.finish()
             self._producer.change(lambda job: self._save(job, is_written=True))
             delivery.remove_spool()

@@ -30,7 +30,8 @@ _REPORT_SECONDS = 2
 _QUICKEST_POLL, _SLOWEST_POLL = 0.02, 0.25
 # A producer raises an error of the same type as the worker met, if it is one of these.
 _ERROR_TYPES = {
-    t.__name__: t for t in (errors.BadInput, errors.FailedProof, errors.ImpossibleOrder)
+    t.__name__: t
+    for t in (errors.BadInput, errors.FailedProof, errors.ImpossibleOrder, errors.Released)
 }
 
 log = logging.getLogger(__name__)
@@ -72,7 +73,6 @@ class Task(Generic[Settings]):
 
 class SharedAction(Action[Settings, Checkpoint]):
     queue: str
-    stops_at_failure = True
 
     @property
     def queues(self) -> list[str]:
@@ -173,6 +173,9 @@ class SharedAction(Action[Settings, Checkpoint]):
 
     def is_planned(self, job: JobRow) -> bool:
         return self.checkpoint(job).is_finished
+
+    def stops_at_failure(self, job: JobRow) -> bool:
+        return True
 
     def note_dropped(self, job: JobTransaction, dropped: list[Notes]) -> None:
         row = job.lock()

@@ -5,15 +5,15 @@
 `volume`   Typesets and proofs one volume.
 """
 
-import posixpath
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.errors import PressError, file_errors
+from pipeline.errors import Outage, PressError, Released, file_errors
 from pipeline.jobs.actions.action import Commit
 from pipeline.jobs.actions.book import BookSettings
 from pipeline.jobs.actions.generate import GENERATE
@@ -25,17 +25,17 @@ from pipeline.jobs.actions.shared.action import (
     Task,
 )
 from pipeline.jobs.actions.shared.scratch import Scratch
+from pipeline.jobs.retry import with_retries
 from pipeline.model.records import Volume
-from pipeline.storage.files import written_whole
+from pipeline.storage import storage_of
 from pipeline.store.batches import Notes
 from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
+    from pipeline.publishing.series import SeriesFolder
     from pipeline.publishing.spec import BookSpec
 
-# A volume counts as written once it has its manifest, so that comes last.
-_FILES = ("interior.pdf", "cover.pdf", "screen.pdf", "manifest.json")
 _ENDED = (JobState.DONE, JobState.SHORT, JobState.FAILED)
 
 
@@ -105,9 +105,24 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
     def step(self, name: str, task: _Task) -> Commit:
         with tempfile.TemporaryDirectory() as folder:
             spec = _spec_on_worker(task, Path(folder))
-            if name == "reserve":
-                return self._reserve(task, spec)
-            return self._make_volume(task, spec, Path(folder, "volume"))
+            try:
+                if name == "reserve":
+                    return self._reserve(task, spec)
+                return self._make_volume(task, spec, Path(folder, "volume"))
+            except Outage:
+                raise
+            except PressError as error:
+                # A job that is resumed may find that its title has gone to another book.
+                has_files = isinstance(error, Released) or task.batch.notes["round"]
+                if has_files and task.settings.out_place is not None:
+                    _folder_on_worker(task).withdraw_released(spec)
+                raise
+
+    def write_output(self, task: _Task) -> dict[str, Any]:
+        with tempfile.TemporaryDirectory() as folder:
+            spec = _spec_on_worker(task, Path(folder))
+        _folder_on_worker(task).require_reserved(spec, replacing=task.settings.replace)
+        return {}
 
     def rewound(self, job: JobTransaction) -> dict[str, Any]:
         saved, are_kept = self.checkpoint(job.lock()), self.can_detach(job.lock())
@@ -116,8 +131,11 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
         return {"made": made, "planned": 0, "is_reserved": False}
 
     def fail(self, job: JobTransaction, error: PressError) -> None:
-        """If the job is resumed, it places anew an order that fell short."""
+        """If the job is resumed, it places anew an order that fell short, or reserves anew."""
         super().fail(job, error)
+        if isinstance(error, Released):
+            self.save(job, made=[], copied=0)
+            self.note_dropped(job, job.batches.discard())
         if all(child.lock().state != JobState.FAILED for child in job.children()):
             self.save(job, child=None)
 
@@ -139,6 +157,8 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
             if not is_running or self.can_detach(row):
                 return False
             if saved.copied == row.total:
+                check = partial(self._own_folder(producer).require_reserved, self._spec(row))
+                with_retries(partial(check, replacing=self.settings(row).replace))
                 self.finish_as_producer(producer, scratch)
             elif ready := [volume for volume in saved.made if volume.volume == saved.copied + 1]:
                 self._copy_out(producer, scratch, ready[0])
@@ -146,7 +166,17 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
                 return False
             return True
 
-        yield copy
+        try:
+            yield copy
+        except PressError as error:
+            is_released = isinstance(error, Released)
+            if not self.can_detach(producer.job) and (is_released or producer.job.seconds):
+                folder = self._own_folder(producer)
+                with_retries(partial(folder.withdraw_released, self._spec(producer.job)))
+            if is_released and not self.can_detach(producer.job):
+                producer.change(partial(self.fail, error=error))
+                self.tidy(producer.store, scratch.storage, producer.job.id)
+            raise
 
     def details(self, job: JobRow) -> dict[str, Any]:
         return super().details(job) | {"title": self.settings(job).spec.get("title", "Sudoku")}
@@ -180,26 +210,19 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
     def _make_volume(self, task: _Task, spec: "BookSpec", here: Path) -> Commit:
         """The volume is made in a local folder, beside a copy of any that it may turn out to be."""
         from pipeline.publishing import series
-        from pipeline.publishing.volume import make_volume
+        from pipeline.publishing.volume import FILES, make_volume
 
-        scratch, storage, number = task.scratch, task.scratch.storage, task.batch.notes["volume"]
-        name, out = series.folder_name(number), task.settings.out_place
-        folder = scratch.place(name) if out is None else posixpath.join(out, name)
+        scratch, folder, number = task.scratch, _folder_on_worker(task), task.batch.notes["volume"]
         here.mkdir()
         with suppress(FileNotFoundError):
-            for file in reversed(_FILES):
-                (here / file).write_bytes(storage.read(f"{folder}/{file}"))
-        before = _contents(here)
-        manifest = make_volume(series.manuscript_of(task.store, spec, number), here)
-        if (made := _contents(here)) != before:
-            staging = scratch.place(f"{name}-{task.batch.number}-{task.batch.ticket}")
-            for file, data in made.items():
-                storage.write(f"{staging}/{file}", data)
-            scratch.require_present()
-            storage.remove(f"{folder}/{_FILES[-1]}")
-            for file in _FILES:
-                storage.move(f"{staging}/{file}", f"{folder}/{file}")
-        volume = series.record_volume(task.store, manifest, posixpath.join(task.settings.out, name))
+            for file in reversed(FILES):
+                (here / file).write_bytes(
+                    scratch.storage.read(f"{folder.folder_of(number)}/{file}")
+                )
+        made = make_volume(series.manuscript_of(task.store, spec, number), here)
+        scratch.require_present()
+        folder.put(made, staging=scratch.this_round)
+        volume = series.volume_record(made.manifest, task.settings.out)
 
         def commit(job: JobTransaction) -> None:
             job.batches.delete(task.batch.number)
@@ -209,17 +232,39 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
         return commit
 
     def _copy_out(self, producer: "Producer", scratch: Scratch, volume: Volume) -> None:
+        from pipeline.publishing.manifest import FILE, Manifest
+        from pipeline.publishing.volume import FILES, Made
+
         target = Path(volume.folder)
         source = scratch.place(target.name)
-        made = {file: scratch.storage.read(f"{source}/{file}") for file in _FILES}
+        files = {file: scratch.storage.read(f"{source}/{file}") for file in FILES}
         with file_errors(target):
-            if made != _contents(target):
-                (target / _FILES[-1]).unlink(missing_ok=True)
-                for file, data in made.items():
-                    with written_whole(target / file) as written:
-                        written.write(data)
+            there = {
+                file: (target / file).read_bytes() for file in FILES if (target / file).exists()
+            }
+            made = Made(Manifest.model_validate_json(files[FILE]), {} if files == there else files)
+            with_retries(partial(self._own_folder(producer).put, made))
         producer.change(lambda job: self.save(job, copied=volume.volume))
         scratch.storage.remove_folder(source)
+
+    def _own_folder(self, producer: "Producer") -> "SeriesFolder":
+        """Gives an output that only the producer can reach."""
+        from pipeline.publishing.series import SeriesFolder
+
+        return SeriesFolder(producer.store, *storage_of(self.settings(producer.job).out))
+
+    def _spec(self, job: JobRow) -> "BookSpec":
+        from pipeline.publishing.spec import load_spec
+
+        return load_spec(None, self.settings(job).spec)
+
+
+def _folder_on_worker(task: _Task) -> "SeriesFolder":
+    """Gives the output if that is in shared storage, or else where volumes wait to be copied."""
+    from pipeline.publishing.series import SeriesFolder
+
+    place = task.scratch.this_round if task.settings.out_place is None else task.settings.out_place
+    return SeriesFolder(task.store, task.scratch.storage, place)
 
 
 def _own_files(settings: SharedBookSettings) -> dict[str, Path]:
@@ -238,10 +283,6 @@ def _spec_on_worker(task: _Task, folder: Path) -> "BookSpec":
         copy = copies[key] = copy.with_suffix(Path(task.settings.spec[key]).suffix)
         copy.write_bytes(task.scratch.storage.read(task.scratch.place(key)))
     return load_spec(None, task.settings.spec | copies)
-
-
-def _contents(folder: Path) -> dict[str, bytes]:
-    return {file: (folder / file).read_bytes() for file in _FILES if (folder / file).exists()}
 
 
 SHARED_BOOK = SharedBook()

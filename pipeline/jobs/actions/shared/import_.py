@@ -51,7 +51,7 @@ class SharedImport(BulkAction[SharedImportSettings]):
     def delivery(
         self, producer: "Producer", saved: OutputPosition | None
     ) -> AbstractContextManager[Delivery | None]:
-        return open_report(self.settings(producer.job), saved)
+        return open_report(self.settings(producer.job), saved, producer.look)
 
     def answer(self, task: _Task, name: str, chunks: Iterator[Chunk]) -> dict[str, Any]:
         with task.scratch.storage.writing(task.scratch.place(name)) as file:

@@ -1,0 +1,124 @@
+"""Makes volumes in processes of their own, each of which runs this module.
+
+They are new programs. A forked process could inherit a lock that another thread holds, and one
+that `multiprocessing` spawns would run the caller's script again.
+"""
+
+import logging
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+from pipeline.errors import PressError
+from pipeline.parallel import in_order
+from pipeline.publishing.manuscript import Manuscript
+from pipeline.publishing.volume import Made, make_volume
+
+Request = tuple[Manuscript, Path]  # This names the folder where the volume may already be.
+
+log = logging.getLogger(__name__)
+
+
+def make_volumes(requests: Iterable[Request], processes: int) -> Generator[Made, None, None]:
+    """Yields the volumes in order. With one process, that is this one."""
+    if processes == 1:
+        yield from (make_volume(*request) for request in requests)
+        return
+    started, idle = list[_Typesetter](), queue.SimpleQueue[_Typesetter]()
+
+    def make(request: Request) -> Made:
+        typesetter = idle.get()
+        try:
+            return typesetter.make(request)
+        finally:
+            idle.put(typesetter)
+
+    try:
+        for _ in range(processes):
+            started.append(_Typesetter())
+            idle.put(started[-1])
+        yield from (made for _, made in in_order(make, requests, processes))
+    finally:
+        for typesetter in started:
+            typesetter.stop()
+
+
+class _Typesetter:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the parent.
+        )
+        assert self._process.stdin
+        assert self._process.stdout
+        self._requests, self._results = self._process.stdin, self._process.stdout
+
+    def make(self, request: Request) -> Made:
+        try:
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+            result, warnings = pickle.load(self._results)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            code = self._process.wait()
+            how = f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
+            raise PressError(
+                f"The process that was making volume {request[0].volume} {how}. "
+                "Run the command again, with fewer --threads if memory ran out."
+            ) from None
+        for warning in warnings:
+            log.warning("%s", warning)
+        if isinstance(result, Exception):
+            raise result
+        return Made(*result)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._requests, self._results):
+            with suppress(OSError):
+                pipe.close()
+
+
+def _serve() -> None:
+    """Answers requests, and ends at once when the parent does."""
+    requests = queue.SimpleQueue[Request]()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(1)
+
+    logging.basicConfig(handlers=[logging.NullHandler()])
+    logging.getLogger("pipeline").addHandler(logged := BufferingHandler(sys.maxsize))
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        result: Made | Exception
+        try:
+            result = make_volume(*requests.get())
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            result = error
+        try:
+            pickle.dump((result, [record.getMessage() for record in logged.buffer]), results)
+            results.flush()
+            logged.flush()
+        except OSError:
+            os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve()
