@@ -1,5 +1,6 @@
 """Storage in an S3 bucket. Its endpoint and credentials come from the usual AWS variables."""
 
+import asyncio
 import errno
 import io
 import os
@@ -9,6 +10,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import Any, BinaryIO, cast
 
+from aiobotocore.session import AioSession
+from botocore.handlers import add_expect_header
+from fsspec.asyn import sync_wrapper
 from s3fs import S3FileSystem
 
 from pipeline.errors import PressError, StorageOutage
@@ -17,6 +21,7 @@ from pipeline.storage.base import Storage
 
 _SECRET_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
 _UPLOAD_SIZE = 32 << 20  # S3 takes 10,000 of these for a file.
+_SLOWEST_UPLOAD = 100_000  # This is in bytes a second.
 
 
 class Bucket(Storage):
@@ -90,10 +95,26 @@ class Bucket(Storage):
         return StorageOutage(f"Cannot reach the storage {self.name}: {cause[:300]}.")
 
 
+class _TimedUploads(S3FileSystem):  # type: ignore[misc]
+    """The client limits each wait for an answer, but not the time that sending takes."""
+
+    async def _call_s3(self, method: str, *defaults: Any, **arguments: Any) -> Any:
+        body = arguments.get("Body")
+        limit = 3 * self.read_timeout + len(body) / _SLOWEST_UPLOAD if body else None
+        async with asyncio.timeout(limit):
+            return await super()._call_s3(method, *defaults, **arguments)
+
+    call_s3 = sync_wrapper(_call_s3)
+
+
 @cache
 def _client(pid: int, aws_settings: object) -> S3FileSystem:
     """A forked process needs its own client. It gives up soon, since the caller will try again."""
-    client = S3FileSystem(
+    session = AioSession()
+    # With this header an upload would wait for leave to begin, and that wait has no time limit.
+    session.unregister("before-call.s3", add_expect_header)
+    client = _TimedUploads(
+        session=session,
         skip_instance_cache=True,
         use_listings_cache=False,
         config_kwargs={"retries": {"max_attempts": 1}, "max_pool_connections": 32},

@@ -3,7 +3,9 @@
 import pytest
 
 from pipeline import Outage, PressError
+from pipeline.errors import StorageOutage
 from pipeline.storage import open_storage
+from tests.support.proxies import Proxy
 
 
 @pytest.mark.parametrize("size", [10, 33 << 20], ids=["small", "uploaded in parts"])
@@ -51,3 +53,21 @@ def test_a_missing_root_is_never_made(tmp_path):
     with pytest.raises(Outage, match="Cannot reach the shared storage"):
         open_storage(str(tmp_path / "unmounted")).write("a/file", b"")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("limit", ["answer", "upload"])
+def test_an_upload_on_a_silent_connection_does_not_hang(s3, limit, monkeypatch):
+    proxy = Proxy(int(s3.url.rpartition(":")[2]))
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{proxy.port}")
+    storage = open_storage(s3.new_root())
+    monkeypatch.setattr(storage._files, "read_timeout", 3 if limit == "answer" else 100)
+    storage.write("a", b"old")
+    proxy.go_silent()
+    if limit == "upload":  # The client keeps its own limit, which it took at its first request.
+        monkeypatch.setattr(storage._files, "read_timeout", 0.1)
+        with pytest.raises(StorageOutage):
+            storage.write("a", b"new")
+        monkeypatch.setattr(storage._files, "read_timeout", 100)
+    storage.write("a", b"new")
+    assert storage.read("a") == b"new"
+    proxy.stop()
