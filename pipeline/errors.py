@@ -46,6 +46,13 @@ class Released(PressError):
     """Puzzles were released from the ledger while their files were being made."""
 
 
+class Damaged(PressError):
+    """A stored value is not one that this program writes. SQLite does not notice such damage."""
+
+    def __str__(self) -> str:
+        return f"The database is damaged: {self.args[0]} cannot be read. Restore a backup."
+
+
 class Terminated(KeyboardInterrupt):
     """A command got the signal whose number this holds, and tidies up as it does at Ctrl-C."""
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pipeline.errors import Damaged
 from pipeline.jobs.actions import action_of
 from pipeline.model.levels import Level
 from pipeline.model.records import Job, Quota
@@ -13,6 +14,13 @@ STALLED = "stalled"
 
 
 def as_job(status: JobStatus) -> Job:
+    try:
+        return _as_job(status)
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise Damaged(f"job {status.row.id}") from None
+
+
+def _as_job(status: JobStatus) -> Job:
     job = status.row
     rate = job.done / job.seconds if job.seconds else 0.0
     is_moving = job.state == JobState.RUNNING and not status.is_stalled and rate

@@ -10,6 +10,7 @@ from dataclasses import asdict, fields
 from operator import attrgetter
 from typing import Any
 
+from pipeline.errors import Damaged
 from pipeline.model.layout import cage_from
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
@@ -38,9 +39,12 @@ def as_row(puzzle: Puzzle) -> list[Any]:
 
 def as_record(row: Row) -> Puzzle:
     values = dict(zip(COLUMNS, row, strict=True))
-    values["level"] = Level(values["level"])
-    values["techniques"] = tuple(values["techniques"].split())
+    try:
+        values["level"] = Level(values["level"])
+        values["techniques"] = tuple(values["techniques"].split())
+        if values["cages"] is not None:
+            values["cages"] = tuple(map(cage_from, json.loads(values["cages"])))
+    except (ValueError, TypeError, AttributeError):
+        raise Damaged(f"puzzle {values['id']!r}") from None
     values["lower_bound"] = bool(values["lower_bound"])  # SQLite gives a number.
-    if values["cages"] is not None:
-        values["cages"] = tuple(map(cage_from, json.loads(values["cages"])))
     return Puzzle(**values)

@@ -193,6 +193,7 @@ class Press:
         A solve or rate job that writes to a stream needs an `output`: the file of its answers so
         far, open for appending.
         """
+        self.job(job_id)  # This refuses a job that is damaged.
         action = action_of(row := self._backend.store().jobs.get(job_id))
         if detach and not action.can_detach(row):
             raise PressError(

@@ -6,12 +6,13 @@ release or a replacement during a build can never leave finished files whose puz
 
 import logging
 import posixpath
+import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pipeline.errors import PressError, Released
+from pipeline.errors import Damaged, PressError, Released
 from pipeline.model.records import Volume
 from pipeline.publishing.manifest import FILE, Manifest
 from pipeline.publishing.manuscript import Manuscript
@@ -24,6 +25,7 @@ from pipeline.store.conditions import key_of
 from pipeline.store.ledger import Ledger
 
 _DAY = 86_400
+_LEGIBLE = re.compile(r"[0-9A-Z.]+")
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,9 @@ def manuscript_of(store: Store, spec: BookSpec, volume: int) -> Manuscript:
     book, puzzles = store.catalogue.volume(spec.title, volume) or (None, [])
     if not book or book.contents != contents_of(spec) or not puzzles:
         raise _released(spec.title, volume)
+    is_legible = all(_LEGIBLE.fullmatch(f"{p.id}{p.puzzle}{p.solution}") for p in puzzles)
+    if not is_legible or len(puzzles) != sum(section.count for section in spec.sections):
+        raise Damaged(f"volume {volume} of {spec.title!r}")
     date = datetime.fromtimestamp(book.created_at // _DAY * _DAY, UTC)
     return Manuscript(spec, volume, book.numbered, date, puzzles)
 

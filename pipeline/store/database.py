@@ -7,9 +7,9 @@ from pathlib import Path
 from types import ModuleType
 
 from sqlalchemy import URL, ColumnElement, Connection, Double, literal_column, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, NoResultFound
 
-from pipeline.errors import Outage, PressError
+from pipeline.errors import Damaged, Outage, PressError
 from pipeline.store import sqlite
 
 
@@ -74,6 +74,8 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
+        except NoResultFound:
+            raise Damaged("a row that was just written") from None
         except DBAPIError as error:
             raise self._plain_error(error.orig) from None
         except self.engine.dialect.loaded_dbapi.Error as error:  # Rows may come from the driver.

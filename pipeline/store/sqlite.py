@@ -1,5 +1,6 @@
 """Connects to a SQLite file, which may lie where nothing can be written."""
 
+import json
 import os
 import sqlite3
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import URL, Engine, NullPool, create_engine, event
 
-from pipeline.errors import PressError
+from pipeline.errors import Damaged, PressError
 
 WAIT_SECONDS = 30
 OLDEST = (3, 35)  # This brought RETURNING.
@@ -23,7 +24,7 @@ def sqlite_engine(url: URL, *, read_only: bool) -> Engine:
     # With no isolation level the driver begins no transactions of its own.
     settings = {"isolation_level": None, "timeout": WAIT_SECONDS}
     pooling: dict[str, Any] = {"poolclass": NullPool} if read_only else {"max_overflow": -1}
-    engine = create_engine(url, connect_args=settings, **pooling)
+    engine = create_engine(url, connect_args=settings, json_deserializer=_from_json, **pooling)
 
     @event.listens_for(engine, "do_connect")
     def open_for_reading(_: object, __: object, names: list[str], options: dict[str, Any]) -> Any:
@@ -68,3 +69,10 @@ def _reading_uri(path: Path) -> str:
     if beside(path, "wal").exists() or beside(path, "journal").exists():
         return f"{path.as_uri()}?mode=ro"
     return f"{path.as_uri()}?{'immutable=1' if is_read_only(path) else 'mode=rw'}"
+
+
+def _from_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        raise Damaged("a job") from None

@@ -139,3 +139,25 @@ def test_damage_gives_only_errors_that_are_fit_to_show():
             except PressError:
                 refusals += 1
     assert refusals > 60
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE puzzles SET level = 'ea7y'",
+        "UPDATE puzzles SET techniques = x'00'",
+        "UPDATE puzzles SET puzzle = char(23) || puzzle",
+        "UPDATE jobs SET settings = '{\"sp'",
+        "UPDATE jobs SET settings = '{\"sp7c\": 1}'",
+        "UPDATE jobs SET action = 'b7ok'",
+        "DELETE FROM entries WHERE number = 1",
+    ],
+)
+def test_a_value_that_was_garbled_is_called_damage(damage):
+    sections = [{"level": "easy", "count": 2}]
+    with Press("a.db") as press:
+        press.book(out="book", sections=sections)
+        sql("a.db", damage)
+        with pytest.raises(PressError, match="The database is damaged"):
+            press.jobs()
+            press.book(out="again", sections=sections)
