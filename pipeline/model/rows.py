@@ -41,7 +41,7 @@ def as_record(row: Row) -> Puzzle:
     values = dict(zip(COLUMNS, row, strict=True))
     try:
         values["level"] = Level(values["level"])
-        values["techniques"] = tuple(values["techniques"].split())
+        values["techniques"] = tuple(str.split(values["techniques"]))
         if values["cages"] is not None:
             values["cages"] = tuple(map(cage_from, json.loads(values["cages"])))
     except (ValueError, TypeError, AttributeError):

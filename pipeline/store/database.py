@@ -74,6 +74,8 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise PressError(f"{error.object[:80]!r} is not text in UTF-8.") from None
         except NoResultFound:
             raise Damaged("a row that was just written") from None
         except DBAPIError as error:

@@ -115,3 +115,14 @@ def test_a_spec_comes_back_whole_from_the_keys_that_its_job_keeps(monkeypatch):
     again = load_spec(None, json.loads(kept))
     assert (again.blurb, again.cover_image) == ("One line.\nTwo.", image)
     assert again.sections[0].filter == spec.sections[0].filter
+
+
+def test_an_argument_that_is_not_text_is_refused(press):
+    press.upgrade()
+    for call in (
+        lambda: press.release("caf\udce9"),
+        lambda: press.count(Filter(tag="caf\udce9")),
+        lambda: press.import_puzzles([PUZZLE], tag="caf\udce9"),
+    ):
+        with pytest.raises(PressError, match="not text in UTF-8"):
+            call()

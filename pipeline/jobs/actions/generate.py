@@ -78,7 +78,8 @@ class Generate(Action[Order, GenerateCheckpoint]):
         dropped = [share for share in self.checkpoint(row).dropped if share.level in levels]
         dropped.sort(key=lambda share: share.start)  # No share can then wait for a dropped one.
         if takes_turns(order):
-            room = min(room, _wake_next(job))
+            # A spare batch would only take time from the one whose turn it is.
+            room = min(room if row.on_workers else room - 1, _wake_next(job))
         if shares := dropped[:room]:
             job.save_checkpoint(GenerateCheckpoint(dropped[room:]))
         while len(shares) < room and (unplanned := [q for q in quotas if q.planned < q.wanted]):

@@ -131,7 +131,9 @@ def run_rate(store: Store, batch: Batch) -> Commit:
         for draw, puzzle in zip(load.draws, rated, strict=True)
         if criteria.admits(puzzle, puzzle.clues)
     ]
-    return _end_round(store, batch, share, [*load.held, *found])
+    # If one round finds nearly all, the rest is too quick to be worth carrying these round again.
+    is_enough = 4 * len(found) >= 3 * share.missing
+    return _end_round(store, batch, share, [*load.held, *found], is_enough=is_enough)
 
 
 def _known_ids(store: Store, kind: Kind, ids: list[str]) -> set[str]:
@@ -145,12 +147,15 @@ def _known_ids(store: Store, kind: Kind, ids: list[str]) -> set[str]:
     return store.stock.known_ids(ids)
 
 
-def _end_round(store: Store, batch: Batch, share: Share, found: Sequence[Drawn]) -> Commit:
+def _end_round(
+    store: Store, batch: Batch, share: Share, found: Sequence[Drawn], *, is_enough: bool = False
+) -> Commit:
     """Stores what was found or, if it is not the batch's turn, holds it."""
     order = Order(**batch.settings)
     if not takes_turns(order) or store.jobs.count_stored(batch.job_id, share.level) >= share.start:
         return _store(batch, order, share, _within_budget(store, order, share, found))
-    if len(found) < share.missing and share.next_draw < _end_of_budget(order, share, found):
+    is_enough |= len(found) == share.missing
+    if not is_enough and share.next_draw < _end_of_budget(order, share, found):
         return _hand_on(batch, "generate", share, _Load(found))
     payload = _payload(_Load(found))
     return lambda job: job.batches.set_waiting(batch, "rate", asdict(share), payload)
