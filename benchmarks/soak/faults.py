@@ -206,9 +206,11 @@ def fill_postgres_disk(trial: Trial, random: Random) -> None:
 
 @fault(is_reserved, 6)
 def release(trial: Trial, random: Random) -> None:
+    """One volume goes only once all are reserved, or a later one would rightly take its puzzles."""
     trial.excuse()
+    volume = random.choice([None, random.randint(1, VOLUMES)])
     with Press(trial.site.db) as press, suppress(PressError):
-        press.release(TITLE, volume=random.choice([None, random.randint(1, VOLUMES)]))
+        press.release(TITLE, volume=volume if len(press.books()) == VOLUMES else None)
     if _see_build_out(trial):
         trial.start_afresh()
 
@@ -236,8 +238,12 @@ def _see_build_out(trial: Trial, *other_folders: str) -> bool:
     was_over = len(trial.manifests()) == VOLUMES
     for command in trial.commands:
         command.process.wait(120)
-    if was_over and (trial.job or (0, ""))[1] == "done":
+    if was_over and not trial.is_unfinished:
         return True
+    if "released or replaced" not in trial.producer.log.read_text() and trial.is_unfinished:
+        trial.go_on()  # A build that an earlier fault stopped learns of this when it is resumed.
+        trial.excuse()
+        trial.producer.process.wait(300)
     trial.require_all_printed_are_held(*other_folders)
     return False
 

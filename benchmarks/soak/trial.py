@@ -55,6 +55,10 @@ class Trial:
         rows = self._ask(f"SELECT id, state FROM jobs WHERE id >= {self._first_job} ORDER BY id")
         return rows[0] if rows else None
 
+    @property
+    def is_unfinished(self) -> bool:
+        return (self.job or (0, ""))[1] != "done"
+
     def start(self) -> None:
         self._code, self._expected = self.work.quiet
         self.site.clear()
@@ -94,8 +98,7 @@ class Trial:
         if (code := self.producer.process.poll()) is None:
             return False
         time.sleep(0.1)  # Its last commit may be on the way.
-        is_done = (self.job or (0, ""))[1] == "done"
-        if code == self._code and (is_done or not self.work.is_job(self.site.route)):
+        if code == self._code and not (self.work.is_job(self.site.route) and self.is_unfinished):
             return True
         # Two commands that resume at once may take the job in either order.
         has_rival = "another producer" in self.producer.log.read_text()

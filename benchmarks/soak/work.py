@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -87,7 +88,8 @@ def files_in(*folders: str) -> dict[str, bytes]:
         for path in sorted(files.find(root)):
             name = os.path.relpath(path, root)
             if "/." not in f"/{name}" and "problems" not in name.lower():
-                found[name] = files.cat_file(path)
+                with suppress(FileNotFoundError):  # A build may be removing it.
+                    found[name] = files.cat_file(path)
     return found
 
 

@@ -33,6 +33,12 @@ def spool_for(output: Output) -> str | None:
     return str(folder / f".sudoku-press-{secrets.token_hex(8)}.partial")
 
 
+def _start_in(stream: BinaryIO, saved: OutputPosition | None) -> OutputPosition:
+    """Finds where the answers begin in a stream, which an earlier run may have begun to write."""
+    now, before = position_of(stream), saved and saved.get("stream")
+    return before if before and before["file"] == now["file"] else now
+
+
 class Delivery:
     """`saved` is the `position` that the job last noted, or None if it has noted none."""
 
@@ -57,6 +63,7 @@ class Delivery:
             self._file = ResumableOutput(stream, saved, require_owner)
         elif saved and saved["size"]:
             self._file = self._open_spool(saved["size"])
+        self._start = _start_in(stream, saved) if stream and spool and not output.name else None
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +75,8 @@ class Delivery:
 
     @property
     def position(self) -> OutputPosition:
-        return self._file.position if self._file else {"file": None, "size": 0}
+        position: OutputPosition = self._file.position if self._file else {"file": None, "size": 0}
+        return {**position, "stream": self._start} if self._start else position
 
     def write(self, body: bytes) -> None:
         self._require_owner()
@@ -86,13 +94,10 @@ class Delivery:
         self.write(b"")  # This drops anything beyond the position.
         with self._spool.open("rb") as file:
             bodies = bodies_in(file, self._output.form)
-            if not self._stream or self._output.name:
+            if not self._stream or not self._start:
                 write_output(self._output, None, self._view, bodies)
                 return
-            # Only Parquet goes from a spool to a stream. It has a file to itself, so whatever
-            # that holds already is the work of an earlier call.
-            start: OutputPosition = {"file": position_of(self._stream)["file"], "size": 0}
-            rest = ResumableOutput(self._stream, start, self._require_owner)
+            rest = ResumableOutput(self._stream, self._start, self._require_owner)
             with tempfile.TemporaryFile() as whole:
                 write_output(self._output, whole, self._view, bodies)
                 whole.seek(0)

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import UnsupportedOperation
-from typing import BinaryIO, TypedDict
+from typing import BinaryIO, NotRequired, TypedDict
 
 from pipeline.errors import PressError
 from pipeline.formats.streams import WholeWrites
@@ -23,6 +23,7 @@ RequireOwner = Callable[[], object]
 class OutputPosition(TypedDict):
     file: list[int] | None  # These are the device and the inode, unless the output is no file.
     size: int
+    stream: NotRequired["OutputPosition"]  # A spool that is bound for a stream will begin here.
 
 
 class ResumableOutput:

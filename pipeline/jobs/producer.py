@@ -131,24 +131,25 @@ class Producer:
         """
         return self._owned(with_retries(lambda: self.store.jobs.get(self.job.id)))
 
-    def run_child(self, action: Action[Settings, Any], settings: Settings) -> Job:
-        """Orders another job on this one's behalf, and runs it to its end."""
+    def run_child(self, action: Action[Settings, Any], settings: Settings, checkpoint: Any) -> Job:
+        """Orders another job on this one's behalf, and runs it to its end.
+
+        This job's checkpoint is saved together with the order.
+        """
         earlier = self.change(lambda job: len(job.children()))
 
         def start(job: JobTransaction) -> JobRow:
             job.record_progress()
+            job.save_checkpoint(checkpoint)
             if started := job.children()[earlier:]:
                 return started[0].lock()  # The commit went through just before an outage.
             return lifecycle.start_child(self.backend, job, action, settings)
 
         return self.wait_for_child(self.change(start))
 
-    def finish_children(self) -> int:
-        """Runs to their end the jobs that this one ordered before it stopped, and counts them."""
-        children = self.resume_children()
-        for child in children:
-            self.wait_for_child(child)
-        return len(children)
+    def finish_children(self) -> list[Job]:
+        """Runs to their end the jobs that this one ordered before it stopped."""
+        return list(map(self.wait_for_child, self.resume_children()))
 
     def resume_children(self) -> list[JobRow]:
         resume = partial(lifecycle.resume_child, self.backend, self.job)

@@ -115,6 +115,14 @@ def test_parquet_that_was_cut_off_in_a_stream_is_finished(press, monkeypatch):
     assert again.getvalue() == quiet("file")
 
 
+def test_parquet_goes_after_whatever_the_stream_held_before(press):
+    first, name = start(press, "parquet stream")
+    first()
+    alone = Path(name).read_bytes()
+    first()
+    assert Path(name).read_bytes() == alone * 2
+
+
 def test_an_old_producer_does_not_pause_the_job_of_a_new_one(press, monkeypatch):
     def interrupt():
         lifecycle.resume(press._backend, 1)

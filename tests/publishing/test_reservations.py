@@ -12,6 +12,7 @@ from PIL import Image
 from pipeline import Filter, Press, PressError
 from pipeline.errors import Outage
 from pipeline.formats import writing
+from pipeline.jobs.actions import rounds
 from pipeline.jobs.backend import Backend
 from pipeline.publishing import series, volume
 from pipeline.storage import open_storage
@@ -174,3 +175,37 @@ def test_a_resumed_build_whose_title_was_taken_removes_its_files(press, out, ver
         press.book(out=out, sections=EASY, volumes=3)
     press.book(out="other", sections=MEDIUM, replace=True)
     assert (press.resume(1).state, printed(out)) == ("failed", set())
+
+
+def quiet_book(**spec):
+    with Press("quiet.db", threads=1, shared="") as press:
+        press.book(out="quiet", **spec)
+    return printed("quiet")
+
+
+def test_an_order_that_fails_again_is_not_placed_anew(press, out, monkeypatch):
+    spec = {"sections": EASY, "seed": 1}
+    with monkeypatch.context() as patch:
+        patch.setattr(rounds, "rate", lambda *_: 1 / 0)
+        with pytest.raises(PressError, match="Job 2 ended failed"):
+            press.book(out=out, **spec)
+        assert press.resume(1).state == "failed"
+    assert press.resume(1).state == "done"
+    assert (len(press.jobs()), printed(out)) == (2, quiet_book(**spec))
+
+
+def test_a_build_that_stopped_after_a_section_ran_out_orders_the_same(press, out, monkeypatch):
+    scarce = {"kind": "4x4", "level": "easy", "count": 16, "clues": 4, "symmetry": "none"}
+    spec = {"sections": [scarce, *EASY, *MEDIUM], "seed": 1, "repeats": True}
+    honest = rounds.rate
+
+    def rate(kind, *rest):
+        if kind.layout.size == 9:
+            press.pause(1)
+        return honest(kind, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(PressError, match="was paused"):
+        patch.setattr(rounds, "rate", rate)
+        press.book(out=out, **spec)
+    assert press.resume(1).state == "done"
+    assert printed(out) == quiet_book(**spec)

@@ -6,7 +6,7 @@ children.
 """
 
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,8 @@ from pipeline.jobs.actions.action import Action
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.heartbeat import heartbeat
 from pipeline.jobs.retry import with_retries
-from pipeline.model.records import Volume
+from pipeline.model.records import Job, Volume
+from pipeline.stages.order import Order
 from pipeline.storage import storage_of
 from pipeline.store.batches import LEASE_SECONDS
 from pipeline.store.job_transaction import STALE_SECONDS, JobRow, JobState, JobTransaction
@@ -38,6 +39,7 @@ class BookSettings:
 @dataclass(frozen=True)
 class BookCheckpoint:
     volumes: list[Volume] = field(default_factory=list)  # These are written and proofed.
+    reservation: dict[str, Any] | None = None  # It is set while the last child's order is open.
 
 
 class BuildBook(Action[BookSettings, BookCheckpoint]):
@@ -45,7 +47,8 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
     settings_type, checkpoint_type = BookSettings, BookCheckpoint
 
     def checkpoint(self, job: JobRow) -> BookCheckpoint:
-        return BookCheckpoint([Volume(**volume) for volume in job.checkpoint.get("volumes", [])])
+        volumes = [Volume(**volume) for volume in job.checkpoint.get("volumes", [])]
+        return BookCheckpoint(volumes, job.checkpoint.get("reservation"))
 
     def volumes(self, job: JobRow) -> list[Volume]:
         return self.checkpoint(job).volumes
@@ -82,14 +85,34 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
 
 
 def _reserve(producer: "Producer", spec: "BookSpec", replacing: bool) -> None:
-    """A resumed build counts its earlier orders, since that decides the seed of the next."""
+    """A resumed build goes on from its last order, so that it orders what it would have."""
     from pipeline.publishing.selection import Reservation, reserve_after, reserve_from_stock
 
-    store, state = producer.store, Reservation(producer.finish_children())
-    state, order = with_retries(partial(reserve_from_stock, store, spec, state, replacing))
+    store, saved = producer.store, BOOK.checkpoint(producer.job)
+
+    def close_order() -> None:
+        producer.change(lambda job: job.save_checkpoint(replace(saved, reservation=None)))
+
+    def go_on(state: Reservation, ended: Job) -> tuple[Reservation, Order | None]:
+        """If an order falls short, a resumed build places it anew. If it fails, it is resumed."""
+        order = GENERATE.settings(with_retries(partial(store.jobs.get, ended.id)))
+        try:
+            return with_retries(partial(reserve_after, store, spec, state, order, ended))
+        except PressError:
+            if ended.state != JobState.FAILED:
+                close_order()
+            raise
+
+    children = producer.finish_children()
+    if saved.reservation:
+        state, order = go_on(Reservation(**saved.reservation), children[-1])
+    else:
+        state = Reservation(shortages=len(children))
+        state, order = with_retries(partial(reserve_from_stock, store, spec, state, replacing))
     while order:
-        ended = producer.run_child(GENERATE, order)
-        state, order = with_retries(partial(reserve_after, store, spec, state, order, ended))
+        waiting = replace(saved, reservation=asdict(state))
+        state, order = go_on(state, producer.run_child(GENERATE, order, waiting))
+    close_order()
 
 
 def _build(
