@@ -76,6 +76,8 @@ class Database:
             yield
         except UnicodeEncodeError as error:
             raise PressError(f"{error.object[:80]!r} is not text in UTF-8.") from None
+        except UnicodeDecodeError:  # SQLite quotes a damaged schema in its error message.
+            raise Damaged("the schema") from None
         except NoResultFound:
             raise Damaged("a row that was just written") from None
         except DBAPIError as error:

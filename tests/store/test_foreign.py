@@ -120,10 +120,21 @@ def test_our_database_is_read_where_nothing_can_be_written(state):
     assert not list(Path().glob("sudoku-press-*"))
 
 
+def forget_times_and_paths(db):
+    """Leaves a file that is the same on every run, so that a seed gives the same damage."""
+    here = str(Path.cwd())
+    sql(db, "UPDATE jobs SET seconds = 1, created_at = 1, touched_at = 1, owner = 'a'")
+    for column in ("settings", "checkpoint"):
+        sql(db, f"UPDATE jobs SET {column} = replace({column}, ?, '')", here)
+    sql(db, "UPDATE publications SET created_at = 1")
+    sql(db, "VACUUM")
+
+
 def test_damage_gives_only_errors_that_are_fit_to_show():
     with Press("whole.db") as press:
         press.book(out="book", seed=1, sections=[{"level": "easy", "count": 30}])
         press.import_puzzles([PUZZLE])
+    forget_times_and_paths("whole.db")
     whole, random, refusals = Path("whole.db").read_bytes(), Random(1), 0
     filled = [at for at, byte in enumerate(whole) if byte]
     for number in range(60):
@@ -161,3 +172,12 @@ def test_a_value_that_was_garbled_is_called_damage(damage):
         with pytest.raises(PressError, match="The database is damaged"):
             press.jobs()
             press.book(out="again", sections=sections)
+
+
+def test_a_schema_that_is_no_longer_text_is_called_damage():
+    with Press("a.db") as press:
+        press.import_puzzles([PUZZLE])
+    whole = Path("a.db").read_bytes()
+    Path("b.db").write_bytes(whole.replace(b"CREATE TABLE quotas", b"CREATE \xffABLE quotas"))
+    with Press("b.db") as press, pytest.raises(PressError, match="damaged: the schema"):
+        press.stats()
