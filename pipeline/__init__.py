@@ -16,10 +16,12 @@ if TYPE_CHECKING:
         Outage,
         PressError,
     )
+    from pipeline.model.editions import Edition, Printing
     from pipeline.model.filters import Filter
     from pipeline.model.grid import Status
     from pipeline.model.layout import Cage
     from pipeline.model.levels import Level
+    from pipeline.model.printed import Ambiguity, Difference, Feed, NearMatch, PrintedPuzzle
     from pipeline.model.records import (
         Audit,
         Book,
@@ -41,17 +43,29 @@ if TYPE_CHECKING:
     from pipeline.model.rules import Clash
     from pipeline.model.steps import Technique
     from pipeline.model.symmetry import Symmetry
-    from pipeline.press.grids import explain, rate, rate_all, solve, solve_all, validate
+    from pipeline.press.grids import (
+        count_solutions,
+        explain,
+        rate,
+        rate_all,
+        solve,
+        solve_all,
+        validate,
+    )
     from pipeline.press.library import Press
 
 __all__ = [
+    "Ambiguity",
     "Audit",
     "Book",
     "Cage",
     "Clash",
     "Deduction",
+    "Difference",
+    "Edition",
     "Explanation",
     "FailedProof",
+    "Feed",
     "FileError",
     "Filter",
     "ImpossibleOrder",
@@ -60,10 +74,13 @@ __all__ = [
     "JobStopped",
     "Level",
     "Mark",
+    "NearMatch",
     "NotFound",
     "Outage",
     "Press",
     "PressError",
+    "PrintedPuzzle",
+    "Printing",
     "Proof",
     "Provenance",
     "Puzzle",
@@ -76,6 +93,7 @@ __all__ = [
     "Technique",
     "Validation",
     "Volume",
+    "count_solutions",
     "explain",
     "rate",
     "rate_all",
@@ -87,11 +105,13 @@ __all__ = [
 # A name is looked for in these modules in turn, so the slowest to load come last.
 _MODULES = [
     "errors",
+    "model.editions",
     "model.filters",
     "model.grid",
     "model.layout",
     "model.levels",
     "model.records",
+    "model.printed",
     "model.rules",
     "model.steps",
     "model.symmetry",

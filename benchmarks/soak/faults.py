@@ -53,7 +53,9 @@ def on_postgres(trial: Trial) -> bool:
 
 
 def is_reserved(trial: Trial) -> bool:
-    return trial.work.action == "book" and bool(sql(trial.site.db, "SELECT 1 FROM publications"))
+    """If some volumes were released sooner, the later ones would rightly take their puzzles."""
+    query = "SELECT 1 FROM publications"
+    return trial.work.action == "book" and len(sql(trial.site.db, query)) >= VOLUMES
 
 
 # The producer.
@@ -206,11 +208,10 @@ def fill_postgres_disk(trial: Trial, random: Random) -> None:
 
 @fault(is_reserved, 6)
 def release(trial: Trial, random: Random) -> None:
-    """One volume goes only once all are reserved, or a later one would rightly take its puzzles."""
     trial.excuse()
     volume = random.choice([None, random.randint(1, VOLUMES)])
     with Press(trial.site.db) as press, suppress(PressError):
-        press.release(TITLE, volume=volume if len(press.books()) == VOLUMES else None)
+        press.release(TITLE, volume=volume)
     if _see_build_out(trial):
         trial.start_afresh()
 

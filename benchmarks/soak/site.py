@@ -151,7 +151,8 @@ class Site:
             self.s3.files.rm(found)
         with Press(self.db) as press:
             press.upgrade()
-        for table in ("entries", "repeats", "publications", "puzzles", "batches", "quotas", "jobs"):
+        ledger = "edition_pages", "editions", "entries", "repeats", "publications"
+        for table in (*ledger, "puzzles", "pending_entries", "batches", "quotas", "jobs"):
             sql(self.db, f"DELETE FROM {table}")
 
     def _database_on_its_own_disk(self) -> str:

@@ -1,9 +1,8 @@
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from pipeline.cli import options
+from pipeline.cli import options, specs
 from pipeline.cli.options import text_option
 from pipeline.cli.output import print_records, say
 from pipeline.cli.progress import watching
@@ -20,18 +19,21 @@ _VIEW: View[Volume] = View(
 
 
 def book(
-    spec: Annotated[
-        Path | None, typer.Argument(metavar="[SPEC.toml]", help="Flags override it.")
-    ] = None,
+    spec: specs.SpecFile = None,
     out: Annotated[
         str | None, text_option("--out", "DIR", "Gets a folder for each volume.")
     ] = None,
-    title: Annotated[str | None, text_option("--title", "TEXT", "Also names the series.")] = None,
+    title: specs.Title = None,
+    series: specs.Series = None,
+    language: specs.Language = None,
     subtitle: Annotated[str | None, text_option("--subtitle", "TEXT", "Under the title.")] = None,
     author: Annotated[str | None, text_option("--author", "TEXT", "On the cover.")] = None,
     levels: options.Levels = None,
     count: options.Count = 24,
     kind: options.Kind = None,
+    start: specs.Start = None,
+    end: specs.End = None,
+    week: specs.Week = None,
     volumes: Annotated[int | None, text_option("--volumes", "N", "Default: 1.")] = None,
     printer: Annotated[
         str | None, text_option("--printer", "NAME", "kdp, ingram, lulu or home (the default).")
@@ -39,6 +41,10 @@ def book(
     trim: Annotated[
         str | None,
         text_option("--trim", "WxH", "Inches, or a4, a5, letter. Default: 6x9, or a4 at home."),
+    ] = None,
+    binding: Annotated[
+        str | None,
+        text_option("--binding", "NAME", "paperback (the default) or, at kdp, hardcover."),
     ] = None,
     paper: Annotated[
         str | None, text_option("--paper", "NAME", "white (the default) or cream.")
@@ -51,6 +57,8 @@ def book(
         int | None, text_option("--answers-per-page", "N", "4, 6, 9 or 12.")
     ] = None,
     large_print: Annotated[bool, typer.Option("--large-print", help="18 pt everywhere.")] = False,
+    font: specs.Font = None,
+    bold_font: specs.BoldFont = None,
     hints: Annotated[bool, typer.Option("--hints", help="Add hint pages.")] = False,
     numbers: options.Numbers = False,
     repeats: Annotated[
@@ -58,9 +66,10 @@ def book(
     ] = False,
     seed: options.Seed = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Pick anew for a title whose sections have changed.")
+        bool, typer.Option("--replace", help="Pick anew for a series whose sections have changed.")
     ] = False,
-    init: Annotated[bool, typer.Option("--init", help="Write a commented spec, and stop.")] = False,
+    overwrite: specs.Overwrite = False,
+    init: specs.Init = False,
     detach: options.Detach = False,
     db: options.Db = None,
     broker: options.Broker = None,
@@ -74,16 +83,20 @@ def book(
     --volumes 12 --trim 6x9 --printer kdp --out series
     """
     if init:
-        from pipeline.press.books import spec_template
-
-        with (spec or Path("book.toml")).open("xb") as file:
-            file.write(spec_template())
-        say(f"Wrote {file.name}. Edit it, then run: sudoku-press book {file.name} --out my-book")
+        specs.write_template(spec, "book")
         return
     if out is None:
         raise PressError("Name a folder to write with --out.")
-    settings = _given(
+    settings = specs.given(
         title=title,
+        series=series,
+        language=language,
+        binding=binding,
+        font=font,
+        bold_font=bold_font,
+        start=start,
+        end=end,
+        week=week,
         subtitle=subtitle,
         author=author,
         volumes=volumes,
@@ -97,31 +110,30 @@ def book(
         repeats=repeats or None,
         seed=seed,
     )
-    each = _given(kind=kind, puzzles_per_page=puzzles_per_page, answers_per_page=answers_per_page)
-    if levels or not spec:
+    each = specs.given(
+        kind=kind, puzzles_per_page=puzzles_per_page, answers_per_page=answers_per_page
+    )
+    if levels or not (spec or start or end or week):
         counts = options.level_counts(levels or _usual_levels(kind), count)
         settings["sections"] = [{"level": level, "count": n, **each} for level, n in counts]
+    elif week:
+        settings |= specs.with_kind(week, each.pop("kind", None)) | each
     elif each:
         raise PressError(
             f"--{min(each).replace('_', '-')} goes with --level; in a spec, set it by section."
         )
+    settings |= {"replace": replace, "overwrite": overwrite}
     with options.open_press(db, broker, threads, shared) as press, watching() as watch:
         if detach:
-            print(press.start_book(spec, out=out, replace=replace, **settings).id)
+            print(press.start_book(spec, out=out, **settings).id)
             return
-        made = press.book(
-            spec, out=out, replace=replace, watch=watch, on_volume=_announce, **settings
-        )
+        made = press.book(spec, out=out, watch=watch, on_volume=_announce, **settings)
     print_records(_VIEW, form, made)
 
 
 def _usual_levels(kind: str | None) -> list[str]:
     offered = kind_named(kind or "9x9").levels
     return [str(level) for level in (offered[1:4] if len(offered) > 2 else offered[:1])]
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
 
 
 def _announce(volume: Volume) -> None:

@@ -10,7 +10,7 @@ from pipeline.model.filters import Filter
 
 _FORMATS = (
     ".txt, .sdm, .csv, .jsonl, .parquet, .xlsx, .opensudoku; "
-    "or .ipuz, .svg, .png for a file a puzzle."
+    "or .ipuz, .pdf, .svg, .png for a file a puzzle."
 )
 
 

@@ -19,7 +19,11 @@ _OPTION_TYPES: dict[object, object] = {filters.Names: list[str] | None, filters.
 def _selection(
     sort: Annotated[
         str | None,
-        text_option("--sort", "KEY", "id, rating, minutes, clues or added; -KEY for falling."),
+        text_option(
+            "--sort",
+            "KEY",
+            "id, rating, minutes, clues, added, or number in a book; -KEY for falling.",
+        ),
     ] = None,
     after: Annotated[
         str | None, text_option("--after", "ID", "Go on after the puzzle with this id.")
@@ -27,6 +31,8 @@ def _selection(
     limit: Annotated[int | None, text_option("--limit", "N", "Give at most so many.")] = None,
     sample: Annotated[int | None, text_option("--sample", "N", "Pick so many at random.")] = None,
     seed: options.Seed = None,
+    volume: options.Volume = None,
+    edition: options.Edition = None,
 ) -> None:
     """Only the signature is used. It lists the options that sort and limit the matches."""
 

@@ -18,7 +18,7 @@ def import_(
     ] = None,
     published: Annotated[
         str | None,
-        text_option("--published", "TITLE", "Enter them in the ledger as already printed."),
+        text_option("--published", "NAME", "Enter them in the ledger as already printed."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and store nothing.")] = False,
     kind: options.Kind = None,

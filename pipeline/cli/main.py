@@ -23,10 +23,10 @@ from pipeline.errors import FailedProof, ImpossibleOrder, PressError, Terminated
 _COMMANDS = [
     *("validate", "solve", "rate", "explain"),
     *("generate", "import", "query", "show", "export", "stats"),
-    *("book", "proof", "worker", "serve"),
+    *("book", "feed", "phrases", "proof", "worker", "serve"),
 ]
 _GROUPS = {
-    "books": ("Look after the publication ledger.", ["list_", "publish", "release"]),
+    "books": ("Look after the publication ledger.", ["list_", "publish", "release", "rename"]),
     "jobs": (
         "Watch, pause, resume and cancel jobs.",
         ["list_", "show", "pause", "resume", "cancel"],

@@ -72,6 +72,11 @@ Seed = Annotated[
 Detach = Annotated[
     bool, typer.Option("--detach", help="Print the job's id and leave it to the workers.")
 ]
+Volume = Annotated[int | None, text_option("--volume", "N", "One volume of --book.")]
+Edition = Annotated[
+    str | None,
+    text_option("--edition", "WORDS", "The edition of --book whose pages count, such as de,6x9."),
+]
 Clues = Annotated[str | None, text_option("--clues", "A-B", "A range of clue counts.")]
 Ratings = Annotated[str | None, text_option("--rating", "A-B", "A range of ratings.")]
 Minutes = Annotated[str | None, text_option("--minutes", "A-B", "A range of minutes.")]

@@ -94,7 +94,8 @@ def conclude(job: Job, form: Format | None = None) -> None:
         print_records(_QUOTAS, form, job.quotas)
     is_sound = print_outcomes(job.outcomes, form)
     did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
-    did = f"built {job.done:,} volume{'s' * (job.done != 1)}" if job.title else did
+    unit = "day" if job.action == "feed" else "volume"
+    did = f"built {job.done:,} {unit}{'s' * (job.done != 1)}" if job.title else did
     seed = "" if job.seed is None else f" (seed {job.seed})"
     say(f"Job {job.id} {did} in {job.seconds:.1f} s{seed}.")
     for quota in job.quotas:

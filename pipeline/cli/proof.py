@@ -17,11 +17,13 @@ _VIEW = View(field_types(Proof), {}, _lines)
 
 
 def proof(
-    folder: Annotated[str, typer.Argument(metavar="DIR", help="A volume's folder, or a series'.")],
+    folder: Annotated[
+        str, typer.Argument(metavar="DIR", help="The folder of a volume, a series or a feed.")
+    ],
     db: options.Db = None,
     form: options.OutputFormat = None,
 ) -> None:
-    """Read a book back out of its PDF, solve it again, and check it against its printer's rules.
+    """Read a book or a feed back out of its PDFs, solve it again, and check that it can be printed.
 
     Example: sudoku-press proof series
     """

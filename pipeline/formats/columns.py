@@ -2,12 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.formats.cells import read_puzzle
-from pipeline.formats.entries import Finding, Unreadable
+from pipeline.formats.entries import Finding, Labels, Unreadable
+from pipeline.formats.labels import label_columns, label_of
 from pipeline.formats.sizes import stated_kind
 from pipeline.model.layout import Layout
 
@@ -23,6 +24,7 @@ class Header(NamedTuple):
     puzzle: int
     solution: int | None
     kind: int | None
+    labels: Sequence[tuple[str, int]] = ()
 
 
 def read_header(line: str) -> Header | None:
@@ -42,6 +44,7 @@ def read_header(line: str) -> Header | None:
                 puzzle[0],
                 solution[0] if solution else None,
                 names.index("kind") if "kind" in names else None,
+                label_columns(tuple(names)),
             )
     return None
 
@@ -70,6 +73,8 @@ def read_columns(
             or puzzle.lower() in PUZZLE_NAMES
         ):
             continue
+        if header.labels:
+            yield Labels([label_of((part, cells.get(column)) for part, column in header.labels)])
         if any(map(_has_puzzle_on_later_line, row)):
             yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
             continue

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pipeline.formats.labels import Label
 from pipeline.model.grid import Grids
 
 
@@ -35,7 +36,13 @@ class Part(NamedTuple):
     source: str
 
 
-Finding = Run | Unreadable | Remark | Part
+class Labels(NamedTuple):
+    """The labels of the records that follow, in order."""
+
+    labels: Sequence[Label]
+
+
+Finding = Run | Unreadable | Remark | Part | Labels
 
 
 @dataclass
@@ -50,6 +57,7 @@ class Chunk:
     # This holds the solutions that the file supplied, also by position.
     solutions: dict[int, str] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
+    labels: dict[int, Label] = field(default_factory=dict)  # These too are by position.
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -7,8 +7,9 @@ from itertools import accumulate, chain
 from typing import Any
 
 from pipeline.formats.cells import PENCIL_MARKS, read_cells, read_puzzle
-from pipeline.formats.entries import Finding, Unreadable
+from pipeline.formats.entries import Finding, Labels, Unreadable
 from pipeline.formats.json_items import LONGEST_ITEM, Malformed, items_of
+from pipeline.formats.labels import label_columns, label_of
 from pipeline.formats.sizes import SIZES, as_symbol, stated_kind
 from pipeline.kinds import CLASSIC, DIAGONAL, layout_of
 from pipeline.model.grid import BLANK
@@ -193,7 +194,12 @@ def _read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
     layout = stated_kind(keys.get("kind"), given) or (
         DIAGONAL.layout if _IPUZ_DIAGONAL in str(keys.get("kind")) else None
     )
-    return read_value(keys.get("puzzle", keys.get("board")), line, layout, str(solution))
+    found = read_value(keys.get("puzzle", keys.get("board")), line, layout, str(solution))
+    # An ipuz file has a date and a publication of its own, which mean other things.
+    if "ipuz.org" not in str(keys.get("kind")) and (columns := label_columns(tuple(keys))):
+        values = list(keys.values())
+        return chain([Labels([label_of((part, values[at]) for part, at in columns)])], found)
+    return found
 
 
 def _symbol(cell: Any, size: int = 16) -> str:

@@ -11,8 +11,9 @@ import pyarrow.parquet as pq
 from pipeline.errors import PressError
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.columns import PUZZLE_NAMES, SOLUTION_NAMES
-from pipeline.formats.entries import Finding, Run
+from pipeline.formats.entries import Finding, Labels, Run
 from pipeline.formats.json_grids import read_value
+from pipeline.formats.labels import label_columns, label_of
 from pipeline.formats.lines import read_plain
 from pipeline.formats.sizes import stated_kind
 from pipeline.model.grid import Grids
@@ -29,16 +30,22 @@ def read_parquet(
     with _plain_errors(source):
         file = pq.ParquetFile(stream, buffer_size=_BUFFER, pre_buffer=False)
         names = _column_names(file.schema_arrow.names, source)
+        every = file.schema_arrow.names
+        labelled = {
+            part: every[at] for part, at in label_columns(tuple(every)) if every[at] not in names
+        }
         rows = range(file.metadata.num_rows) if rows is None else rows
         for group, (row, end) in enumerate(pairwise(_group_starts(file))):
             if end <= rows.start or row >= rows.stop:
                 continue
-            columns = list(filter(None, names))
+            columns = [*filter(None, names), *labelled.values()]
             for batch in file.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False):
                 first, row = row, row + len(batch)
                 if wanted := range(max(first, rows.start), min(row, rows.stop)):
                     batch = batch.slice(wanted.start - first, len(wanted))
                     values = [batch[n].to_pylist() if n else [None] * len(batch) for n in names]
+                    if labelled:
+                        yield _labels_of(batch, labelled)
                     yield from _read_rows(values, wanted.start + 1, given)
                 if row >= rows.stop:
                     break
@@ -67,6 +74,11 @@ def _column_names(names: list[str], source: str) -> list[str | None]:
     if not found[0]:
         raise PressError(f"{source}: no column is named puzzle, only {', '.join(names)[:200]}.")
     return found
+
+
+def _labels_of(batch: pa.RecordBatch, names: dict[str, str]) -> Labels:
+    rows = zip(*(batch[name].to_pylist() for name in names.values()), strict=True)
+    return Labels([label_of(zip(names, row, strict=True)) for row in rows])
 
 
 def _read_rows(columns: list[list[Any]], line: int, given: Layout | None) -> Iterator[Finding]:

@@ -1,12 +1,14 @@
 """Reads files, standard input or literal puzzles as a stream of chunks, in constant memory."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from pipeline.errors import PressError, require_extra
-from pipeline.formats.entries import Chunk, Finding, Part, Remark, Run, Unreadable
+from pipeline.formats.entries import Chunk, Finding, Labels, Part, Remark, Run, Unreadable
 from pipeline.formats.json_grids import is_json, read_json, read_value
+from pipeline.formats.labels import Label
 from pipeline.formats.opensudoku import read_xml
 from pipeline.formats.sources import (
     PARQUET,
@@ -54,7 +56,7 @@ def _read_value(puzzle: object, given: Layout | None) -> Run | Unreadable:
         findings = read_text(iter([puzzle.removesuffix("\n") + "\n"]), given)
     else:
         findings = read_value(puzzle, 1, given)
-    match [finding for finding in findings if not isinstance(finding, Remark)]:
+    match [finding for finding in findings if not isinstance(finding, Remark | Labels)]:
         case [Run(lines=[_]) | Unreadable() as only]:
             return only
         case _:
@@ -111,6 +113,12 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
     """Groups findings into chunks of one kind each. A chunk of large grids has fewer records."""
     layout, room = CLASSIC.layout, size
     chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
+    labels = deque[Label]()
+
+    def add(lines: Sequence[int]) -> None:
+        if labels:
+            chunk.labels |= {len(chunk) + n: labels.popleft() for n in range(len(lines))}
+        chunk.lines += lines
 
     def close() -> Chunk:
         nonlocal chunk
@@ -127,7 +135,9 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
                 chunk.remarks.append(finding)
             case Unreadable(line, cause):
                 chunk.causes[len(chunk)] = cause
-                chunk.lines.append(line)
+                add([line])
+            case Labels():
+                labels += finding.labels
             case Run(grids, lines, solutions):
                 if grids.layout != layout:
                     if data:
@@ -145,7 +155,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
                             for place, at in enumerate(range(len(lines))[start:end], len(chunk))
                         )
                     data += grids.data[start * width : end * width]
-                    chunk.lines += lines[start:end]
+                    add(lines[start:end])
                     start = end
                     if len(chunk) == room:
                         yield close()

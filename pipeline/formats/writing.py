@@ -10,7 +10,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from json import dumps
 from pathlib import Path
@@ -20,10 +20,11 @@ from pipeline.errors import PressError
 from pipeline.figures.figure import figure_of
 from pipeline.formats import opensudoku
 from pipeline.formats.json_grids import as_ipuz
-from pipeline.formats.tabular import as_cell, parquet_writing
+from pipeline.formats.tabular import Format, View, as_cell, parquet_writing
 from pipeline.kinds import CLASSIC, layout_of
+from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Puzzle, field_names, field_types, written_values
-from pipeline.model.rows import COLUMNS, Rows, as_record, as_row
+from pipeline.model.rows import COLUMNS, Row, Rows, as_record, as_row
 from pipeline.storage.files import writing_file
 
 FIELDS = field_names(Puzzle)
@@ -84,6 +85,10 @@ def _with_shared_layouts(rows: Rows) -> Rows:
     return rows
 
 
+def _as_printed(form: Format, rows: Rows) -> str:
+    return _PRINTED.body(form, map(as_record, rows)).decode()
+
+
 # Each extension has an opening text, a function that formats rows, and a closing text.
 TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ".txt": ("", as_lines, ""),
@@ -97,7 +102,12 @@ TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ),
 }
 TEXTS[".xml"] = TEXTS[".opensudoku"]
-ONE_A_FILE = (".ipuz", ".svg", ".png")
+_PRINTED: View[Puzzle] = View(field_types(PrintedPuzzle), {})
+_PRINTED_TEXTS = TEXTS | {
+    ".csv": (_PRINTED.header(Format.CSV).decode(), partial(_as_printed, Format.CSV), ""),
+    ".jsonl": ("", partial(_as_printed, Format.JSONL), ""),
+}
+ONE_A_FILE = (".ipuz", ".svg", ".png", ".pdf")
 
 
 def format_of(name: str) -> str:
@@ -109,53 +119,60 @@ def format_of(name: str) -> str:
     raise PressError(f"{name}: the extension must be one of {known}. Text may add .gz.")
 
 
-def write_rows(name: str, blocks: Iterable[Rows]) -> None:
-    """Writes all the puzzles to one file."""
+def write_rows(name: str, blocks: Iterable[Rows], printed: bool = False) -> None:
+    """Writes all the puzzles to one file. If `printed`, each row goes on with a place in a book."""
+    types = field_types(PrintedPuzzle if printed else Puzzle)
     if (extension := format_of(name)) != ".jsonl":
         blocks = map(_with_shared_layouts, blocks)
     with writing_file(name) as file:
         if extension == ".xlsx":
             from pipeline.formats.workbook import write_workbook
 
-            write_workbook(
-                file, FIELDS, (row[: len(FIELDS)] for row in chain.from_iterable(blocks))
-            )
+            write_workbook(file, list(types), map(_without_layout, chain.from_iterable(blocks)))
             return
         if extension == ".parquet":
-            _write_parquet(file, blocks)
+            _write_parquet(file, blocks, types)
             return
-        head, body, tail = TEXTS[extension]
+        head, body, tail = (_PRINTED_TEXTS if printed else TEXTS)[extension]
         is_packed = name.lower().endswith(".gz")
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if is_packed else nullcontext(file) as out:
             for text in chain([head], map(body, blocks), [tail]):
                 out.write(text.encode())
 
 
-def _write_parquet(file: BinaryIO, blocks: Iterable[Rows]) -> None:
-    parquet, types = parquet_writing(), field_types(Puzzle)
+def _without_layout(values: Row) -> Row:
+    return [*values[: len(FIELDS)], *values[len(COLUMNS) :]]
+
+
+def _write_parquet(file: BinaryIO, blocks: Iterable[Rows], types: dict[str, Any]) -> None:
+    parquet = parquet_writing()
     with parquet.writing(file, types) as write:
         for rows in filter(None, blocks):
-            columns: dict[str, Any] = dict(zip(FIELDS, zip(*rows, strict=True), strict=False))
+            columns: dict[str, Any] = dict(
+                zip(types, _without_layout(list(zip(*rows, strict=True))), strict=True)
+            )
             columns["lower_bound"] = list(map(bool, columns["lower_bound"]))
             columns["techniques"] = list(map(str.split, columns["techniques"]))
             write(parquet.as_message(types, columns.values()))
 
 
-def write_each(name: str, puzzles: Sequence[Puzzle], style: Style) -> None:
+def write_each(name: str, puzzles: Sequence[Puzzle], draw: Callable[[Puzzle], bytes]) -> None:
     """Writes a file for each puzzle. If there are several, each file's name includes the id."""
     extension, (stem, suffix) = format_of(name), posixpath.splitext(name)
     if len(puzzles) > MOST_FILES:
         raise PressError(
             f"{suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."
         )
-    if is_ipuz := extension == ".ipuz":
+    if extension == ".ipuz":
         _with_shared_layouts(list(map(as_row, puzzles)))
     for puzzle in puzzles:
         with writing_file(name if len(puzzles) == 1 else f"{stem}-{puzzle.id}{suffix}") as file:
-            file.write(as_ipuz(puzzle) if is_ipuz else _picture(puzzle, extension, style))
+            file.write(draw(puzzle))
 
 
-def _picture(puzzle: Puzzle, extension: str, style: Style) -> bytes:
+def as_file(extension: str, style: Style, puzzle: Puzzle) -> bytes:
+    if extension == ".ipuz":
+        return as_ipuz(puzzle)
     from pipeline.figures.pictures import as_png, as_svg
 
     filled = puzzle.solution if style.solved else None

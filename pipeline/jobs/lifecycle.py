@@ -74,6 +74,7 @@ def cancel(backend: Backend, job_id: int) -> None:
     with store.jobs.changing(_with_running_parent(store, job_id)) as job:
         _cancel(job)
         row = job.lock()
+    action_of(row).abandon(store, backend.storage_of(row), row.id)
     action_of(row).tidy(store, backend.storage_of(row), row.id)
 
 
@@ -84,6 +85,7 @@ def fail(store: Store, job: JobRow, cause: str) -> None:
             current.change(state=JobState.FAILED, error=cause)
             for child in current.children():
                 _pause(child)
+    action_of(job).abandon(store, None, job.id)
 
 
 def resume(backend: Backend, job_id: int, *, supervised: bool = False) -> JobRow:

@@ -57,6 +57,10 @@ class Producer:
         try:
             return self._run()
         except JobStopped:
+            with suppress(PressError):  # More may have been reserved since it was cancelled.
+                action_of(self.job).abandon(
+                    self.store, self.backend.storage_of(self.job), self.job.id
+                )
             raise
         except (PressError, OSError) as error:
             self._stop_at(error)
@@ -183,7 +187,7 @@ class Producer:
         action_of(self.job).prepare(self)
 
     def _stop_at(self, error: PressError | OSError) -> None:
-        """If the job has changed hands, that is the cause of the error and is raised instead."""
+        """If the job was cancelled or has changed hands, that is the real cause, and is raised."""
         row = self.job
         with suppress(PressError):
             row = self.store.jobs.get(row.id)
@@ -191,7 +195,7 @@ class Producer:
                 lifecycle.fail(self.store, self.job, str(error))
             else:
                 self._pause()
-        if row.owner != self.job.owner:
+        if row.owner != self.job.owner or row.state == JobState.CANCELLED:
             self._owned(row)
 
     def _pause(self) -> None:

@@ -13,6 +13,7 @@ from pipeline.jobs.retry import with_retries
 from pipeline.jobs.scheduling import advance
 from pipeline.store import Store
 from pipeline.store.batches import LEASE_SECONDS, Message
+from pipeline.store.job_transaction import JobState
 
 if TYPE_CHECKING:
     from pipeline.storage.base import Storage
@@ -32,10 +33,15 @@ def work_on(
 
     def conclude(commit: Commit) -> list[Message]:
         """If the work came too late, neither the batch nor the files that it wrote may stay."""
+        messages, has_failed = None, False
         with suppress(Superseded), store.jobs.committing(batch) as job:
             if job:
                 commit(job)
-                return advance(job, threads)
+                messages, has_failed = advance(job, threads), job.lock().state == JobState.FAILED
+        if messages is None or has_failed:
+            action.abandon(store, shared, batch.job_id)
+        if messages is not None:
+            return messages
         action.tidy(store, shared, batch.job_id)
         with store.jobs.committing(batch) as job:
             return advance(job, threads) if job and job.batches.delete(batch.number) else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from pipeline.kinds.kind import Kind
-from pipeline.model.layout import Layout, Role, Structure, Unit, boxed_layout, numbered_units
+from pipeline.model.layout import Layout, Role, Structure, boxed_layout, numbered_units
 from pipeline.model.levels import Level
 from pipeline.model.symmetry import balanced_orders
 
@@ -25,11 +25,6 @@ class Diagonal(Kind):
             rearrangements=tuple(_rearrangements(size, self.box_height)),
         )
 
-    def describe(self, unit: Unit) -> str:
-        if unit.role is Role.EXTRA:
-            return "the falling diagonal" if unit.number == 1 else "the rising diagonal"
-        return str(unit)
-
 
 def _rearrangements(size: int, band: int) -> Iterator[tuple[int, ...]]:
     """The diagonals are kept if columns move as rows do, or mirrored. The two may then swap."""
@@ -47,5 +42,4 @@ DIAGONAL = Diagonal(
     hardest=Level.EXTREME,
     beginner_clues=32,
     fewest_clues=8,
-    extra_rule="So does each of the two shaded diagonals.",
 )

@@ -7,7 +7,16 @@ from typing import Any
 
 from pipeline.errors import PressError
 from pipeline.kinds import kind_named
-from pipeline.model.filters import FILTER_FIELDS, Filter, FilterField, Names, Span, several
+from pipeline.model.filters import (
+    ANY_ID,
+    FILTER_FIELDS,
+    Filter,
+    FilterField,
+    Names,
+    Span,
+    is_given,
+    several,
+)
 from pipeline.model.levels import parse_level
 from pipeline.model.ranges import parse_range
 from pipeline.model.steps import parse_technique
@@ -44,6 +53,8 @@ def normalised(where: Filter) -> Filter:
 
 
 def _spelled(field: FilterField, value: Any) -> Any:
+    if field.name == "id" and (value is None or not is_given(value)):
+        return ANY_ID
     if value is None:
         return () if field.type == Names else None
     try:

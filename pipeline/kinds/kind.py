@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from pipeline.engine import kernel
 from pipeline.errors import PressError
 from pipeline.model.grid import Grids
-from pipeline.model.layout import Cage, Layout, Unit, boxed_layout
+from pipeline.model.layout import Cage, Layout, boxed_layout
 from pipeline.model.levels import Level, level_of
 from pipeline.model.symmetry import Symmetry
 
@@ -41,7 +41,7 @@ class Kind:
     """A square grid with rectangular boxes. A subclass overrides what is particular to it."""
 
     name: str
-    caption: str  # Books and the desk call the kind by this.
+    caption: str  # The desk calls the kind by this, as do books if they have no phrase for it.
     box_height: int
     box_width: int
     hardest: Level  # Harder puzzles do not exist, or take too long to find.
@@ -50,7 +50,6 @@ class Kind:
     symmetries: tuple[Symmetry, ...] = tuple(Symmetry)
     timed: bool = False  # It is true if `minutes` was fitted to people's times on this kind.
     runs_out: bool = False  # It is true if one order can use up all the puzzles that exist.
-    extra_rule: str = ""  # A book's rules page adds this sentence.
     example: str | None = None  # A book's rules page shows this puzzle, or else a generated one.
 
     @cached_property
@@ -92,7 +91,3 @@ class Kind:
     def draws_per_call(self, level: Level) -> tuple[int, int]:
         """Gives the fewest draws that fill the kernel's lanes, and the most that end in time."""
         return 64, 512
-
-    def describe(self, unit: Unit) -> str:
-        """Names a unit as a book's rules page does."""
-        return str(unit)

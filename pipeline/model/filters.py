@@ -18,6 +18,17 @@ Number = int | None
 Flag = bool | None
 
 
+class _Unset(tuple[str, ...]):
+    """This stands for any id. An empty list that was really given matches nothing."""
+
+
+ANY_ID = _Unset()
+
+
+def is_given(ids: Names) -> bool:
+    return not isinstance(ids, _Unset)
+
+
 class FilterField(NamedTuple):
     name: str
     type: object
@@ -36,7 +47,7 @@ class Filter:
     A range is a pair, one number, or text such as `"2.6-3.2"`, `"30-"` or `"-24"`.
     """
 
-    id: Names = field(default=(), metadata=_about("ID", "It has one of these ids."))
+    id: Names = field(default=ANY_ID, metadata=_about("ID", "It has one of these ids."))
     kind: Text = field(default=None, metadata=_about("KIND", "It is of this kind, such as 6x6."))
     level: Names = field(default=(), metadata=_about("NAME", "It has one of these levels."))
     rating: Span = field(default=None, metadata=_about("A-B", "Its rating is in this range."))
@@ -51,7 +62,7 @@ class Filter:
     tag: Text = field(default=None, metadata=_about("TEXT", "It was imported with this tag."))
     imported: Flag = field(default=None, metadata=_about("generated", "It was imported, or not."))
     used: Flag = field(default=None, metadata=_about("unused", "It is in the ledger, or not."))
-    book: Text = field(default=None, metadata=_about("TITLE", "It is in a volume of this title."))
+    book: Text = field(default=None, metadata=_about("NAME", "It is in this series or feed."))
 
 
 FILTER_FIELDS = [FilterField(each.name, each.type, **each.metadata) for each in fields(Filter)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from pipeline.model.editions import Edition, Printing
 from pipeline.model.grid import Status
 from pipeline.model.layout import Cage
 from pipeline.model.levels import Level
@@ -222,12 +223,15 @@ class Volume:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Book:
-    """A volume in the ledger."""
+    """A volume or a whole feed in the ledger. `title` is the name of its series."""
 
     title: str
     volume: int
     puzzles: int
     published: bool
+    first_date: str | None = None
+    last_date: str | None = None
+    editions: tuple[Edition, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -242,7 +246,10 @@ class Proof:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Provenance:
-    """A stored puzzle, its origin, and where it was printed. `source` is an imported file."""
+    """A stored puzzle, its origin, and where it was printed. `source` is an imported file.
+
+    `printings` has every place and edition, of which the other fields give one.
+    """
 
     record: Puzzle
     job: int | None
@@ -253,6 +260,8 @@ class Provenance:
     number: int | None
     page: int | None
     answer_page: int | None
+    date: str | None = None
+    printings: tuple[Printing, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -13,6 +13,7 @@ from typing import Any
 from pipeline.errors import Damaged
 from pipeline.model.layout import cage_from
 from pipeline.model.levels import Level
+from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Puzzle
 
 Row = Sequence[Any]
@@ -20,6 +21,7 @@ Rows = Sequence[Row]
 
 COLUMNS = [field.name for field in fields(Puzzle)]
 
+_PRINTED_COLUMNS = [field.name for field in fields(PrintedPuzzle)]
 _VALUES = attrgetter(*COLUMNS)
 _LEVEL, _TECHNIQUE, _TECHNIQUES, _CAGES = map(
     COLUMNS.index, ("level", "technique", "techniques", "cages")
@@ -38,7 +40,8 @@ def as_row(puzzle: Puzzle) -> list[Any]:
 
 
 def as_record(row: Row) -> Puzzle:
-    values = dict(zip(COLUMNS, row, strict=True))
+    """A row of a book goes on with the puzzle's place, and gives a `PrintedPuzzle`."""
+    values = dict(zip(_PRINTED_COLUMNS, row, strict=False))
     try:
         values["level"] = Level(values["level"])
         values["techniques"] = tuple(str.split(values["techniques"]))
@@ -47,4 +50,4 @@ def as_record(row: Row) -> Puzzle:
     except (ValueError, TypeError, AttributeError):
         raise Damaged(f"puzzle {values['id']!r}") from None
     values["lower_bound"] = bool(values["lower_bound"])  # SQLite gives a number.
-    return Puzzle(**values)
+    return Puzzle(**values) if len(row) == len(COLUMNS) else PrintedPuzzle(**values)

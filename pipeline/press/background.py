@@ -9,13 +9,13 @@ from typing import Any
 from pipeline.errors import PressError
 from pipeline.jobs import lifecycle
 from pipeline.jobs.actions import action_of
-from pipeline.jobs.actions.book import BOOK, BookSettings
+from pipeline.jobs.actions.book import BOOK
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.backend import Backend
 from pipeline.jobs.reports import STALLED, as_job
 from pipeline.jobs.supervisor import Supervisor
 from pipeline.model.records import Job, Volume
-from pipeline.press.books import BookSpec, require_buildable
+from pipeline.press.books import BookSpec, book_settings
 from pipeline.press.starting import start_book
 from pipeline.stages.order import Order
 from pipeline.store.job_transaction import JobRow, JobState
@@ -42,9 +42,10 @@ class BackgroundJobs:
         return self._started(lifecycle.start(self._backend, GENERATE, order, supervised=True))
 
     def book(self, spec: BookSpec, replace: bool) -> Job:
-        require_buildable(spec)
         out = self._books.absolute() / secrets.token_hex(8)
-        settings = BookSettings(spec.as_keys(), str(out), replace)
+        settings = book_settings(
+            self._backend, spec, str(out), replace=replace, overwrite=False, downloadable=True
+        )
         return self._started(start_book(self._backend, settings, supervised=True))
 
     def pause(self, job_id: int) -> Job:

@@ -2,12 +2,15 @@
 
 import logging
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from pipeline.formats import writing
 from pipeline.model.filters import for_print
+from pipeline.model.records import Puzzle
 from pipeline.model.rows import Rows, as_record
 from pipeline.storage.staging import Staging
 from pipeline.store import Store
@@ -27,7 +30,7 @@ def export(store: Store, file: str, selection: Selection, style: writing.Style) 
     is_unordered = selection == Selection(selection.where, seed=selection.seed)
     if is_unordered and store.stock.exceeds(selection.where, _MOST_BY_INDEX):
         selection = replace(selection, sort="added")
-    return _write(file, store.stock.rows(selection), style)
+    return _write(file, store.stock.rows(selection), style, selection.where.book is not None)
 
 
 def publish(store: Store, file: str, selection: Selection, style: writing.Style, name: str) -> int:
@@ -52,7 +55,7 @@ def publish(store: Store, file: str, selection: Selection, style: writing.Style,
     return issue.size
 
 
-def _write(file: str, blocks: Iterable[Rows], style: writing.Style) -> int:
+def _write(file: str, blocks: Iterable[Rows], style: writing.Style, printed: bool = False) -> int:
     total = 0
 
     def counted() -> Iterator[Rows]:
@@ -61,9 +64,20 @@ def _write(file: str, blocks: Iterable[Rows], style: writing.Style) -> int:
             total += len(block)
             yield block
 
-    if writing.format_of(file) in writing.ONE_A_FILE:
+    if (extension := writing.format_of(file)) in writing.ONE_A_FILE:
         rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
-        writing.write_each(file, list(map(as_record, rows)), style)
+        with _drawing(extension, style) as draw:
+            writing.write_each(file, list(map(as_record, rows)), draw)
     else:
-        writing.write_rows(file, counted())
+        writing.write_rows(file, counted(), printed)
     return total
+
+
+def _drawing(
+    extension: str, style: writing.Style
+) -> AbstractContextManager[Callable[[Puzzle], bytes]]:
+    if extension != ".pdf":
+        return nullcontext(partial(writing.as_file, extension, style))
+    from pipeline.publishing.pieces import drawing_single_puzzles
+
+    return drawing_single_puzzles(solved=style.solved, numbers=style.numbers)

@@ -7,10 +7,12 @@ from pipeline.errors import PressError
 from pipeline.formats.answers import with_unreadable
 from pipeline.formats.reading import chunks_of
 from pipeline.model.grid import Grids, Status
+from pipeline.model.printed import Ambiguity
 from pipeline.model.records import Explanation, Rating, Solution, Validation
 from pipeline.model.rules import find_clashes
 from pipeline.parallel import in_order, thread_count
 from pipeline.stages import solve as solve_stage
+from pipeline.stages.count import HIGHEST_LIMIT, USUAL_LIMIT, ambiguity_of
 from pipeline.stages.explain import explanations
 from pipeline.stages.rate import rate_grids
 
@@ -46,6 +48,16 @@ def explain(puzzle: GridLike, *, hint: bool = False, kind: str | None = None) ->
     With `hint`, it gives only the next step and the first one that is harder than a single.
     """
     return explanations(one_grid(puzzle, kind), hint)[0]
+
+
+def count_solutions(
+    puzzle: GridLike, *, limit: int = USUAL_LIMIT, kind: str | None = None
+) -> Ambiguity:
+    """Counts a grid's solutions up to a limit, and names the cells in which they differ."""
+    if not 2 <= limit <= HIGHEST_LIMIT:
+        raise PressError(f"The limit must be from 2 to {HIGHEST_LIMIT:,}.")
+    ((layout, grid),) = one_grid(puzzle, kind).with_layouts()
+    return ambiguity_of(layout, grid, limit)
 
 
 def solve_all(

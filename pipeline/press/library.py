@@ -1,69 +1,55 @@
 """`Press` is a store of puzzles, with the work that fills it and draws on it."""
 
+import logging
 import os
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace as with_changes
-from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO
 
-from pipeline.engine.identity import ID_LENGTH, puzzle_ids
-from pipeline.errors import PressError, file_errors
+from pipeline.errors import NotFound, PressError, file_errors
 from pipeline.formats.writing import Style, format_of
 from pipeline.jobs import lifecycle
 from pipeline.jobs.actions import action_of
-from pipeline.jobs.actions.book import BOOK, BookSettings
+from pipeline.jobs.actions.book import BOOK
+from pipeline.jobs.actions.feed import FEED
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.actions.import_ import import_settings, import_without_storing
 from pipeline.jobs.actions.rerate import RERATE, RerateSettings
-from pipeline.jobs.backend import Backend
 from pipeline.jobs.producer import Producer, Watcher
 from pipeline.jobs.reports import as_job
-from pipeline.kinds import KINDS
+from pipeline.kinds import layout_of
 from pipeline.kinds.filters import normalised
 from pipeline.model.filters import Filter
-from pipeline.model.grid import BLANK, Grids
+from pipeline.model.grid import Grids
 from pipeline.model.ranges import RangeLike
-from pipeline.model.records import Audit, Book, Job, Proof, Provenance, Puzzle, Stock, Volume
+from pipeline.model.records import (
+    Audit,
+    Explanation,
+    Job,
+    Puzzle,
+    Stock,
+)
 from pipeline.model.rows import as_record
 from pipeline.press import exporting, starting
 from pipeline.press.files import Request, answer_here, names_of
-from pipeline.press.grids import one_grid
+from pipeline.press.publisher import Publisher
+from pipeline.stages.explain import explanations
 from pipeline.stages.order import DEFAULT_BUDGET, Order
-from pipeline.storage import is_url
 from pipeline.storage.files import output_name
 from pipeline.store import Store
-from pipeline.store.job_transaction import JobRow
 from pipeline.store.queries import Selection
 
+log = logging.getLogger(__name__)
 
-class Press:
+
+class Press(Publisher):
     """A store of puzzles. `db` is a file path or a SQLAlchemy URL.
 
     With a Redis URL for `broker`, work goes to the workers. Without one, it runs on `threads`
     threads. `shared` is a folder or an S3 URL that the workers reach too. All four default as they
     do on the command line.
     """
-
-    def __init__(
-        self,
-        db: str | os.PathLike[str] | None = None,
-        *,
-        broker: str | None = None,
-        threads: int | None = None,
-        shared: str | os.PathLike[str] | None = None,
-    ) -> None:
-        self._backend = Backend(db, broker, threads, shared)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._backend.close()
 
     def generate(
         self,
@@ -213,7 +199,10 @@ class Press:
                 return Producer(self._backend, job, watch, output=output).run()
         except PressError:
             # A book that fails or is stopped is reported in the job, as a generation job is.
-            if row.action == BOOK.name and (ended := self.job(job_id)).state != "running":
+            if (
+                row.action in (BOOK.name, FEED.name)
+                and (ended := self.job(job_id)).state != "running"
+            ):
                 return ended
             raise
 
@@ -226,25 +215,30 @@ class Press:
         limit: int | None = None,
         sample: int | None = None,
         seed: int | None = None,
+        volume: int | None = None,
+        edition: str | None = None,
     ) -> Iterator[Puzzle]:
-        """Streams the stored puzzles that match. `after` is the last id that was seen."""
-        blocks = self._backend.store().stock.rows(
-            _selection(where, sort, after, limit, sample, seed)
+        """Streams the stored puzzles that match. `after` is the last id that was seen.
+
+        If the filter names a book, each is a `PrintedPuzzle`, and `volume` and `edition` apply.
+        """
+        selection = self._selection(
+            where, volume, edition, sort=sort, after=after, limit=limit, sample=sample, seed=seed
         )
+        blocks = self._backend.store().stock.rows(selection)
         return (as_record(row) for block in blocks for row in block)
 
-    def count(self, where: Filter | None = None) -> int:
+    def count(
+        self, where: Filter | None = None, *, volume: int | None = None, edition: str | None = None
+    ) -> int:
         """Counts the stored puzzles that match."""
-        return self._backend.store().stock.count(where or Filter())
+        return self._backend.store().stock.count(self._selection(where, volume, edition))
 
-    def find(self, key: str) -> Provenance | None:
-        """Looks up an id, or a puzzle in any disguise."""
-        ids = list(normalised(Filter(id=key)).id[:1])
-        if len(key) > 2 * ID_LENGTH or BLANK in key:
-            grid = one_grid(key, None)
-            alike = (k.layout for k in KINDS.values() if k.layout.size == grid.layout.size)
-            ids = [puzzle_ids(Grids(layout, grid.data))[0] for layout in alike]
-        return next(filter(None, map(self._backend.store().catalogue.provenance, ids)), None)
+    def explain(self, puzzle_id: str, *, hint: bool = False) -> Explanation:
+        """Lists the steps behind a stored puzzle's rating, as the function `explain` does."""
+        if not (found := self.find(puzzle_id)):
+            raise NotFound(f"No stored puzzle has the id {puzzle_id!r}.")
+        return explanations(Grids.of(layout_of(found.record), [found.record.puzzle]), hint)[0]
 
     def export(
         self,
@@ -259,10 +253,14 @@ class Press:
         publish: str | None = None,
         solved: bool = False,
         numbers: bool = False,
+        volume: int | None = None,
+        edition: str | None = None,
     ) -> int:
         """Writes what `query` would give, in the format of the extension. Returns how many."""
-        name, selection = output_name(file), _selection(where, sort, after, limit, sample, seed)
-        format_of(name)
+        format_of(name := output_name(file))
+        selection = self._selection(
+            where, volume, edition, sort=sort, after=after, limit=limit, sample=sample, seed=seed
+        )
         store, style = self._backend.store(), Style(solved, numbers)
         with file_errors(name):
             if publish is None:
@@ -272,62 +270,6 @@ class Press:
     def stats(self) -> list[Stock]:
         """Counts each level of the classic kind, and of any other kind that is stored."""
         return self._backend.store().stock.by_level()
-
-    def book(
-        self,
-        spec: str | os.PathLike[str] | None = None,
-        *,
-        out: str | os.PathLike[str],
-        replace: bool = False,
-        watch: Watcher | None = None,
-        on_volume: Callable[[Volume], None] | None = None,
-        **settings: Any,
-    ) -> list[Volume]:
-        """Builds a series from a TOML spec, from the same keys as keywords, or from both."""
-        made: list[Volume] = []
-
-        def add(volume: Volume) -> None:
-            """The job keeps absolute paths, but the caller gets `out` back as it was given."""
-            folder = volume.folder if is_url(str(out)) else Path(out, Path(volume.folder).name)
-            made.append(with_changes(volume, folder=str(folder)))
-            if on_volume:
-                on_volume(made[-1])
-
-        job = self._start_book(spec, out, replace, settings, detach=False)
-        Producer(self._backend, job, watch, on_volume=add).run()
-        return made
-
-    def start_book(
-        self,
-        spec: str | os.PathLike[str] | None = None,
-        *,
-        out: str | os.PathLike[str],
-        replace: bool = False,
-        **settings: Any,
-    ) -> Job:
-        """Leaves to the workers what `book` would do. `out` must be in shared storage."""
-        self._require_workers_for(detach=True)
-        job = self._start_book(spec, out, replace, settings, detach=True)
-        return Producer(self._backend, job).detach()
-
-    def proof(self, folder: str | os.PathLike[str]) -> list[Proof]:
-        """Proofs a volume's folder, or each volume in a series' folder."""
-        from pipeline.press.books import proof
-
-        with file_errors(folder):
-            return list(proof(self._backend, os.fspath(folder)))
-
-    def books(self) -> list[Book]:
-        """Lists every volume in the ledger."""
-        return self._backend.store().catalogue.books()
-
-    def publish(self, title: str, *, volume: int | None = None) -> None:
-        """Marks a book as published, so that its puzzles can never be released."""
-        self._backend.store().catalogue.publish(title, volume)
-
-    def release(self, title: str, *, volume: int | None = None) -> None:
-        """Drops an unpublished book from the ledger, and returns its puzzles to the stock."""
-        self._backend.store().catalogue.release(title, volume)
 
     def upgrade(self) -> None:
         """Brings the database's schema up to date."""
@@ -344,35 +286,17 @@ class Press:
             job = producer.detach() if detach else producer.run()
         return Audit(outcomes=job.outcomes, job=job)
 
-    def _start_book(
+    def _selection(
         self,
-        spec: str | os.PathLike[str] | None,
-        out: str | os.PathLike[str],
-        replace: bool,
-        keys: dict[str, Any],
-        detach: bool,
-    ) -> JobRow:
-        from pipeline.press.books import load_spec, require_buildable
-
-        with file_errors(out):
-            # Whatever can be refused is refused before the database is touched.
-            require_buildable(checked := load_spec(spec, keys))
-            folder = str(out) if is_url(output_name(out)) else str(Path(out).absolute())
-            wanted = BookSettings(checked.as_keys(), folder, replace, downloadable=False)
-            return starting.start_book(self._backend, wanted, detach=detach)
-
-    def _require_workers_for(self, detach: bool) -> None:
-        if detach and not self._backend.broker:
-            raise PressError("Only a job on workers can be detached: give a broker.")
-
-
-def _selection(
-    where: Filter | None,
-    sort: str | None,
-    after: str | None,
-    limit: int | None,
-    sample: int | None,
-    seed: int | None,
-) -> Selection:
-    seed = secrets.randbits(48) if seed is None else seed
-    return Selection(where or Filter(), sort, after, limit, sample, seed)
+        where: Filter | None,
+        volume: int | None,
+        edition: str | None,
+        seed: int | None = None,
+        **how: Any,
+    ) -> Selection:
+        book = normalised(where := where or Filter()).book
+        if book is not None and (unknown := self._backend.store().catalogue.unknown(book)):
+            log.warning("%s", unknown)
+            edition = None
+        seed = secrets.randbits(48) if seed is None else seed
+        return Selection(where, seed=seed, volume=volume, edition=edition, **how)

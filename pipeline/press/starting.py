@@ -59,15 +59,19 @@ def start_import(backend: Backend, settings: ImportSettings) -> JobRow:
     )
 
 
-def start_book(
-    backend: Backend, settings: BookSettings, *, detach: bool = False, supervised: bool = False
-) -> JobRow:
+def require_writable_by_book(backend: Backend, out: str, detach: bool) -> None:
+    storage = backend.storage()
+    if storage and storage.place_of(out) is not None:
+        return
+    if is_url(out):
+        raise PressError(f"{out}: only workers write books to S3, beneath --shared.")
+    if detach:
+        raise PressError(_NOT_SHARED.format("--out is"))
+
+
+def start_book(backend: Backend, settings: BookSettings, *, supervised: bool = False) -> JobRow:
     storage = backend.storage()
     out_place = storage.place_of(settings.out) if storage else None
-    if out_place is None and is_url(settings.out):
-        raise PressError(f"{settings.out}: only workers write books to S3, beneath --shared.")
-    if out_place is None and detach:
-        raise PressError(_NOT_SHARED.format("--out is"))
     if not is_url(settings.out):
         Path(settings.out).mkdir(parents=True, exist_ok=True)
     if not storage:

@@ -23,7 +23,7 @@ from pipeline.figures.elements import (
 from pipeline.figures.figure import figure_of
 from pipeline.kinds import layout_of
 from pipeline.model.layout import Position
-from pipeline.publishing.manuscript import Manuscript
+from pipeline.publishing.manuscript import Manuscript, heading_of
 from pipeline.publishing.pages.frame import centred
 from pipeline.publishing.pages.grids import cell_box, grid
 from pipeline.publishing.pages.plan import Plan
@@ -60,12 +60,13 @@ class Cover:
     def __init__(self, plan: Plan, manuscript: Manuscript) -> None:
         self._manuscript, self._spec, self._fonts = manuscript, manuscript.spec, plan.frame.fonts
         self._pages, rules = plan.pages, manuscript.spec.rules
-        width, self.height = plan.frame.width, plan.frame.height
+        self._words = plan.frame.words
+        width, self.height = (side * INCH for side in rules.cover_panel(self._spec.trim_name))
         self.bleed = rules.cover_bleed * INCH
         self._back = Box(0, 0, width if rules.wraps else 0, self.height)
         self._spine = Box(self._back.right, 0, spine_width(plan, manuscript) * INCH, self.height)
-        self._front = Box(self._spine.right, 0, width, self.height)
-        self.width = self._front.right
+        self.front = Box(self._spine.right, 0, width, self.height)
+        self.width = self.front.right
 
         colour = self._spec.cover_colour or _COLOURS[(manuscript.volume - 1) % len(_COLOURS)]
         red, green, blue, *_ = ImageColor.getrgb(colour)
@@ -87,11 +88,11 @@ class Cover:
         """Draws tiles that fade upward and cross the spine, so a misplaced fold never shows."""
         whole = Box(0, 0, self.width, self.height).inset(-self.bleed)
         yield Shape(whole, self._colour)
-        side = self._front.width / 9
-        columns = range(-int(self._front.x / side) - 2, 10)
+        side = self.front.width / 9
+        columns = range(-int(self.front.x / side) - 2, 10)
         for row in range(int(0.6 * self.height / side) + 1):
             for column in columns:
-                x, y = self._front.x + column * side, self.height - row * side
+                x, y = self.front.x + column * side, self.height - row * side
                 depth = (1 - row * side / (0.62 * self.height)) * (
                     0.1 + 0.06 * ((column * 5 + row * row * 3 + column * row) % 4)
                 )
@@ -99,7 +100,7 @@ class Cover:
                     yield Shape(tile, _mix(self._colour, (0, 0, 0), depth))
 
     def _front_elements(self) -> list[Element]:
-        spec, manuscript, area = self._spec, self._manuscript, self._front.inset(_SAFE)
+        spec, manuscript, area = self._spec, self._manuscript, self.front.inset(_SAFE)
         unit = area.height / 100
         elements: list[Element] = []
 
@@ -112,15 +113,18 @@ class Cover:
             elements.extend(lines)
             return end
 
-        kicker = "  /  ".join(filter(None, [manuscript.label, "Large print" * spec.large_print]))
+        large_print, subtitle = self._words("large-print"), self._words.with_quotes(spec.subtitle)
+        kicker = " / ".join(filter(None, [manuscript.label, large_print * spec.large_print]))
         y = put(kicker.upper(), area.y, 4, 2.9 * unit, "bold", self._accent)
-        y = put(spec.title, y + (0.5 if kicker else 2) * unit, 25, 12 * unit, "heavy", self._ink)
-        y = put(spec.subtitle, y + 0.8 * unit, 8, 3.2 * unit, "regular", self._ink) + 2.5 * unit
+        y = put(
+            manuscript.title, y + (0.5 if kicker else 2) * unit, 25, 12 * unit, "heavy", self._ink
+        )
+        y = put(subtitle, y + 0.8 * unit, 8, 3.2 * unit, "regular", self._ink) + 2.5 * unit
 
         foot = area.bottom - (6 * unit if spec.author else 0)
         banner = Box(area.x, foot - 7.5 * unit, area.width, 6.5 * unit)
         if spec.cover_image:
-            room = Box(self._front.x, y, self._front.width + self.bleed, banner.y - 2 * unit - y)
+            room = Box(self.front.x, y, self.front.width + self.bleed, banner.y - 2 * unit - y)
             elements.append(self._picture(spec.cover_image, room))
         else:
             side = min(0.92 * area.width, banner.y - 3 * unit - y)
@@ -128,7 +132,7 @@ class Cover:
             elements += self._card(Box(area.centre - side / 2, top, side, side))
             width = max(side, 0.7 * min(area.width, area.height), 10 * self._fonts.size(0))
             banner = Box(area.centre - width / 2, top + side + 3 * unit, width, banner.height)
-        elements += self._banner(banner, f"{manuscript.tally}  /  {manuscript.levels}")
+        elements += self._banner(banner, f"{manuscript.tally}  /  {manuscript.level_range}")
         put(spec.author, foot + 1.6 * unit, 4.4, 3.4 * unit, "bold", self._ink)
         return elements
 
@@ -166,23 +170,23 @@ class Cover:
 
     def _back_elements(self) -> list[Element]:
         manuscript, fonts, area = self._manuscript, self._fonts, self._back.inset(_SAFE + 8)
-        width, height = (length * INCH for length in self._spec.rules.barcode)
+        words, rules = self._words, self._spec.rules
+        width, height = (length * INCH for length in rules.barcode)
         barcode = Box(
-            self._back.right - _BARCODE_GAP - width,
-            self.height - _BARCODE_GAP - height,
+            self._back.right - rules.hinge * INCH - _BARCODE_GAP - width,
+            self.height - rules.barcode_foot * INCH - height,
             width,
             height,
         )
         unit, floor = area.height / 100, barcode.y - 14
         timed = all(kind.timed for kind in self._spec.kinds)
-        par = ", and has a par time to beat" * timed
-        blurb = self._spec.blurb or (
-            f"{manuscript.tally.capitalize()}, each with exactly one solution and no need to "
-            f"guess. Every one is graded by the reasoning it takes{par}. "
-            "All the answers are at the back."
+        blurb = words.with_quotes(self._spec.blurb) or words.sentences(
+            words.counted("blurb-count", len(manuscript.puzzles)),
+            words("blurb-graded-and-timed" if timed else "blurb-graded"),
+            words("blurb-answers"),
         )
         heading = Box(area.x, area.y + 3 * unit, area.width, 14 * unit)
-        elements, y = centred(fonts, self._spec.title, heading, 6 * unit, "heavy", self._accent)
+        elements, y = centred(fonts, manuscript.title, heading, 6 * unit, "heavy", self._accent)
         paragraphs = blurb.split("\n")
         for paragraph in paragraphs:
             room = Box(area.x, y + 3 * unit, area.width, 45 * unit * len(paragraph) / len(blurb))
@@ -196,7 +200,7 @@ class Cover:
         table = Box(area.x + 0.12 * area.width, y, 0.76 * area.width, 2.1 * size * len(rows))
         for index, section in enumerate(rows if table.bottom <= floor else []):
             top = y + 2.1 * size * index
-            name = fonts.shortened(section.heading, table.width - 3 * size, size, "bold")
+            name = fonts.shortened(heading_of(words, section), table.width - 3 * size, size, "bold")
             elements += [
                 Line(
                     table.x, top, table.right, top, 0.75, _mix(self._colour, (255, 255, 255), 0.4)
@@ -223,10 +227,10 @@ class Cover:
         length, label = self.height - 2 * _SAFE, self._manuscript.label
         label = label or self._manuscript.tally
         size = fonts.size(
-            min(most, length / (fonts.width(self._spec.title + label, 1, "heavy") + 2))
+            min(most, length / (fonts.width(self._manuscript.title + label, 1, "heavy") + 2))
         )
         room = length - fonts.width(label, size, "bold") - size
-        title = fonts.shortened(self._spec.title, room, size, "heavy")
+        title = fonts.shortened(self._manuscript.title, room, size, "heavy")
         x = spine.centre - 0.3 * size
         return [
             Text(x, _SAFE, title, size, "heavy", "left", self._ink, downward=True),

@@ -1,10 +1,15 @@
 """Gathers everything that is needed to typeset one volume."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date as Date
 from datetime import datetime
 
+from pipeline.kinds import CLASSIC, kind_named
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
+from pipeline.publishing.phrases import Phrases
+from pipeline.publishing.sections import Month, Section
 from pipeline.publishing.spec import BookSpec
 
 
@@ -18,12 +23,18 @@ class Manuscript:
     puzzles: list[Puzzle]  # They are in printed order, section after section.
 
     @property
+    def title(self) -> str:
+        return self.spec.words.with_quotes(self.spec.title)
+
+    @property
     def label(self) -> str:
-        return f"Volume {self.volume}" if self.numbered else ""
+        return self.spec.words("volume", number=self.volume) if self.numbered else ""
 
     @property
     def full_title(self) -> str:
-        return ", ".join(filter(None, [self.spec.title, self.label]))
+        if not self.numbered:
+            return self.title
+        return self.spec.words("title-and-volume", title=self.title, volume=self.label)
 
     @property
     def sections(self) -> list[list[Puzzle]]:
@@ -31,11 +42,34 @@ class Manuscript:
         return [[next(rest) for _ in range(section.count)] for section in self.spec.sections]
 
     @property
-    def levels(self) -> str:
-        """Returns the range of levels in words, such as `Easy to Hard`."""
-        present = [level for level in Level if any(p.level is level for p in self.puzzles)]
-        return " to ".join(dict.fromkeys([present[0].capitalize(), present[-1].capitalize()]))
+    def dates(self) -> Sequence[Date | None]:
+        """Gives each puzzle's date, if the book is dated."""
+        return self.spec.days or [None] * len(self.puzzles)
+
+    @property
+    def levels(self) -> list[Level]:
+        present = {puzzle.level for puzzle in self.puzzles}
+        return [level for level in Level if level in present]
+
+    @property
+    def level_range(self) -> str:
+        """Gives the range of levels in words, such as `Easy to Hard`."""
+        words, levels = self.spec.words, self.levels
+        first, last = words.level(levels[0]), words.level(levels[-1])
+        return first if first == last else words("level-range", first=first, last=last)
 
     @property
     def tally(self) -> str:
-        return f"{len(self.puzzles):,} puzzle{'s' if len(self.puzzles) > 1 else ''}"
+        return self.spec.words.counted("puzzle-count", len(self.puzzles))
+
+
+def heading_of(words: Phrases, section: Section) -> str:
+    if isinstance(section, Month):
+        return words.date("date-of-month", section.first_day)
+    if section.title:
+        return words.with_quotes(section.title)
+    levels, kind = words.listing(map(words.level, section.levels)), kind_named(section.kind)
+    if kind is CLASSIC:
+        return levels or words("puzzles")
+    name = words.kind(kind)
+    return words("level-and-kind", level=levels, kind=name) if levels else name

@@ -13,9 +13,7 @@ from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
 from pipeline.figures.elements import Colour, Line, Page, Picture, Shape, Text
-from pipeline.publishing.typography import Typography
-
-_SHIFT = {"left": 0, "centre": 0.5, "right": 1}
+from pipeline.publishing.typography import Typography, as_drawn
 
 
 @dataclass(frozen=True)
@@ -91,16 +89,15 @@ class _Pen:
             self.pdf.set_fill_color(_pdf_colour(element.colour, self._sheet.cmyk))
             self.pdf.set_text_color(_pdf_colour(element.colour, self._sheet.cmyk))
         x, y = self._at(element.x, element.baseline)
-        start = x - _SHIFT[element.align] * self._fonts.width(
-            element.text, element.size, element.face
-        )
+        start = self._fonts.start_of(element) + self._sheet.bleed
+        text = as_drawn(element.text)
         if element.downward:
             with self.pdf.rotation(-90, x, y):
-                self.pdf.text(start, y, element.text)
+                self.pdf.text(start, y, text)
         elif restyled:
-            self.pdf.text(start, y, element.text)
+            self.pdf.text(start, y, text)
         else:
-            self.pdf.more_text(start, y, element.text)
+            self.pdf.more_text(start, y, text)
 
     def _line(self, element: Line) -> None:
         if self._restyle(element.weight, element.colour):

@@ -1,9 +1,10 @@
 """Previews a book from its spec alone, with sample puzzles in place of the real ones."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle
 
 from pipeline.figures.elements import Box, Page
 from pipeline.kinds import Kind, kind_named
@@ -14,7 +15,8 @@ from pipeline.publishing.covers import Cover, spine_width
 from pipeline.publishing.manuscript import Manuscript
 from pipeline.publishing.pages.interior import typeset
 from pipeline.publishing.pages.plan import plan_book
-from pipeline.publishing.spec import BookSpec, Section
+from pipeline.publishing.shares import Share, shares_of
+from pipeline.publishing.spec import BookSpec
 from pipeline.stages.check import Proper, check
 from pipeline.stages.generate import generate
 from pipeline.stages.rate import rate
@@ -35,7 +37,8 @@ class Preview:
 
 def preview(spec: BookSpec) -> Preview:
     plan = plan_book(spec)
-    puzzles = [puzzle for section in spec.sections for puzzle in _stand_ins(section)]
+    placed = dict(pair for share in shares_of(spec) for pair in _stand_ins(share))
+    puzzles = [placed[position] for position in sorted(placed)]
     manuscript = Manuscript(spec, 1, spec.volumes > 1, datetime.now(UTC), puzzles)
     left, answers = plan.puzzle_slots[0].page, plan.answer_slots[0].page
     pages, cover = (
@@ -52,14 +55,15 @@ def preview(spec: BookSpec) -> Preview:
         spread=pages[left - 1 : left + 1],
         answers=pages[answers - 1],
         cover=cover.page(),
-        front=trim._replace(x=cover.width - trim.width),
+        front=cover.front,
     )
 
 
-def _stand_ins(section: Section) -> list[Puzzle]:
-    level = Level(section.filter.level[0]) if section.filter.level else Level.EASY
-    samples = _samples(kind_named(section.kind), level if level is Level.BEGINNER else Level.EASY)
-    return list(islice(cycle([replace(puzzle, level=level) for puzzle in samples]), section.count))
+def _stand_ins(share: Share) -> Iterator[tuple[int, Puzzle]]:
+    level = Level(share.where.level[0]) if share.where.level else Level.EASY
+    kind = kind_named(str(share.where.kind))
+    samples = _samples(kind, level if level is Level.BEGINNER else Level.EASY)
+    return zip(share.positions, cycle([replace(puzzle, level=level) for puzzle in samples]))
 
 
 @cache

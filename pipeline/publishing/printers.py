@@ -6,9 +6,11 @@ that cite them.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 PAPERS = ("white", "cream")
+_MM = 1 / 25.4
 
 _NAMED_TRIMS = {
     "a4": (210 / 25.4, 297 / 25.4),
@@ -29,6 +31,15 @@ _COMMON_TRIMS = ["5x8", "5.5x8.5", "6x9", "6.14x9.21", "7x10", "8.5x8.5", "8.5x1
 LEAST_TYPE = 7.0  # These three sizes are in points.
 LARGE_TYPE = 18.0
 LEAST_LINE = 0.75
+
+
+class Prices(NamedTuple):
+    """The cost of a copy in US dollars. Each pair is for a regular trim and for a large one."""
+
+    flat_up_to: int  # A book of up to so many pages has a flat price.
+    flat: tuple[float, float]
+    fixed: float
+    a_page: tuple[float, float] = (0.012, 0.017)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +64,11 @@ class Printer:
     spine_text_pages: int = 0
     spine_clearance: float = 0.0625
     barcode: tuple[float, float] = (2, 1.2)
+    barcode_foot: float = 0.25  # The barcode stands this far above the foot of the cover.
+    # A hardcover's boards are this much wider and taller than its pages.
+    overhang: tuple[float, float] = (0, 0)
+    hinge: float = 0  # No text may stand this near the spine.
+    prices: Prices | None = None
 
     def most_pages(self, trim: str, paper: str) -> float:
         return self.trims[trim][PAPERS.index(paper)]
@@ -67,6 +83,21 @@ class Printer:
             pages * self.page_thickness[paper] + self.spine_extra if self.page_thickness else None
         )
 
+    def cover_panel(self, trim: str) -> tuple[float, float]:
+        """Gives the width and the height of the front cover."""
+        width, height = trim_size(trim)
+        return width + self.overhang[0], height + self.overhang[1]
+
+    def cost(self, pages: int, trim: str) -> float | None:
+        """Gives the price of one copy in black ink, if the printer publishes a formula."""
+        if not (prices := self.prices):
+            return None
+        width, height = trim_size(trim)
+        is_large = width > 6.12 or height > 9
+        if pages <= prices.flat_up_to:
+            return prices.flat[is_large]
+        return round(prices.fixed + prices.a_page[is_large] * pages, 2)
+
 
 KDP = Printer(
     name="kdp",
@@ -76,6 +107,21 @@ KDP = Printer(
     gutters={150: 0.375, 300: 0.5, 500: 0.625, 700: 0.75, math.inf: 0.875},
     page_thickness={"white": 0.002252, "cream": 0.0025},
     spine_text_pages=80,
+    prices=Prices(110, (2.30, 2.84), 1),
+)
+# KDP publishes no formula for this cover, so these lengths are those of its templates.
+KDP_HARDCOVER = replace(
+    KDP,
+    name="kdp in hardcover",
+    trims=dict.fromkeys(["5.5x8.5", "6x9", "6.14x9.21", "7x10", "8.25x11"], (550, 550)),
+    fewest_pages=76,
+    cover_bleed=15 * _MM,  # This much wraps round the boards.
+    spine_extra=4.8 * _MM,
+    spine_text_pages=76,
+    barcode_foot=0.375,
+    overhang=(5 * _MM, 6 * _MM),
+    hinge=10 * _MM,
+    prices=Prices(108, (6.80, 7.49), 5.65),
 )
 INGRAM = Printer(
     name="ingram",
@@ -112,15 +158,14 @@ HOME = Printer(
     cover_bleed=0,
 )
 PRINTERS = {printer.name: printer for printer in (KDP, INGRAM, LULU, HOME)}
+BINDINGS = {(name, "paperback"): rules for name, rules in PRINTERS.items()}
+BINDINGS["kdp", "hardcover"] = KDP_HARDCOVER
+
+
+def printer_for(name: str, binding: str) -> Printer:
+    return BINDINGS[name, binding]
 
 
 def trim_size(trim: str) -> tuple[float, float]:
     width, _, height = trim.partition("x")
     return _NAMED_TRIMS.get(trim) or (float(width), float(height))
-
-
-def kdp_cost(pages: int, trim: str) -> float:
-    """Returns KDP's price in US dollars for printing one copy in black ink."""
-    width, height = trim_size(trim)
-    flat, a_page = (2.84, 0.017) if width > 6.12 or height > 9 else (2.30, 0.012)
-    return flat if pages <= 110 else round(1 + a_page * pages, 2)

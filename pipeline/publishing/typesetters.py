@@ -1,4 +1,4 @@
-"""Makes volumes in processes of their own, each of which runs this module.
+"""Makes volumes, or the days of a feed, in processes of their own, each of which runs this module.
 
 They are new programs. A forked process could inherit a lock that another thread holds, and one
 that `multiprocessing` spawns would run the caller's script again.
@@ -12,29 +12,28 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from logging.handlers import BufferingHandler
-from pathlib import Path
+from typing import Any, TypeVar
 
 from pipeline.errors import PressError
 from pipeline.parallel import in_order
-from pipeline.publishing.manuscript import Manuscript
-from pipeline.publishing.volume import Made, make_volume
 
-Request = tuple[Manuscript, Path]  # This names the folder where the volume may already be.
+Made = TypeVar("Made")
+Request = Callable[[], Made]  # It is sent to a process, so it must be a partial function.
 
 log = logging.getLogger(__name__)
 
 
-def make_volumes(requests: Iterable[Request], processes: int) -> Generator[Made, None, None]:
-    """Yields the volumes in order. With one process, that is this one."""
+def make_in_order(requests: Iterable[Request[Made]], processes: int) -> Generator[Made, None, None]:
+    """Yields the results in order. With one process, that is this one."""
     if processes == 1:
-        yield from (make_volume(*request) for request in requests)
+        yield from (request() for request in requests)
         return
     started, idle = list[_Typesetter](), queue.SimpleQueue[_Typesetter]()
 
-    def make(request: Request) -> Made:
+    def make(request: Request[Made]) -> Made:
         typesetter = idle.get()
         try:
             return typesetter.make(request)
@@ -64,7 +63,7 @@ class _Typesetter:
         assert self._process.stdout
         self._requests, self._results = self._process.stdin, self._process.stdout
 
-    def make(self, request: Request) -> Made:
+    def make(self, request: Request[Made]) -> Made:
         try:
             pickle.dump(request, self._requests)
             self._requests.flush()
@@ -73,14 +72,15 @@ class _Typesetter:
             code = self._process.wait()
             how = f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
             raise PressError(
-                f"The process that was making volume {request[0].volume} {how}. "
+                f"A process that was typesetting {how}. "
                 "Run the command again, with fewer --threads if memory ran out."
             ) from None
         for warning in warnings:
             log.warning("%s", warning)
         if isinstance(result, Exception):
             raise result
-        return Made(*result)
+        made: Made = result
+        return made
 
     def stop(self) -> None:
         self._process.kill()
@@ -92,7 +92,7 @@ class _Typesetter:
 
 def _serve() -> None:
     """Answers requests, and ends at once when the parent does."""
-    requests = queue.SimpleQueue[Request]()
+    requests = queue.SimpleQueue[Request[Any]]()
 
     def listen() -> None:
         try:
@@ -106,9 +106,9 @@ def _serve() -> None:
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        result: Made | Exception
+        result: Any
         try:
-            result = make_volume(*requests.get())
+            result = requests.get()()
         except Exception as error:
             error.add_note(traceback.format_exc())
             result = error

@@ -1,6 +1,7 @@
 """Loads a book's fonts, checks that they have the glyphs it needs, and measures and wraps text."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,10 +9,9 @@ from font_source_sans_pro import font_files_ttf
 from fontTools.ttLib import TTFont
 
 from pipeline.errors import PressError
-from pipeline.figures.elements import Face
-from pipeline.kinds import kind_of
-from pipeline.publishing.printers import LARGE_TYPE, LEAST_TYPE
-from pipeline.publishing.spec import BookSpec
+from pipeline.figures.elements import Face, Text
+from pipeline.publishing.breaks import pieces_of
+from pipeline.publishing.spec import Spec
 
 # This is the height of the built-in font's digits, in ems. Grids always use that font, because its
 # digits all have the same height and width.
@@ -20,69 +20,91 @@ DIGIT_HEIGHT = 0.64
 _BUILT_IN_CHARACTERS = (
     "".join(map(chr, range(32, 127))).translate(dict.fromkeys(map(ord, "\\^`{|}~<>@#$%*_[]"))) + "©"
 )
+_SHIFT = {"left": 0, "centre": 0.5, "right": 1}
+_JAPANESE_FONTS = (
+    "Give --font a Japanese one. IPAexGothic is free at https://moji.or.jp/ipafont/, and on "
+    "Debian or Ubuntu `apt install fonts-ipaexfont-gothic` installs it."
+)
+# Many fonts lack the spaces that do not break, so they are drawn as plain ones.
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ")
+
+
+def built_in_font(weight: str = "") -> Path:
+    return Path(font_files_ttf[f"SourceSansPro{weight}"])
+
+
+def as_drawn(text: str) -> str:
+    return text if text.isascii() else text.translate(_PLAIN_SPACES)
 
 
 class Typography:
-    def __init__(self, spec: BookSpec) -> None:
-        def built_in(weight: str) -> Path:
-            return Path(font_files_ttf[f"SourceSansPro{weight}"])
-
+    def __init__(self, spec: Spec) -> None:
         own_bold = spec.bold_font or spec.font
         self.files: dict[Face, Path] = {
-            "regular": spec.font or built_in(""),
-            "bold": own_bold or built_in("Bold"),
-            "heavy": own_bold or built_in("Black"),
-            "digit": built_in(""),
-            "given": built_in("Bold"),
+            "regular": spec.font or built_in_font(),
+            "bold": own_bold or built_in_font("Bold"),
+            "heavy": own_bold or built_in_font("Black"),
+            "digit": built_in_font(),
+            "given": built_in_font("Bold"),
         }
         self._advances = {face: _advances(file) for face, file in self.files.items()}
-        self._least = LARGE_TYPE if spec.large_print else LEAST_TYPE
-        for key in ("title", "subtitle", "author", "copyright", "introduction", "blurb"):
-            self._require_glyphs(key, getattr(spec, key))
-        for number, section in enumerate(spec.sections, 1):
-            self._require_glyphs(f"sections[{number}].title", section.title)
-            self._require_glyphs("font", kind_of(section.layout).caption)
+        self._least = spec.least_type
+        # Japanese characters fill their squares, so their lines need this many ems more.
+        self.extra_leading = 0.25 if spec.language.startswith("ja") else 0
+        for key, text in spec.own_words.items():
+            self._require_glyphs(key, text)
         self._require_glyphs("font", _BUILT_IN_CHARACTERS)
+        # Other phrases are checked as they are set, since a font need not have what is not printed.
+        self._require_glyphs("font", spec.words("answers"))
 
     def size(self, wanted: float) -> float:
         return max(wanted, self._least)
 
     def width(self, text: str, size: float, face: Face = "regular") -> float:
-        return size * sum(map(self._advances[face].__getitem__, text))
+        try:
+            return size * sum(map(self._advances[face].__getitem__, text))
+        except KeyError:
+            self._require_glyphs("font", text)
+            raise
+
+    def start_of(self, text: Text) -> float:
+        """Gives the x at which a text begins, however it is aligned."""
+        return text.x - _SHIFT[text.align] * self.width(text.text, text.size, text.face)
 
     def wrap(self, text: str, width: float, size: float, face: Face = "regular") -> list[str]:
-        """Breaks text into lines at spaces, and within a word only if it is wider than a line."""
-        lines = [""]
-        for word in text.split():
-            if lines[-1] and self.width(f"{lines[-1]} {word}", size, face) <= width:
-                lines[-1] += f" {word}"
-                continue
-            if lines[-1]:
-                lines.append("")
-            for character in word:
-                if self.width(lines[-1] + character, size, face) > width:
-                    lines.append("")
-                lines[-1] += character
-        return lines if text else []
+        """Breaks text into lines, and within a word only if that is wider than a line."""
+        return self._lines(pieces_of(text), width, size, face)
 
     def fit(
         self, text: str, width: float, height: float, most: float, face: Face
     ) -> tuple[list[str], float]:
         """Returns the text in lines of even length at the largest size that fits, and that size."""
-        size = self.size(most)
-        longest = max((self.width(word, 1, face) for word in text.split()), default=1)
+        size, pieces = self.size(most), pieces_of(text, whole_words=True)
+        if self._widest(pieces, face) * size > 1.4 * width:
+            pieces = pieces_of(text)
+        longest, leading = self._widest(pieces, face), 1.12 + self.extra_leading
+
+        def count(width: float) -> int:
+            return len(self._lines(pieces, width, size, face))
+
         while size > self._least and (
-            longest * size > width or len(self.wrap(text, width, size, face)) * size * 1.12 > height
+            longest * size > width or count(width) * size * leading > height
         ):
             size = self.size(size * 0.96)
-        count = len(self.wrap(text, width, size, face))
-        while (
-            count > 1
-            and longest * size < width * 0.97
-            and len(self.wrap(text, width * 0.97, size, face)) == count
-        ):
+        lines = count(width)
+        while lines > 1 and longest * size < width * 0.97 and count(width * 0.97) == lines:
             width *= 0.97
-        return self.wrap(text, width, size, face), size
+        return self._lines(pieces, width, size, face), size
+
+    def largest(self, text: str, width: float, most: float, face: Face = "regular") -> float:
+        """Gives the size at which text fills one line, or the least size if it does not fit."""
+        return self.size(min(most, width / (self.width(text, 1, face) or 1)))
+
+    def fullest(
+        self, wordings: Iterable[str], width: float, size: float, face: Face = "regular"
+    ) -> str:
+        """Gives the first wording that fits on a line, or an empty string if none does."""
+        return next((text for text in wordings if self.width(text, size, face) <= width), "")
 
     def shortened(self, text: str, width: float, size: float, face: Face = "regular") -> str:
         if self.width(text, size, face) <= width:
@@ -91,6 +113,23 @@ class Typography:
             text = text[:-1].rstrip()
         return f"{text}..."
 
+    def _widest(self, pieces: list[str], face: Face) -> float:
+        return max((self.width(piece.rstrip(), 1, face) for piece in pieces), default=1)
+
+    def _lines(self, pieces: list[str], width: float, size: float, face: Face) -> list[str]:
+        lines = [""]
+        for piece in pieces:
+            if self.width(lines[-1] + piece.rstrip(), size, face) <= width:
+                lines[-1] += piece
+                continue
+            if lines[-1]:
+                lines.append("")
+            for character in piece:
+                if character.strip() and self.width(lines[-1] + character, size, face) > width:
+                    lines.append("")
+                lines[-1] += character
+        return [line.rstrip() for line in lines if line]
+
     def _require_glyphs(self, key: str, text: str) -> None:
         for character in sorted(set(text) - {"\n"}):
             name = (
@@ -98,9 +137,11 @@ class Typography:
             )
             for face in ("regular", "bold", "heavy"):
                 if character not in self._advances[face]:
+                    is_japanese = "\u3000" <= character <= "\u9fff"
+                    advice = "Remove it, or choose a font that has it."
                     raise PressError(
                         f"{key}: {self.files[face].name} has no glyph for {name}. "
-                        "Remove it, or choose a font that has it."
+                        + (_JAPANESE_FONTS if is_japanese else advice)
                     )
             if (
                 unicodedata.bidirectional(character) in ("R", "AL")
@@ -116,6 +157,7 @@ def _advances(file: Path) -> dict[str, float]:
     try:
         with TTFont(file, lazy=True, fontNumber=0) as font:
             em, metrics = font["head"].unitsPerEm, font["hmtx"]
-            return {chr(code): metrics[name][0] / em for code, name in font.getBestCmap().items()}
+            found = {chr(code): metrics[name][0] / em for code, name in font.getBestCmap().items()}
+            return found | {chr(code): found[" "] for code in _PLAIN_SPACES}
     except Exception as error:  # fontTools has no single error type for a damaged file.
         raise PressError(f"{file}: not a usable TrueType font ({error}).") from None

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +18,8 @@ from pipeline.publishing.pages.interior import typeset
 from pipeline.publishing.pages.plan import Plan, plan_book
 from pipeline.publishing.pdf import Sheet, draw
 from pipeline.publishing.proof.checks import faults_of
+from pipeline.publishing.recipes import digest_of_spec, recipe_of
 from pipeline.publishing.screen import for_screen
-from pipeline.publishing.spec import FILE_KEYS
 
 # A volume counts as written once it has its manifest, so that comes last.
 FILES = ("interior.pdf", "cover.pdf", "screen.pdf", manifests.FILE)
@@ -43,7 +42,7 @@ def make_volume(manuscript: Manuscript, folder: Path) -> Made:
         faults = faults_of(manifest, files["interior.pdf"], files["cover.pdf"])
     if faults:
         raise FailedProof(f"{manuscript.full_title} failed its proof: {'; '.join(faults[:5])}.")
-    return Made(manifest, files | {manifests.FILE: manifest.model_dump_json(indent=1).encode()})
+    return Made(manifest, files | {manifests.FILE: manifest.as_bytes()})
 
 
 @contextmanager
@@ -82,14 +81,21 @@ def _render(plan: Plan, manuscript: Manuscript) -> dict[str, bytes]:
 def _describe(plan: Plan, manuscript: Manuscript, digest: str, files: dict[str, bytes]) -> Manifest:
     spec, places = (
         manuscript.spec,
-        zip(manuscript.puzzles, plan.puzzle_slots, plan.answer_slots, strict=True),
+        zip(
+            manuscript.puzzles, manuscript.dates, plan.puzzle_slots, plan.answer_slots, strict=True
+        ),
     )
     return Manifest(
         title=spec.title,
+        series=spec.series_name,
+        language=spec.language,
+        level_names={level: plan.frame.words.level(level) for level in manuscript.levels},
         volume=manuscript.volume,
         pages=plan.pages,
         printer=spec.printer,
         trim=spec.trim_name,
+        binding=spec.binding,
+        isbn=spec.isbn_of(manuscript.volume),
         paper=spec.paper,
         large_print=spec.large_print,
         spine=round(spine_width(plan, manuscript), 6),
@@ -97,37 +103,23 @@ def _describe(plan: Plan, manuscript: Manuscript, digest: str, files: dict[str, 
         recipe=digest,
         files={name: sha256(data).hexdigest() for name, data in files.items()},
         puzzles=[
-            Entry(number=number, page=slot.page, answer_page=answer.page, **values_of(puzzle))
-            for number, (puzzle, slot, answer) in enumerate(places, 1)
+            Entry(
+                number=n,
+                page=slot.page,
+                answer_page=answer.page,
+                date=day.isoformat() if day else None,
+                **values_of(puzzle),
+            )
+            for n, (puzzle, day, slot, answer) in enumerate(places, 1)
         ],
     )
 
 
 def _digest_of_inputs(manuscript: Manuscript) -> str:
-    """Hashes everything that the files depend on, which does not include the number of volumes."""
-    spec, files = manuscript.spec, FILE_KEYS
-    keys = spec.model_dump_json(exclude={"volumes", "isbn", "seed", *files})
-    isbn = spec.isbn[manuscript.volume - 1 : manuscript.volume]
-    digest = sha256(
-        _typesetting_code()
-        + repr((keys, isbn, manuscript.label, manuscript.date, manuscript.puzzles)).encode()
-    )
-    for key in sorted(files):
-        digest.update(key.encode() + (path.read_bytes() if (path := getattr(spec, key)) else b""))
-    return digest.hexdigest()
-
-
-@cache
-def _typesetting_code() -> bytes:
-    """Returns the typesetting code. It is hashed so that a release that changes it rebuilds."""
-    return b"".join(
-        path.read_bytes()
-        for path in sorted(
-            path
-            for folder in ("figures", "kinds", "publishing")
-            for path in (Path(__file__).parents[1] / folder).rglob("*.py")
-        )
-    )
+    """The files do not depend on the number of volumes."""
+    spec, volume = manuscript.spec, manuscript.volume
+    own = spec.isbn_of(volume), manuscript.label, manuscript.date, manuscript.puzzles
+    return recipe_of(digest_of_spec(spec, but={"volumes", "isbn"}), own)
 
 
 def _up_to_date(folder: Path, digest: str) -> Manifest | None:

@@ -1,19 +1,24 @@
 """The catalogue answers what was printed where, and begins the transactions on the ledger."""
 
-from collections.abc import Iterator
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, Connection, func, select, true
 
-from pipeline.errors import PressError, Released
-from pipeline.model.records import Book, Provenance, Puzzle
-from pipeline.model.rows import Rows, as_record
+from pipeline.errors import PressError
+from pipeline.model.editions import Edition
+from pipeline.model.records import Book, Provenance
+from pipeline.store import lookup, names, nearest
 from pipeline.store.database import Database
-from pipeline.store.ledger import Ledger, Publication, entries_of
-from pipeline.store.queries import RECORD_COLUMNS, Selection
-from pipeline.store.tables import entries, publications, puzzles, repeats
-
-_ROWS_AT_ONCE = 5000
+from pipeline.store.editions import editions_where
+from pipeline.store.exports import Issue
+from pipeline.store.ledger import FEED, Ledger
+from pipeline.store.names import key_of
+from pipeline.store.queries import Selection
+from pipeline.store.tables import entries, publications, repeats
 
 
 class Catalogue:
@@ -27,14 +32,19 @@ class Catalogue:
             yield Ledger.locked(connection)
 
     @contextmanager
-    def issuing(self, title: str, selection: Selection) -> Iterator["Issue"]:
-        """Reserves puzzles as the next issue of a title. If the block fails, they are released."""
+    def reading(self) -> Iterator[Ledger]:
+        with self._database.read() as connection:
+            yield Ledger(connection)
+
+    @contextmanager
+    def issuing(self, series: str, selection: Selection) -> Iterator[Issue]:
+        """Reserves puzzles as the next issue of a series. If the block fails, they are released."""
         issue = None
         try:
             with self.changing() as ledger:
-                book_id = ledger.next_issue(title)
+                book_id = ledger.next_issue(series)
                 size = ledger.enter_selection(book_id, selection)
-                *earlier, book = ledger.volumes_of(title)
+                *earlier, book = ledger.issues_of(series)
                 unfinished = [other.volume for other in earlier if not other.published]
                 issue = Issue(self._database, book, size, unfinished)
             yield issue
@@ -42,92 +52,129 @@ class Catalogue:
             if issue and not issue.is_kept:
                 issue.release()
 
-    def publish(self, title: str, volume: int | None) -> None:
+    def publish(self, series: str, volume: int | None) -> None:
         with self.changing() as ledger:
-            for book in ledger.chosen(title, volume):
-                ledger.publish(book.id)
+            for book in ledger.chosen(series, volume):
+                if not book.draft:
+                    ledger.publish(book.id)
 
-    def release(self, title: str, volume: int | None) -> None:
-        with self.changing() as ledger:
-            for book in ledger.chosen(title, volume):
-                if book.published:
-                    raise PressError(f"Volume {book.volume} of {book.title!r} is published.")
+    def release(
+        self,
+        series: str,
+        volume: int | None,
+        since: str | None,
+        approve: Callable[[list[Book]], None],
+    ) -> None:
+        """`approve` is first shown what would go. `since` spares the earlier days of a feed."""
+        with self._database.write() as connection:
+            ledger = Ledger.locked(connection)
+            issues = ledger.chosen(series, volume)
+            if since and issues[0].contents != FEED:
+                raise PressError(f"{series!r} is not a feed, so it cannot be released by date.")
+            if not (issues := [book for book in issues if book.day >= (since or "")]):
+                raise PressError(f"{series!r} has no day from {since} on.")
+            approve(_books(connection, publications.c.id.in_([book.id for book in issues])))
+            for book in reversed(issues):
                 ledger.release(book.id)
 
-    def volume(self, title: str, volume: int) -> tuple[Publication, list[Puzzle]] | None:
-        """Finds one volume of a title, with its puzzles as they are printed."""
-        with self._database.read() as connection:
-            ledger = Ledger(connection)
-            found = (book for book in ledger.volumes_of(title) if book.volume == volume)
-            return next(((book, ledger.puzzles_of(book.id)) for book in found), None)
+    def free_unfinished(self, series: str, contents: str, may_free: Callable[[], bool]) -> None:
+        """Releases the issues that have no files. `may_free` is asked under the lock."""
+        with self.changing() as ledger:
+            issues = [
+                b for b in ledger.issues_of(series) if b.contents == contents and not b.published
+            ]
+            unfinished = [book for book in issues if not ledger.editions(book.id).all()]
+            for book in reversed(unfinished) if unfinished and may_free() else []:
+                ledger.release(book.id)
+
+    def rename(self, old: str, new: str) -> None:
+        """Files still have the old name, so each issue remembers it."""
+        if not (new := " ".join(new.split())) or len(new) > 200:
+            raise PressError("The name of a series must have from 1 to 200 characters.")
+        with self.changing() as ledger:
+            issues = ledger.chosen(old)
+            if key_of(new) != key_of(old) and ledger.issues_of(new):
+                raise PressError(f"The ledger already has {new!r}. Choose another name.")
+            for book in issues:
+                former = "\n".join([*book.former_names.splitlines(), key_of(old)])
+                ledger.change(book.id, title=new, title_key=key_of(new), former_names=former)
+            for book in ledger.with_reprints():
+                ledger.change(book.id, contents=_reprinting(book.contents, old, new))
 
     def books(self) -> list[Book]:
-        first, again = (
-            select(func.count()).where(t.c.publication_id == publications.c.id).scalar_subquery()
+        with self._database.read() as connection:
+            return _books(connection, true())
+
+    def unknown(self, name: str) -> str | None:
+        """Says so if a name is neither a series nor the title of an edition."""
+        with self._database.read() as connection:
+            return None if names.is_known(connection, name) else names.unknown(connection, name)
+
+    def provenance(self, puzzle_id: str, grid: str | None = None) -> Provenance | None:
+        """If a book has shown the puzzle in the disguise of `grid`, that place is given."""
+        with self._database.read() as connection:
+            found = lookup.provenance(connection, puzzle_id)
+            return lookup.in_disguise(connection, found, grid) if found and grid else found
+
+    def printed_at(
+        self,
+        book: str,
+        volume: int | None,
+        number: int | None,
+        date: str | None,
+        edition: str | None,
+    ) -> Provenance | None:
+        with self._database.read() as connection:
+            return lookup.printed_at(connection, book, volume, number, date, edition)
+
+    def printed_near(self, grid: str) -> list[tuple[str, str]]:
+        with self._database.read() as connection:
+            return nearest.printed_near(connection, grid)
+
+
+def _books(connection: Connection, which: ColumnElement[bool]) -> list[Book]:
+    """The days of a feed are all its volume 1, so they make one record."""
+
+    def over(measure: Callable[..., ColumnElement[Any]], column: str) -> list[ColumnElement[Any]]:
+        return [
+            select(measure(t.c[column]))
+            .filter_by(publication_id=publications.c.id)
+            .scalar_subquery()
             for t in (entries, repeats)
+        ]
+
+    which &= ~publications.c.draft
+    editions = defaultdict[int, list[Edition]](list)
+    for _, book_id, edition in editions_where(connection, which):
+        editions[book_id].append(edition)
+    query = select(
+        *publications.c["id", "title_key", "title", "volume", "published"],
+        *over(func.count, "number"),
+        *over(func.min, "date"),
+        *over(func.max, "date"),
+    )
+    volumes = defaultdict(list)
+    for row in connection.execute(query.where(which).order_by("title_key", "volume", "day")):
+        volumes[row.title_key, row.volume].append(row)
+    return [
+        Book(
+            title=rows[0].title,
+            volume=rows[0].volume,
+            puzzles=sum(count for row in rows for count in row[5:7]),
+            published=any(row.published for row in rows),
+            first_date=min(dates, default=None),
+            last_date=max(dates, default=None),
+            editions=tuple({str(e): e for row in rows for e in editions[row.id]}.values()),
         )
-        query = select(
-            publications.c.title, publications.c.volume, publications.c.published, first + again
-        ).order_by("title_key", "volume")
-        with self._database.read() as connection:
-            return [
-                Book(title=title, volume=volume, published=published, puzzles=held)
-                for title, volume, published, held in connection.execute(query)
-            ]
-
-    def provenance(self, puzzle_id: str) -> Provenance | None:
-        facts = {
-            "job": puzzles.c.job_id,
-            "source": puzzles.c.source,
-            "tag": puzzles.c.tag,
-            "book": publications.c.title,
-            "volume": publications.c.volume,
-            "number": entries.c.number,
-            "page": entries.c.page,
-            "answer_page": entries.c.answer_page,
-        }
-        entered = puzzles.outerjoin(entries, entries.c.puzzle_id == puzzles.c.id)
-        query = select(*facts.values(), *RECORD_COLUMNS).select_from(
-            entered.outerjoin(publications)
-        )
-        with self._database.read() as connection:
-            row = connection.execute(query.where(puzzles.c.id == puzzle_id)).first()
-        if row is None:
-            return None
-        values = dict(zip(facts, row, strict=False))
-        return Provenance(record=as_record(row[len(facts) :]), **values)
+        for rows in volumes.values()
+        for dates in [[date for row in rows for date in row[7:] if date]]
+    ]
 
 
-class Issue:
-    """Puzzles that are reserved for an export. Someone may release them at any time."""
-
-    def __init__(
-        self, database: Database, book: Publication, size: int, unfinished: list[int]
-    ) -> None:
-        self._database, self._book, self.size = database, book, size
-        self.unfinished = unfinished  # These earlier issues of the title were never published.
-        self.is_kept = False  # The caller sets this once any of the files may be out.
-
-    def rows(self) -> Iterator[Rows]:
-        for done in range(0, self.size, _ROWS_AT_ONCE):
-            query = entries_of(self._book.id).where(entries.c.number > done).limit(_ROWS_AT_ONCE)
-            with self._database.read() as connection:
-                rows = connection.execute(query).all()
-            yield rows
-
-    def publish(self) -> None:
-        """Call this before the files take their names."""
-        with self._database.write() as connection:
-            if not self._is_held(ledger := Ledger.locked(connection)):
-                raise Released(f"{self._book.title!r} was released while it was being written.")
-            ledger.publish(self._book.id)
-
-    def release(self) -> None:
-        with self._database.write() as connection:
-            if self._is_held(ledger := Ledger.locked(connection)):
-                ledger.release(self._book.id)
-
-    def _is_held(self, ledger: Ledger) -> bool:
-        """SQLite may give a released publication's id to a new one, but not its time."""
-        books = ledger.volumes_of(self._book.title)
-        return any((b.id, b.created_at) == (self._book.id, self._book.created_at) for b in books)
+def _reprinting(contents: str, old: str, new: str) -> str:
+    """Gives a volume's contents with another name for a series that it reprints."""
+    sections = json.loads(contents)
+    for section in sections:
+        if key_of(old) in section.get("reprint", []):
+            section["reprint"] = sorted({*section["reprint"]} - {key_of(old)} | {key_of(new)})
+    return json.dumps(sections, sort_keys=True)

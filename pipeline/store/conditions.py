@@ -1,6 +1,5 @@
 """Turns a filter into the conditions of a SQL query."""
 
-import unicodedata
 from collections.abc import Container
 from typing import Any
 
@@ -8,14 +7,10 @@ from sqlalchemy import ColumnElement, exists, func, select
 
 from pipeline.kinds import KINDS
 from pipeline.kinds.filters import normalised
-from pipeline.model.filters import Filter
+from pipeline.model.filters import Filter, is_given
 from pipeline.model.ranges import ANY, parse_range
-from pipeline.store.tables import entries, publications, puzzles
-
-
-def key_of(title: str) -> str:
-    """Titles that differ only in case or spacing are one title."""
-    return " ".join(unicodedata.normalize("NFC", title).casefold().split())
+from pipeline.store.names import ids_in, is_named
+from pipeline.store.tables import entries, puzzles
 
 
 def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElement[bool]]:
@@ -27,14 +22,17 @@ def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElem
         return func.coalesce(plain, None) if name in unindexed else plain
 
     found: list[ColumnElement[bool]] = []
-    for name in ("id", "level"):
-        if names := getattr(where, name):
-            found.append(field(name).in_(names))
+    if is_given(where.id):
+        found.append(column.id.in_(where.id))
+    if where.level:
+        found.append(field("level").in_(where.level))
     if where.level and not where.kind and "kind" not in unindexed:
         found.append(column.kind.in_(KINDS))  # The level's index begins with the kind.
-    for name in ("kind", "symmetry", "tag"):
+    for name in ("kind", "symmetry"):
         if value := getattr(where, name):
             found.append(field(name) == value)
+    if where.tag is not None:
+        found.append(field("tag") == where.tag)
     for name in ("rating", "minutes", "clues"):
         if (span := parse_range(name, getattr(where, name))) != ANY:
             found.append(column[name].between(float(span.low), float(min(span.high, 1e9))))
@@ -48,9 +46,8 @@ def conditions(where: Filter, unindexed: Container[str] = ()) -> list[ColumnElem
     if where.used is not None:
         used = exists().where(entries.c.puzzle_id == column.id)
         found.append(column.id.in_(select(entries.c.puzzle_id)) if where.used else ~used)
-    if where.book:
-        printed = select(entries.c.puzzle_id).join(publications)
-        found.append(column.id.in_(printed.where(publications.c.title_key == key_of(where.book))))
+    if where.book is not None:
+        found.append(column.id.in_(ids_in(is_named(where.book))))
     return found
 
 

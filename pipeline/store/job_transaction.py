@@ -16,6 +16,7 @@ from pipeline.store import puzzles, ratings, workers
 from pipeline.store.batches import LEASE_SECONDS, Batches
 from pipeline.store.database import now
 from pipeline.store.ledger import Ledger
+from pipeline.store.pending import PendingEntries
 from pipeline.store.tables import jobs, quotas
 
 # A job that nothing has touched for this long is not being worked on.
@@ -206,6 +207,9 @@ class JobTransaction:
 
     def ledger(self) -> Ledger:
         return Ledger.locked(self._connection)
+
+    def pending_entries(self) -> PendingEntries:
+        return PendingEntries(self._connection, self.id)
 
     @cached_property
     def _alive(self) -> list[workers.WorkerRow]:

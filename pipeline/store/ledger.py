@@ -1,15 +1,19 @@
-"""The ledger records which puzzles are in which publication.
+"""The ledger records which puzzles are in which publication: a volume, or a day of a feed.
 
-A puzzle's id is the key of its entry, so the database itself keeps it out of a second book.
+A puzzle's id is the key of its entry, so the database itself keeps it out of a second book. A
+puzzle that is shown again on purpose is a repeat, and has no second entry.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import (
     Connection,
+    Integer,
     Select,
+    Text,
     bindparam,
     delete,
     func,
@@ -21,28 +25,43 @@ from sqlalchemy import (
 )
 
 from pipeline.errors import PressError
-from pipeline.model.filters import Filter
 from pipeline.model.records import Puzzle
 from pipeline.model.rows import as_record
-from pipeline.store import queries
-from pipeline.store.conditions import key_of
+from pipeline.store import names, nearest, queries
 from pipeline.store.database import now
+from pipeline.store.editions import Editions
+from pipeline.store.names import key_of
+from pipeline.store.picking import Picker
 from pipeline.store.queries import RECORD_COLUMNS, Selection
 from pipeline.store.tables import entries, publications, puzzles, repeats
 
+OUTSIDE = "outside"  # An export or a back catalogue has this in place of its contents.
+FEED = "feed"  # So has a day of a feed.
+
 _LOCK = 0x5D0C_0002
-_ENTRIES_AT_ONCE = 5000
-_OUTSIDE = "outside"  # An export or a back catalogue has this in place of its contents.
+_AT_ONCE = 5000
 
 
 class Publication(NamedTuple):
     id: int
-    title: str
+    title: str  # This is the name of its series.
     volume: int
     contents: str  # It describes the sections that decided the puzzles.
     numbered: bool
     published: bool
     created_at: float
+    day: str  # It is empty unless this is a day of a feed.
+    draft: bool  # A draft is to replace a volume, once the whole series is ready.
+    former_names: str  # Each line is a key.
+
+
+class Place(NamedTuple):
+    """Where a puzzle stands in a publication. Only an import knows a page this early."""
+
+    number: int
+    puzzle_id: str
+    date: str | None = None
+    page: int | None = None
 
 
 class Ledger:
@@ -58,18 +77,41 @@ class Ledger:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _LOCK})
         return cls(connection)
 
-    def volumes_of(self, title: str) -> list[Publication]:
-        query = select(*(publications.c[name] for name in Publication._fields))
-        rows = self._connection.execute(query.filter_by(title_key=key_of(title)).order_by("volume"))
-        return [Publication(*row) for row in rows]
+    def editions(self, book_id: int) -> Editions:
+        return Editions(self._connection, book_id)
 
-    def chosen(self, title: str, volume: int | None) -> list[Publication]:
-        """Finds all of a title's volumes or one of them, and raises an error if there is none."""
-        found = [book for book in self.volumes_of(title) if volume in (None, book.volume)]
-        if not found:
-            which = f"volume {volume} of " if volume else ""
-            raise PressError(f"The ledger has no {which}{title!r}.")
+    def picker(self, series: str, *, draft: bool = False) -> Picker:
+        return Picker(self._connection, series, draft)
+
+    def issues_of(self, series: str) -> list[Publication]:
+        """Lists the publications of a series in order, drafts included."""
+        return self._where(publications.c.title_key == key_of(series))
+
+    def chosen(self, series: str, volume: int | None = None) -> list[Publication]:
+        """Finds all of a series or one volume, and raises an error if there is none."""
+        if not (issues := self.issues_of(series)):
+            if titled := self._where(names.is_named(series)):
+                raise PressError(
+                    f"{series!r} is an edition's title. Name its series, {titled[0].title!r}."
+                )
+            raise PressError(names.unknown(self._connection, series))
+        if not (found := [book for book in issues if volume in (None, book.volume)]):
+            raise PressError(f"The ledger has no volume {volume} of {series!r}.")
         return found
+
+    def holder_of(
+        self, series: str, ids: Sequence[str], volume: int, day: str = ""
+    ) -> Publication | None:
+        """Finds the publication that has just these puzzles, though it may have been renamed."""
+        places = (
+            select(t.c.publication_id).filter_by(puzzle_id=ids[0]) for t in (entries, repeats)
+        )
+        for book in self._where(publications.c.id.in_(union_all(*places))):
+            is_named = key_of(series) in (key_of(book.title), *book.former_names.splitlines())
+            is_at_place = (book.volume, book.day) == (volume, day)
+            if is_named and is_at_place and self.ids_of(book.id) == list(ids):
+                return book
+        return None
 
     def puzzles_of(self, book_id: int) -> list[Puzzle]:
         """Lists a publication's puzzles as they are printed, repeats included."""
@@ -91,54 +133,85 @@ class Ledger:
         )
         return list(self._connection.scalars(union_all(*each).order_by("number")))
 
+    def numbers_of(self, book_id: int) -> set[int]:
+        query = select(entries.c.number).filter_by(publication_id=book_id)
+        return set(self._connection.scalars(query))
+
     def has_puzzle(self, key: str) -> bool:
         """Tells whether a puzzle is stored, in a publication or not."""
         return self._connection.scalar(select(puzzles.c.id).filter_by(id=key)) is not None
 
-    def count(self, where: Filter) -> int:
-        """Counts the stored puzzles that match, as this transaction has left them."""
-        return queries.count(self._connection, where)
+    def homes_of(self, ids: Sequence[str]) -> dict[str, tuple[int, str]]:
+        """Gives the id and the series of the publication that each used puzzle is entered in."""
+        query = select(entries.c.puzzle_id, publications.c.id, publications.c.title)
+        return {
+            key: (book, title)
+            for start in range(0, len(ids), _AT_ONCE)
+            for key, book, title in self._connection.execute(
+                query.join(publications).where(
+                    entries.c.puzzle_id.in_(ids[start : start + _AT_ONCE])
+                )
+            )
+        }
 
-    def sample(self, where: Filter, size: int, seed: int) -> list[Puzzle]:
-        """Picks among the stored puzzles that match, as this transaction has left them."""
-        query = queries.statement(self._connection, Selection(where, sample=size, seed=seed))
-        return list(map(as_record, self._connection.execute(query)))
-
-    def create(self, title: str, volume: int, contents: str, *, numbered: bool) -> int:
+    def create(
+        self,
+        series: str,
+        volume: int,
+        contents: str,
+        *,
+        numbered: bool,
+        day: str = "",
+        draft: bool = False,
+    ) -> int:
         """Adds an unpublished publication with no puzzles yet, and returns its id."""
-        row = {"title": title, "title_key": key_of(title), "volume": volume, "contents": contents}
-        change = insert(publications).values(
-            **row, numbered=numbered, published=False, created_at=now(self._connection)
-        )
+        row = {"title": series, "title_key": key_of(series), "volume": volume, "day": day}
+        row |= {"contents": contents, "numbered": numbered, "draft": draft, "published": False}
+        change = insert(publications).values(**row, created_at=now(self._connection))
         book_id: int = self._connection.execute(change.returning(publications.c.id)).scalar_one()
         return book_id
 
-    def next_issue(self, title: str) -> int:
-        """Adds a volume to a title that is not one of our own books, and returns its id."""
-        earlier = self.volumes_of(title)
-        if not title.strip() or any(book.contents != _OUTSIDE for book in earlier):
+    def outside_issues(self, series: str) -> list[Publication]:
+        """Lists the issues of a series that an export or an import is about to add to."""
+        earlier = self.issues_of(series)
+        if not series.strip() or any(book.contents != OUTSIDE for book in earlier):
             raise PressError(
-                f"{title!r} is empty or the title of a book made here. Choose another."
+                f"{series!r} is empty, or names a book or a feed that was made here. "
+                "Choose another name."
             )
+        return earlier
+
+    def next_issue(self, series: str) -> int:
+        """Adds a volume to a series that is printed elsewhere, and returns its id."""
+        earlier = self.outside_issues(series)
         volume = earlier[-1].volume + 1 if earlier else 1
-        return self.create(title.strip(), volume, _OUTSIDE, numbered=True)
+        return self.create(series.strip(), volume, OUTSIDE, numbered=True)
 
-    def enter(self, book_id: int, ids: Mapping[int, str]) -> None:
-        """Enters puzzles under the numbers that they have in the publication."""
-        copies = {
-            name: select(puzzles.c[name]).where(puzzles.c.id == bindparam("key")).scalar_subquery()
-            for name in ("kind", "level")
+    def enter(self, book_id: int, places: Iterable[Place]) -> None:
+        """Enters puzzles that are in no other publication."""
+        given = {"number": Integer, "date": Text, "page": Integer}
+        values: dict[str, Any] = {
+            name: bindparam(f"given_{name}", type_=given[name]) for name in given
         }
-        change = insert(entries).values(
-            puzzle_id=bindparam("key"), publication_id=book_id, **copies
+        values |= {"publication_id": bindparam("book", book_id), "puzzle_id": puzzles.c.id}
+        values |= {"kind": puzzles.c.kind, "level": puzzles.c.level}
+        values |= nearest.indexed_cells(puzzles.c.puzzle)
+        source = select(*values.values()).where(puzzles.c.id == bindparam("key"))
+        rows = (
+            {"key": key, "given_number": number, "given_date": date, "given_page": page}
+            for number, key, date, page in places
         )
-        if rows := [{"key": key, "number": n} for n, key in ids.items()]:
-            self._connection.execute(change, rows)
+        while some := list(islice(rows, _AT_ONCE)):
+            self._connection.execute(insert(entries).from_select(list(values), source), some)
 
-    def enter_repeats(self, book_id: int, disguises: Mapping[int, Puzzle]) -> None:
+    def enter_repeats(
+        self, book_id: int, shown: Mapping[int, Puzzle], dates: Mapping[int, str]
+    ) -> None:
+        """Enters puzzles that are shown again, under their numbers and with their printed grids."""
         if rows := [
-            {"number": n, "puzzle_id": shown.id, "puzzle": shown.puzzle, "solution": shown.solution}
-            for n, shown in disguises.items()
+            {"number": n, "date": dates.get(n), "puzzle_id": each.id}
+            | {"puzzle": each.puzzle, "solution": each.solution}
+            for n, each in shown.items()
         ]:
             self._connection.execute(insert(repeats).values(publication_id=book_id), rows)
 
@@ -146,28 +219,19 @@ class Ledger:
         """Enters the puzzles of a selection in its order, and returns how many."""
         query = queries.statement(self._connection, selection)
         ids = self._connection.scalars(query.with_only_columns(puzzles.c.id)).all()
-        for start in range(0, len(ids), _ENTRIES_AT_ONCE):
-            self._append(book_id, ids[start : start + _ENTRIES_AT_ONCE])
+        for start in range(0, len(ids), _AT_ONCE):
+            self.append(book_id, ids[start : start + _AT_ONCE])
         return len(ids)
 
-    def enter_unused(self, book_id: int, ids: Sequence[str]) -> dict[str, str]:
-        """Enters the puzzles that are in no publication. Returns the titles of those in another."""
-        query = select(entries.c.puzzle_id, publications.c.id, publications.c.title)
-        rows = self._connection.execute(
-            query.join(publications).where(entries.c.puzzle_id.in_(ids))
-        )
-        taken = {key: (book, title) for key, book, title in rows}
-        self._append(book_id, [key for key in dict.fromkeys(ids) if key not in taken])
-        return {key: title for key, (book, title) in taken.items() if book != book_id}
+    def append(self, book_id: int, ids: Sequence[str]) -> None:
+        """Enters unused puzzles after the publication's last."""
+        highest = select(func.max(entries.c.number)).filter_by(publication_id=book_id)
+        first = (self._connection.scalar(highest) or 0) + 1
+        self.enter(book_id, (Place(number, key) for number, key in enumerate(ids, first)))
 
-    def record_pages(self, book_id: int, pages: Sequence[tuple[int, int]]) -> None:
-        """Records the page of each puzzle and of its answer, given in the order of the puzzles."""
-        rows = [
-            {"key": number, "page": page, "answer_page": answer}
-            for number, (page, answer) in enumerate(pages, 1)
-        ]
-        change = update(entries).filter_by(publication_id=book_id)
-        self._connection.execute(change.where(entries.c.number == bindparam("key")), rows)
+    def highest_number(self, series: str) -> int:
+        query = select(func.max(entries.c.number)).join(publications)
+        return self._connection.scalar(query.filter_by(title_key=key_of(series))) or 0
 
     def copy_levels(self, ids: Sequence[str]) -> None:
         """Brings the entries' copies of some puzzles' levels up to date."""
@@ -175,17 +239,53 @@ class Ledger:
         change = update(entries).where(entries.c.puzzle_id.in_(ids)).values(level=level)
         self._connection.execute(change)
 
+    def change(self, book_id: int, **values: object) -> None:
+        self._connection.execute(update(publications).filter_by(id=book_id).values(values))
+
     def publish(self, book_id: int) -> None:
-        self._connection.execute(update(publications).filter_by(id=book_id).values(published=True))
+        """Publishes an issue, with the editions that it has by now."""
+        self.change(book_id, published=True)
+        self.editions(book_id).publish()
 
     def release(self, book_id: int) -> None:
+        """Drops a publication. A puzzle that another has reprinted passes to that one."""
+        heirs = self._heirs(book_id)
+        self.editions(book_id).drop_all()
         for table in (entries, repeats):
             self._connection.execute(delete(table).filter_by(publication_id=book_id))
         self._connection.execute(delete(publications).filter_by(id=book_id))
+        for heir, places in heirs.items():
+            numbers = repeats.c.number.in_([place.number for place in places])
+            self._connection.execute(delete(repeats).filter_by(publication_id=heir).where(numbers))
+            self.enter(heir, places)
+            self.editions(heir).copy_first_pages()
 
-    def _append(self, book_id: int, ids: Sequence[str]) -> None:
-        highest = select(func.max(entries.c.number)).filter_by(publication_id=book_id)
-        self.enter(book_id, dict(enumerate(ids, (self._connection.scalar(highest) or 0) + 1)))
+    def with_reprints(self) -> list[Publication]:
+        """Lists the publications whose contents may name a series that they reprint."""
+        return self._where(publications.c.contents.contains('"reprint"'))
+
+    def _heirs(self, book_id: int) -> dict[int, list[Place]]:
+        """A draft comes first, since it is to take the publication's place."""
+        own = select(entries.c.puzzle_id).filter_by(publication_id=book_id)
+        query = (
+            select(*repeats.c["publication_id", "number", "puzzle_id", "date"])
+            .join(publications)
+            .join(puzzles, puzzles.c.id == repeats.c.puzzle_id)
+            .where(repeats.c.puzzle_id.in_(own), repeats.c.puzzle == puzzles.c.puzzle)
+            .where(publications.c.id != book_id)
+            .order_by(publications.c.draft.desc(), publications.c.id, repeats.c.number)
+        )
+        heirs, passed = dict[int, list[Place]](), set[str]()
+        for heir, number, key, date in self._connection.execute(query).all():
+            if key not in passed:
+                passed.add(key)
+                heirs.setdefault(heir, []).append(Place(number, key, date))
+        return heirs
+
+    def _where(self, which: Any) -> list[Publication]:
+        query = select(*(publications.c[name] for name in Publication._fields)).where(which)
+        rows = self._connection.execute(query.order_by("volume", "day", "draft"))
+        return [Publication(*row) for row in rows]
 
 
 def entries_of(book_id: int) -> Select[Any]:

@@ -31,9 +31,9 @@ class PuzzleStock:
             query = queries.statement(connection, selection)
         return self._stream(query, selection.is_short)
 
-    def count(self, where: Filter) -> int:
+    def count(self, selection: Selection) -> int:
         with self._database.read() as connection:
-            return queries.count(connection, where)
+            return queries.count(connection, selection)
 
     def exceeds(self, where: Filter, number: int) -> bool:
         """Tells whether more than so many puzzles match, without counting them all."""

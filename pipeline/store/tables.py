@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 # The Alembic revision that these tables match.
-SCHEMA = "0004"
+SCHEMA = "0005"
 
 # Keys sort in byte order on both databases, so that they page and pick alike.
 Key = Text().with_variant(Text(collation="C"), "postgresql")
@@ -88,7 +88,10 @@ publications = Table(
     Column("numbered", Boolean, nullable=False),
     Column("published", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
-    Index("publications_by_title", "title_key", "volume", unique=True),
+    Column("day", Key, nullable=False, server_default=""),
+    Column("draft", Boolean, nullable=False, server_default=false()),
+    Column("former_names", Text, nullable=False, server_default=""),
+    Index("publications_by_title", "title_key", "volume", "day", "draft", unique=True),
 )
 
 entries = Table(
@@ -102,10 +105,14 @@ entries = Table(
     # These are copies, so that counting the used stock needs no join.
     Column("kind", Key, nullable=False),
     Column("level", Key, nullable=False),
+    Column("date", Key),
+    # These are copies of three runs of cells: see `nearest.py`.
+    *(Column(f"cells_{part}", Key) for part in (1, 2, 3)),
+    *(Index(f"entries_by_cells_{part}", f"cells_{part}") for part in (1, 2, 3)),
     Index("entries_by_publication", "publication_id", "number", unique=True),
 )
 
-# A row is a puzzle shown again in disguise. It shares the numbering of its publication's entries.
+# A row is a puzzle that is shown again. It shares the numbering of its publication's entries.
 repeats = Table(
     "repeats",
     metadata,
@@ -114,6 +121,48 @@ repeats = Table(
     Column("puzzle_id", Key, nullable=False),
     Column("puzzle", Text, nullable=False),
     Column("solution", Text, nullable=False),
+    Column("date", Key),
+    Index("repeats_by_puzzle", "puzzle_id"),
+)
+
+editions = Table(
+    "editions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("publication_id", ForeignKey("publications.id"), nullable=False),
+    Column("title", Text, nullable=False),
+    Column("title_key", Key, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("printer", Text),
+    Column("trim", Text),
+    Column("binding", Text),
+    Column("large_print", Boolean, nullable=False),
+    Column("isbn", Text),
+    Column("pages", Integer),
+    Column("published", Boolean, nullable=False),
+    Column("folder", Text),
+    Column("spec", JSON),
+    Index("editions_by_publication", "publication_id"),
+    Index("editions_by_title", "title_key"),
+)
+
+edition_pages = Table(
+    "edition_pages",
+    metadata,
+    Column("edition_id", ForeignKey("editions.id"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("page", Integer, nullable=False),
+    Column("answer_page", Integer, nullable=False),
+)
+
+pending_entries = Table(
+    "pending_entries",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("puzzle_id", Key),
+    Column("origin", Text, nullable=False),
+    Column("label", JSON, nullable=False),
 )
 
 jobs = Table(

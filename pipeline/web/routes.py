@@ -1,6 +1,6 @@
 """Defines the routes of the JSON API. Their docstrings are shown to its users."""
 
-from dataclasses import dataclass, fields, make_dataclass
+from dataclasses import dataclass, fields, make_dataclass, replace
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from fastapi import APIRouter, Query
@@ -122,7 +122,13 @@ def order(desk: TheDesk, body: Ordered) -> Job:
 @router.get("/books")
 def ledger(desk: TheDesk) -> Items[Book]:
     """Lists every volume in the ledger."""
-    return Items(desk.press.books())
+    return Items([_without_paths(book) for book in desk.press.books()])
+
+
+def _without_paths(book: Book) -> Book:
+    """A folder is a path on the server, and a spec may hold some."""
+    editions = (replace(edition, folder=None, spec=None) for edition in book.editions)
+    return replace(book, editions=tuple(editions))
 
 
 @router.post("/books/preview", dependencies=[typesetting_turn])

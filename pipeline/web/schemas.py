@@ -49,7 +49,9 @@ class Search(_FilterParameters):  # type: ignore[misc]
 
     @property
     def where(self) -> Filter:
-        return Filter(**{field.name: getattr(self, field.name) for field in FILTER_FIELDS})
+        """A parameter that is left empty is no condition."""
+        values = {field.name: getattr(self, field.name) for field in FILTER_FIELDS}
+        return Filter(**{name: value for name, value in values.items() if value not in ("", [])})
 
 
 class Paging(Search):
@@ -94,6 +96,7 @@ class BookOrder(BookSpec):
 
     font: SkipJsonSchema[None] = None
     bold_font: SkipJsonSchema[None] = None
+    translations: SkipJsonSchema[None] = None
     cover_image: SkipJsonSchema[None] = None
     volumes: int = Field(1, ge=1, le=MOST_VOLUMES)
     replace: bool = Field(False, exclude=True)

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline import Press
 from pipeline.publishing.manuscript import Manuscript
-from pipeline.publishing.spec import load_spec
+from pipeline.publishing.spec_files import load_spec
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -7,27 +6,11 @@ from pathlib import Path
 import pytest
 
 from pipeline import Filter, Press, PressError
+from tests.support.books import files, ids, records, stock
 from tests.support.puzzles import dug
 from tests.support.servers import PROGRAM, wait_for
 
 SECTIONS = [{"level": "easy", "count": 5}, {"level": "hard", "count": 3}]
-
-
-def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*.*")}
-
-
-def records(folder):
-    manifests = sorted(Path(folder).glob("*/manifest.json"))
-    return [record for path in manifests for record in json.loads(path.read_text())["puzzles"]]
-
-
-def ids(folder):
-    return [record["id"] for record in records(folder)]
-
-
-def stock(press):
-    return tuple(sum(getattr(row, name) for row in press.stats()) for name in ("total", "used"))
 
 
 def test_stock_is_used_first_and_the_rest_generated(press):

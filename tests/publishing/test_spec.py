@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from pipeline import Press, PressError
-from pipeline.publishing.spec import load_spec
+from pipeline.publishing.spec_files import load_spec
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
+EXAMPLES = sorted(p for p in Path(__file__).parents[2].glob("examples/*.toml") if p.stem != "feed")
 SECTION = '[[sections]]\nlevel = "easy"\ncount = 40\n'
 
 

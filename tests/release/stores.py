@@ -81,7 +81,13 @@ def contents(db):
 
 def changes(before, after):
     """The records that are new or different, in an order that does not depend on timing."""
-    found = {part: [row for row in after[part] if row not in before[part]] for part in after}
+
+    def same(row):
+        """A rebuilt volume learns the printer and the trim of its edition, which is no change."""
+        return {key: value for key, value in row.items() if key not in ("printings", "editions")}
+
+    old = {part: list(map(same, rows)) for part, rows in before.items()}
+    found = {part: [row for row in after[part] if same(row) not in old[part]] for part in after}
     found["puzzles"].sort(key=lambda provenance: provenance["record"]["id"])
     found["jobs"] = [{k: v for k, v in job.items() if k not in _TIMINGS} for job in found["jobs"]]
     return found | {"counts": {part: len(rows) for part, rows in after.items()}}

@@ -12,7 +12,7 @@ import pytest
 
 import pipeline
 from pipeline import FileError, Filter, ImpossibleOrder, Press, PressError
-from pipeline.publishing.spec import load_spec
+from pipeline.publishing.spec_files import load_spec
 from pipeline.store.conditions import conditions
 from tests.support.puzzles import PUZZLE
 

@@ -5,6 +5,7 @@ from typing import Any
 from pipeline.jobs.actions.action import Action
 from pipeline.jobs.actions.answer import RATE, SOLVE
 from pipeline.jobs.actions.book import BOOK
+from pipeline.jobs.actions.feed import FEED
 from pipeline.jobs.actions.generate import GENERATE
 from pipeline.jobs.actions.import_ import IMPORT
 from pipeline.jobs.actions.rerate import RERATE
@@ -15,7 +16,7 @@ from pipeline.store.batches import Batch
 from pipeline.store.job_transaction import JobRow
 
 _ACTIONS: dict[str, Action[Any, Any]] = {
-    action.name: action for action in (GENERATE, RERATE, IMPORT, SOLVE, RATE, BOOK)
+    action.name: action for action in (GENERATE, RERATE, IMPORT, SOLVE, RATE, BOOK, FEED)
 }
 _ON_SHARED_STORAGE: dict[str, Action[Any, Any]] = {
     action.name: action for action in (SHARED_IMPORT, SHARED_SOLVE, SHARED_RATE, SHARED_BOOK)

@@ -76,6 +76,9 @@ class Action(Generic[Settings, Checkpoint]):
     def tidy(self, store: Store, shared: "Storage | None", job_id: int) -> None:
         """Removes the files that a job has no more use for. Any process may call this."""
 
+    def abandon(self, store: Store, shared: "Storage | None", job_id: int) -> None:
+        """Frees what a job reserved, if it failed or was cancelled. Any process may call this."""
+
     def prepare(self, producer: "Producer") -> None:
         """Does what the producer must do before it either runs a job or detaches."""
 

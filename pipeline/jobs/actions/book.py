@@ -1,39 +1,53 @@
 """The book action reserves the puzzles of a series, and then typesets and proofs its volumes.
 
 Without shared storage it has no batches, because the ledger and the volumes' own files already make
-a build safe to run again. What the stock lacks is ordered as generation jobs, which are the book's
-children.
+a build safe to run again.
 """
 
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.errors import JobStopped, PressError, Released, file_errors
+from pipeline.errors import JobStopped, PressError, Released
 from pipeline.jobs.actions.action import Action
-from pipeline.jobs.actions.generate import GENERATE
-from pipeline.jobs.heartbeat import heartbeat
+from pipeline.jobs.actions.reserving import ReservingSettings, at_work, free_reserved, reserve
 from pipeline.jobs.retry import with_retries
-from pipeline.model.records import Job, Volume
-from pipeline.stages.order import Order
+from pipeline.model.records import Volume
 from pipeline.storage import storage_of
-from pipeline.store.batches import LEASE_SECONDS
-from pipeline.store.job_transaction import STALE_SECONDS, JobRow, JobState, JobTransaction
+from pipeline.store import Store
+from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
     from pipeline.publishing.series import SeriesFolder
     from pipeline.publishing.spec import BookSpec
+    from pipeline.storage.base import Storage
 
 
 @dataclass(frozen=True)
-class BookSettings:
-    spec: dict[str, Any]  # These are the keys of the spec, with absolute paths.
-    out: str
-    replace: bool
+class BookSettings(ReservingSettings):
     downloadable: bool = True  # It is false if `out` is a user's own folder, and not a desk's.
+
+    def folder(
+        self, store: Store, at: "tuple[Storage, str] | None" = None, spec: "BookSpec | None" = None
+    ) -> "SeriesFolder":
+        """A worker reaches the folder and the spec's files by its own ways."""
+        # Workers load the actions too, and only a book needs the PDF libraries.
+        from pipeline.publishing.series import SeriesFolder
+        from pipeline.publishing.spec_files import load_spec
+
+        where, spec = at or storage_of(self.out), spec or load_spec(None, self.spec)
+        return SeriesFolder(store, *where, spec, self.out, self.spec, self.replace, self.overwrite)
+
+    def discard_drafts(self, store: Store, at: "tuple[Storage, str] | None" = None) -> None:
+        from pipeline.publishing.series import discard_freed_drafts
+
+        if self.replace and self.claim:
+            with suppress(PressError, OSError):
+                where = at or storage_of(self.out)
+                discard_freed_drafts(store, *where, self.claim[0], self.claim[1])
 
 
 @dataclass(frozen=True)
@@ -51,98 +65,70 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
         return BookCheckpoint(volumes, job.checkpoint.get("reservation"))
 
     def volumes(self, job: JobRow) -> list[Volume]:
-        return self.checkpoint(job).volumes
+        """The volumes of a replacement take their places only at the end."""
+        is_waiting = self.settings(job).replace and job.state != JobState.DONE
+        return [] if is_waiting else self.checkpoint(job).volumes
 
     def begin(self, job: JobTransaction, settings: BookSettings) -> None:
         job.change(total=settings.spec.get("volumes", 1))
 
     def run(self, producer: "Producer") -> None:
-        # Workers load the actions too, and have no use for the PDF libraries.
-        from pipeline.publishing.series import SeriesFolder
-        from pipeline.publishing.spec import load_spec
-
         settings = self.settings(producer.job)
-        spec = load_spec(None, settings.spec)
-        folder = SeriesFolder(producer.store, *storage_of(settings.out))
-
-        def show_life() -> None:
-            with producer.store.jobs.changing(producer.job.id) as job:
-                job.record_progress()
-
-        with heartbeat(min(LEASE_SECONDS, STALE_SECONDS) / 3, show_life), file_errors(settings.out):
+        folder = settings.folder(producer.store)
+        with at_work(producer, settings.out):
             try:
-                _reserve(producer, spec, settings.replace)
+                reserve(producer, folder.spec, settings.replace, self.checkpoint(producer.job))
                 producer.require_ownership()
-                _build(producer, spec, settings, folder)
+                _build(producer, folder)
             except PressError as error:
                 # A job that is resumed may find that its title has gone to another book.
                 if isinstance(error, Released) or producer.job.seconds:
-                    _withdraw(producer, spec, folder)
+                    _withdraw(producer, folder)
                 raise
 
+    def abandon(self, store: Store, shared: "Storage | None", job_id: int) -> None:
+        if free_reserved(store, job_id):
+            self.settings(store.jobs.get(job_id)).discard_drafts(store)
+
     def details(self, job: JobRow) -> dict[str, Any]:
-        return {"title": self.settings(job).spec.get("title", "Sudoku")}
+        return {"title": self.settings(job).title}
 
 
-def _reserve(producer: "Producer", spec: "BookSpec", replacing: bool) -> None:
-    """A resumed build goes on from its last order, so that it orders what it would have."""
-    from pipeline.publishing.selection import Reservation, reserve_after, reserve_from_stock
-
-    store, saved = producer.store, BOOK.checkpoint(producer.job)
-
-    def close_order() -> None:
-        producer.change(lambda job: job.save_checkpoint(replace(saved, reservation=None)))
-
-    def go_on(state: Reservation, ended: Job) -> tuple[Reservation, Order | None]:
-        """If an order falls short, a resumed build places it anew. If it fails, it is resumed."""
-        order = GENERATE.settings(with_retries(partial(store.jobs.get, ended.id)))
-        try:
-            return with_retries(partial(reserve_after, store, spec, state, order, ended))
-        except PressError:
-            if ended.state != JobState.FAILED:
-                close_order()
-            raise
-
-    children = producer.finish_children()
-    if saved.reservation:
-        state, order = go_on(Reservation(**saved.reservation), children[-1])
-    else:
-        state = Reservation(shortages=len(children))
-        state, order = with_retries(partial(reserve_from_stock, store, spec, state, replacing))
-    while order:
-        waiting = replace(saved, reservation=asdict(state))
-        state, order = go_on(state, producer.run_child(GENERATE, order, waiting))
-    close_order()
-
-
-def _build(
-    producer: "Producer", spec: "BookSpec", settings: BookSettings, folder: "SeriesFolder"
-) -> None:
+def _build(producer: "Producer", folder: "SeriesFolder") -> None:
     from pipeline.publishing.series import folder_name, manuscript_of, volume_record
-    from pipeline.publishing.typesetters import make_volumes
+    from pipeline.publishing.typesetters import make_in_order
+    from pipeline.publishing.volume import make_volume
 
-    store, out, done = producer.store, settings.out, list[Volume]()
+    store, spec, out, done = producer.store, folder.spec, folder.out, list[Volume]()
+    announce = producer.on_volume or (lambda volume: None)
     requests = (
-        (with_retries(partial(manuscript_of, store, spec, n)), Path(out, folder_name(n)))
+        partial(
+            make_volume,
+            with_retries(partial(manuscript_of, store, spec, n)),
+            Path(out, folder_name(n)),
+        )
         for n in range(1, spec.volumes + 1)
     )
-    with closing(make_volumes(requests, min(producer.backend.threads, spec.volumes))) as volumes:
+    with closing(make_in_order(requests, min(producer.backend.threads, spec.volumes))) as volumes:
         for made in volumes:
             with_retries(partial(folder.put, made))
             done.append(volume_record(made.manifest, out))
             producer.change(partial(_note_volumes, done))
-            if producer.on_volume:
-                producer.on_volume(done[-1])
-    with_retries(partial(folder.require_reserved, spec, replacing=settings.replace))
+            if not folder.replacing:
+                announce(done[-1])
+    with_retries(folder.finish)
     producer.change(lambda job: job.change(state=JobState.DONE))
+    for volume in done if folder.replacing else []:
+        announce(volume)
 
 
-def _withdraw(producer: "Producer", spec: "BookSpec", folder: "SeriesFolder") -> None:
+def _withdraw(producer: "Producer", folder: "SeriesFolder") -> None:
     """Removes the volumes that the ledger no longer has, from their folder and from the job."""
-    with_retries(partial(folder.withdraw_released, spec))
+    with_retries(folder.withdraw_released)
 
     def forget(job: JobTransaction) -> None:
-        _note_volumes([v for v in BOOK.volumes(job.lock()) if Path(v.folder).exists()], job)
+        volumes = BOOK.checkpoint(job.lock()).volumes
+        _note_volumes([volume for volume in volumes if Path(volume.folder).exists()], job)
 
     with suppress(JobStopped):
         producer.change(forget)

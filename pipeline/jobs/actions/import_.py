@@ -6,9 +6,9 @@ two copies counts as the duplicate.
 
 import os.path
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -38,8 +38,9 @@ from pipeline.parallel import in_order
 from pipeline.stages.check import Proper, check
 from pipeline.storage import is_url
 from pipeline.store import Store
+from pipeline.store.backlist import enter_backlist
 from pipeline.store.batches import Batch
-from pipeline.store.job_transaction import JobTransaction
+from pipeline.store.job_transaction import JobRow, JobTransaction
 
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
@@ -54,7 +55,11 @@ class ImportSettings(InputSettings):
     tag: str | None
     published: str | None  # The puzzles enter the ledger under this title.
     report: str | None
-    issue: int | None = None  # This is the id of the publication that they enter.
+    issue: int | None = None  # Only a job that an earlier release began has this.
+
+    @property
+    def publishes_at_end(self) -> bool:
+        return bool(self.published) and not self.issue
 
     @property
     def output(self) -> Output:
@@ -68,6 +73,7 @@ class ImportSettings(InputSettings):
 class ImportCheckpoint(InputCheckpoint):
     # These puzzles are stored, but the report does not have them yet.
     new_ids: list[str] = field(default_factory=list)
+    is_published: bool = False
 
 
 def import_settings(
@@ -93,13 +99,33 @@ def _is_same_file(one: str, other: str) -> bool:
 
 
 def begin_import(job: JobTransaction, settings: ImportSettings) -> OutputPosition | None:
-    """Makes any publication that the puzzles will enter, and starts any report."""
+    """Refuses a series that the puzzles cannot enter, and starts any report."""
     if settings.published:
-        ledger = job.ledger()
-        ledger.publish(issue := ledger.next_issue(settings.published))
-        job.change(settings=asdict(replace(settings, issue=issue)))
+        job.ledger().outside_issues(settings.published)
     with open_report(settings) as report:
         return report.position if report else None
+
+
+def store_records(job: JobTransaction, settings: ImportSettings, judged: list[Judged]) -> Stored:
+    stored = verdicts.store_first_copies(job, judged, settings.tag)
+    if settings.published:
+        verdicts.note_homes(job, judged, stored, settings.issue)
+    return stored
+
+
+def publish_records(
+    producer: "Producer", title: str, note: Callable[[JobTransaction], None]
+) -> None:
+    """Enters all the records in the ledger, in one transaction with what `note` writes."""
+
+    def attempt() -> list[str]:
+        with producer.store.jobs.changing(producer.job.id) as job:
+            warnings = enter_backlist(job.ledger(), job.pending_entries(), title)
+            producer.require_owner_of(job)
+            note(job)
+        return warnings
+
+    warn_of(with_retries(attempt))
 
 
 @contextmanager
@@ -149,20 +175,34 @@ class Import(InputAction[ImportSettings, ImportCheckpoint]):
 
         def deliver(chunk: Chunk, payload: bytes) -> dict[str, Any]:
             judged = list(verdicts.judge(chunk, verdicts.checked_from(decode(payload))))
-            stored = with_retries(lambda: self._store(producer, settings, judged))
+            stored = with_retries(lambda: self._store(producer, settings, chunk, judged))
             outcomes.update(_tell(chunk, judged, stored, report, settings.output.form))
             return {"output": report and report.position, "outcomes": dict(outcomes), "new_ids": []}
 
         with open_report(settings, saved.output, producer.look) as report:
             InputStream(self, producer).run(deliver, report)
+        if settings.publishes_at_end:
+            publish_records(producer, str(settings.published), self._note_published)
+            producer.report()
+
+    def is_planned(self, job: JobRow) -> bool:
+        is_waiting = self.settings(job).publishes_at_end and not self.checkpoint(job).is_published
+        return super().is_planned(job) and not is_waiting
+
+    def _note_published(self, job: JobTransaction) -> None:
+        job.save_checkpoint(replace(self.checkpoint(job.lock()), is_published=True))
 
     def _store(
-        self, producer: "Producer", settings: ImportSettings, judged: list[Judged]
+        self, producer: "Producer", settings: ImportSettings, chunk: Chunk, judged: list[Judged]
     ) -> Stored:
         """Stores a chunk's puzzles. If a resumed job does so again, it gets the same verdicts."""
         with producer.store.jobs.changing(producer.job.id) as job:
-            stored = verdicts.store_first_copies(job, judged, settings.tag, settings.issue)
-            saved = self.checkpoint(producer.require_owner_of(job))
+            stored = store_records(job, settings, judged)
+            saved = self.checkpoint(row := producer.require_owner_of(job))
+            if settings.publishes_at_end:
+                job.pending_entries().add(
+                    row.done, verdicts.as_pending(judged, verdicts.labels_of(chunk))
+                )
             stored.new_ids.update(saved.new_ids)
             job.save_checkpoint(replace(saved, new_ids=sorted(stored.new_ids)))
         return stored

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pipeline.formats.entries import Chunk
+from pipeline.formats.labels import Label
 from pipeline.kinds import Kind
 from pipeline.model.records import Verdict
 from pipeline.model.rows import Row, as_row
@@ -13,8 +14,7 @@ from pipeline.stages.check import Proper
 from pipeline.stages.rate import rate
 from pipeline.store import Store
 from pipeline.store.job_transaction import JobTransaction
-
-_ENTERED_AT_ONCE = 10_000  # A statement can take only so many ids.
+from pipeline.store.pending import Pending
 
 # This is a record's verdict, with the row to store if it may be new.
 Judged = tuple[Verdict, Row | None]
@@ -88,15 +88,32 @@ def sound_ids(judged: Iterable[Judged]) -> list[str]:
     return [verdict.id for verdict, _ in judged if verdict.id and verdict.outcome == "duplicate"]
 
 
-def store_first_copies(
-    job: JobTransaction, judged: Sequence[Judged], tag: str | None, issue: int | None
-) -> Stored:
-    """Stores the puzzles that are new, and enters all the sound ones in any publication."""
+def store_first_copies(job: JobTransaction, judged: Sequence[Judged], tag: str | None) -> Stored:
     first = {str(verdict.id): (verdict.source, row) for verdict, row in reversed(judged) if row}
     sources = {key: source for key, (source, _) in first.items()}
-    stored = Stored(job.add_puzzles([row for _, row in first.values()], sources, tag), {})
+    return Stored(job.add_puzzles([row for _, row in first.values()], sources, tag), {})
+
+
+def note_homes(
+    job: JobTransaction, judged: Sequence[Judged], stored: Stored, issue: int | None
+) -> None:
+    """Notes which puzzles are in some publication already.
+
+    A job that an earlier release began has its `issue`, and goes on entering puzzles in that.
+    """
+    ledger, ids = job.ledger(), list(dict.fromkeys(sound_ids(judged)))
+    homes = ledger.homes_of(ids)
+    stored.elsewhere.update({key: title for key, (book, title) in homes.items() if book != issue})
     if issue:
-        ledger, ids = job.ledger(), sound_ids(judged)
-        for start in range(0, len(ids), _ENTERED_AT_ONCE):
-            stored.elsewhere.update(ledger.enter_unused(issue, ids[start:][:_ENTERED_AT_ONCE]))
-    return stored
+        ledger.append(issue, [key for key in ids if key not in homes])
+
+
+def as_pending(judged: Sequence[Judged], labels: Sequence[Label]) -> list[Pending]:
+    return [
+        Pending(v.id if v.outcome == "duplicate" else None, f"{v.source}:{v.line}", label)
+        for (v, _), label in zip(judged, labels, strict=True)
+    ]
+
+
+def labels_of(chunk: Chunk) -> list[Label]:
+    return [chunk.labels.get(place, {}) for place in range(len(chunk))]

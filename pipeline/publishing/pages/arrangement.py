@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pipeline.errors import PressError
 from pipeline.figures.elements import INCH, Box
 from pipeline.publishing.pages.frame import Frame
-from pipeline.publishing.spec import BookSpec, Section
+from pipeline.publishing.sections import Section
+from pipeline.publishing.spec import BookSpec
 
 _GAP = 13
-# A puzzle's id and its answer's page number need this many ems to share a line.
-_ID_AND_ANSWER = 17.5
+# A puzzle's id and its answer's page share a line if that is at least so many ems long.
+_LEAST_SHARED_LINE = 17.5
+_ID_WIDTH = 10.8  # A wide id and a gap after it take this many ems.
 
 # Each pair gives two cell sizes in points. A default arrangement aims for at least the first, and
 # no arrangement may go below the second.
@@ -84,7 +86,7 @@ def _choose(
     spec: BookSpec,
 ) -> Arrangement:
     # A small grid gets the room of a classic one, for its captions and for children's handwriting.
-    wanted, span = getattr(section, key), max(section.layout.size, 9)
+    wanted, span = getattr(section, key) or getattr(spec, key), max(section.layout.size, 9)
     ample, least = (cell * span for cell in cells)
     possible = [option for option in options if option.side >= least]
     if wanted:
@@ -119,10 +121,11 @@ def _fit(frame: Frame, columns: int, rows: int, answers: bool) -> Arrangement:
     rough = min(width, height)
     caption = size(min(11, rough / 14) if answers else min(22, max(10, rough / 18)))
     note = size(min(9, rough / 36))
+    pointer = frame.fonts.width(frame.words("answer-on-page-short", page=888), 1)
     for lines in [0] if answers else [1, 2]:
         bare = Arrangement(columns, rows, 0, caption, note, lines)
         side = min(width, height - bare.above - bare.below)
-        if side >= _ID_AND_ANSWER * note:
+        if side >= max(_LEAST_SHARED_LINE, _ID_WIDTH + pointer) * note:
             break
     return Arrangement(columns, rows, side, caption, note, lines)
 

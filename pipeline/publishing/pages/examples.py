@@ -34,6 +34,7 @@ def example_for(kind: Kind) -> Example:
         example
         for example in starmap(_first_move, kind.grids(finds).with_layouts())
         if example.box.role is Role.BOX
+        and example.symbol.isdecimal()  # In many languages a letter needs another article.
         and 2 <= len(example.blockers) <= 4 - is_small
         and _has_extra_unit(example.blockers) == _has_extra_unit(example.layout.units)
     )

@@ -14,6 +14,7 @@ from pipeline.figures.elements import (
     Page,
     Text,
 )
+from pipeline.publishing.phrases import Phrases
 from pipeline.publishing.printers import LEAST_LINE, trim_size
 from pipeline.publishing.spec import BookSpec
 from pipeline.publishing.typography import Typography
@@ -28,6 +29,7 @@ _OVERHANG = 2  # This many points allow for letters and lines that reach past th
 @dataclass(frozen=True)
 class Frame:
     fonts: Typography
+    words: Phrases
     width: float
     height: float
     margin: float
@@ -41,12 +43,22 @@ class Frame:
         width, height = trim_size(spec.trim_name)
         margin = max(_MARGIN, spec.rules.margin)
         return cls(
-            fonts, width * INCH, height * INCH, margin * INCH + _OVERHANG, gutter * INCH + _OVERHANG
+            fonts,
+            spec.words,
+            width * INCH,
+            height * INCH,
+            margin * INCH + _OVERHANG,
+            gutter * INCH + _OVERHANG,
         )
 
     @property
     def text_size(self) -> float:
         return self.fonts.size(min(12.5, self.width / 39))
+
+    @property
+    def leading(self) -> float:
+        """Gives the distance between lines of running text, in ems."""
+        return 1.35 + self.fonts.extra_leading
 
     @property
     def head_size(self) -> float:
@@ -101,15 +113,18 @@ class Flow:
         self.pages[-1].elements += elements
 
     def heading(self, words: str) -> None:
-        self.pages[-1].bookmark, size = words, 2 * min(self.frame.text_size, 14)
-        room = self.take(2.1 * size)
-        self.add(Text(room.x, room.y + 1.3 * size, words, size, "heavy"))
+        self.pages[-1].bookmark, fonts = words, self.frame.fonts
+        size = fonts.largest(words, self.body.width - 1, 2 * min(self.frame.text_size, 14), "heavy")
+        for line in fonts.wrap(words, self.body.width, size, "heavy"):
+            room = self.take(1.2 * size)
+            self.add(Text(room.x, room.y + 1.3 * size, line, size, "heavy"))
+        self.y += 0.9 * size
 
     def paragraphs(self, text: str, size: float | None = None, face: Face = "regular") -> None:
         size = size or self.frame.text_size
         for paragraph in text.split("\n"):
             for line in self.frame.fonts.wrap(paragraph, self.body.width, size, face):
-                room = self.take(1.35 * size)
+                room = self.take(self.frame.leading * size)
                 self.add(Text(room.x, room.y + size, line, size, face))
             self.y += 0.55 * size
 
@@ -119,8 +134,11 @@ def centred(
 ) -> tuple[list[Element], float]:
     """Centres text at the top of a box, as large as fits. Also returns the y where it ends."""
     lines, size = fonts.fit(text, box.width, box.height, most, face)
+    leading = 1.12 + fonts.extra_leading
     elements: list[Element] = [
-        Text(box.centre, box.y + size * (0.88 + 1.12 * index), line, size, face, "centre", colour)
+        Text(
+            box.centre, box.y + size * (0.88 + leading * index), line, size, face, "centre", colour
+        )
         for index, line in enumerate(lines)
     ]
-    return elements, box.y + 1.12 * size * len(lines)
+    return elements, box.y + leading * size * len(lines)

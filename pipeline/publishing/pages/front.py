@@ -23,19 +23,22 @@ def title_page(frame: Frame, manuscript: Manuscript) -> Page:
 
     crowded = len(spec.title + spec.subtitle) > 90
     y = put(
-        spec.title,
+        manuscript.title,
         area.y + (2 if crowded else 15) * unit,
         36 if crowded else 28,
         area.width / 7.6,
         "heavy",
     )
-    y = put(spec.subtitle, y + 1.5 * unit, 18, area.width / 21, "regular")
+    y = put(frame.words.with_quotes(spec.subtitle), y + 1.5 * unit, 18, area.width / 21, "regular")
     side = 3 * unit
     elements += emblem(Box(area.centre - 1.5 * side, y + 4 * unit, 3 * side, 3 * side))
     y = put(manuscript.label, y + 17 * unit, 6, area.width / 19, "bold")
-    put(f"{manuscript.tally}: {manuscript.levels}", y + 0.6 * unit, 9, area.width / 26, "regular")
+    summary = frame.words(
+        "count-and-levels", puzzles=manuscript.tally, levels=manuscript.level_range
+    )
+    put(summary, y + 0.6 * unit, 9, area.width / 26, "regular")
     put(spec.author, area.bottom - 11 * unit, 11, area.width / 22, "bold")
-    return Page(elements, bookmark="Title")
+    return Page(elements, bookmark=frame.words("title-page"))
 
 
 def emblem(box: Box) -> list[Element]:
@@ -52,13 +55,13 @@ def emblem(box: Box) -> list[Element]:
 
 def copyright_pages(frame: Frame, spec: BookSpec, title: str, year: int, isbn: str) -> list[Page]:
     """Typesets the copyright notice, at the foot of the page if it fits on one."""
-    notice = f"Copyright © {year} {spec.author}".strip().rstrip(".") + ". All rights reserved."
-    promise = (
-        "Every puzzle in this book has exactly one solution, and can be solved without guessing."
+    words = frame.words
+    notice = words.with_quotes(spec.copyright) or words(
+        "copyright", holder=f"{year} {spec.author}".strip().rstrip(".")
     )
     flow, size = Flow(frame, 2), frame.fonts.size(9)
     flow.paragraphs(title, size, "bold")
-    flow.paragraphs("\n".join([spec.copyright or notice, promise, isbn and f"ISBN {isbn}"]), size)
+    flow.paragraphs("\n".join([notice, words("promise"), isbn and words("isbn", isbn=isbn)]), size)
     if len(flow.pages) > 1:
         return flow.pages
     drop = max(0, flow.body.bottom - flow.y)
@@ -69,7 +72,7 @@ def copyright_pages(frame: Frame, spec: BookSpec, title: str, year: int, isbn: s
 def contents(frame: Frame, first_page: int, entries: Sequence[tuple[str, str, int]]) -> list[Page]:
     """Typesets the table of contents. Each entry is a heading, a remark and a page number."""
     flow, fonts, size = Flow(frame, first_page), frame.fonts, frame.text_size * 1.1
-    flow.heading("Contents")
+    flow.heading(frame.words("contents"))
     for heading, remark, page in entries:
         room = flow.take(2.5 * size)
         baseline, end = room.y + 1.6 * size, room.right - 3.2 * size
@@ -92,6 +95,6 @@ def introduction(frame: Frame, first_page: int, text: str) -> list[Page]:
     if not text:
         return []
     flow = Flow(frame, first_page)
-    flow.heading("Introduction")
-    flow.paragraphs(text)
+    flow.heading(frame.words("introduction"))
+    flow.paragraphs(frame.words.with_quotes(text))
     return flow.pages

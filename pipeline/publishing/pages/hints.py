@@ -7,8 +7,9 @@ from pipeline.figures.elements import Page, Text
 from pipeline.kinds import layout_of
 from pipeline.model.layout import SYMBOLS, label
 from pipeline.model.records import Puzzle
-from pipeline.model.steps import SINGLES
+from pipeline.model.steps import SINGLES, Candidate
 from pipeline.publishing.pages.frame import Flow, Frame
+from pipeline.publishing.phrases import Phrases
 
 _HINT_HEIGHT = 2.9  # Each hint is this many ems high.
 
@@ -17,22 +18,24 @@ def hint_pages(
     frame: Frame, first_page: int, puzzles: Sequence[Puzzle | None], numbers: bool = False
 ) -> list[Page]:
     """Typesets the hints. A None in place of a puzzle only takes up room, for counting pages."""
-    flow, size = Flow(frame, first_page), frame.fonts.size(10)
-    flow.heading("Hints")
+    flow, fonts, size = Flow(frame, first_page), frame.fonts, frame.fonts.size(10)
+    flow.heading(frame.words("hints"))
     for number, puzzle in enumerate(puzzles, 1):
         room = flow.take(_HINT_HEIGHT * size)
         if puzzle is None:
             continue
         left = room.x + 2.7 * size
         flow.add(Text(left - 0.5 * size, room.y + size, str(number), size, "bold", "right"))
-        for line, wordings in enumerate(hints_for(puzzle, numbers)):
-            fitting = (w for w in wordings if frame.fonts.width(w, size) <= room.right - left)
-            words = next(fitting, frame.fonts.shortened(wordings[-1], room.right - left, size))
-            flow.add(Text(left, room.y + size * (1 + 1.2 * line), words, size))
+        for line, wordings in enumerate(hints_for(frame.words, puzzle, numbers)):
+            width = room.right - left
+            text = fonts.fullest(wordings, width, size) or fonts.shortened(
+                wordings[-1], width, size
+            )
+            flow.add(Text(left, room.y + size * (1 + 1.2 * line), text, size))
     return flow.pages
 
 
-def hints_for(puzzle: Puzzle, numbers: bool = False) -> list[list[str]]:
+def hints_for(words: Phrases, puzzle: Puzzle, numbers: bool = False) -> list[list[str]]:
     """Returns a hint's two lines, each in several wordings from the fullest to the shortest."""
     layout = layout_of(puzzle)
     path = kernel.solution_path(layout, puzzle.puzzle)
@@ -40,22 +43,16 @@ def hints_for(puzzle: Puzzle, numbers: bool = False) -> list[list[str]]:
     if first is None:
         return []
 
-    def place(cell: int) -> str:
-        row, column = layout.positions[cell]
-        return f"row {row + 1}, column {column + 1}"
+    def about(candidate: Candidate) -> dict[str, object]:
+        row, column = layout.positions[candidate.cell]
+        digit = label(SYMBOLS[candidate.digit - 1], numbers)
+        return {"digit": digit, "row": row + 1, "column": column + 1}
 
-    start = f"{label(SYMBOLS[first.digit - 1], numbers)} in {place(first.cell)}."
-    key = max(path, key=lambda step: step.rating)
-    if key.technique in SINGLES:
-        later = [
-            "Singles are enough from there on.",
-            "Singles are enough.",
-        ]
-    else:
-        cell, digit = key.placement or key.removals[0]
-        effect = "puts {} in {}" if key.placement else "rules {} out of {}"
-        name = key.technique.caption
-        symbol = label(SYMBOLS[digit - 1], numbers)
-        later = [f"Key step: {name}, which {effect.format(symbol, place(cell))}."]
-        later += [f"Key step: {name}.", f"{name}."]
-    return [[f"Start with the {start}", start], later]
+    start = [words(key, **about(first)) for key in ("hint-start", "hint-start-short")]
+    step = max(path, key=lambda step: step.rating)
+    if step.technique in SINGLES:
+        return [start, [words("hint-singles"), words("hint-singles-short")]]
+    values = about(step.placement or step.removals[0])
+    values["technique"] = words(f"technique-{step.technique}")
+    keys = ("hint-places" if step.placement else "hint-removes", "hint-step", "hint-step-short")
+    return [start, [words(key, **values) for key in keys]]

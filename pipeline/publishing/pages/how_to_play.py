@@ -1,13 +1,13 @@
 """Typesets the rules of each kind in a book, with a worked example that the rater solves."""
 
-from pipeline.engine.wording import listing
 from pipeline.figures.elements import WHITE, Box, Page, Shape
 from pipeline.figures.figure import figure_of
 from pipeline.kinds import CLASSIC, Kind
-from pipeline.model.layout import label
+from pipeline.model.layout import Role, Unit, label
 from pipeline.publishing.pages.examples import Example, example_for
 from pipeline.publishing.pages.frame import Flow, Frame
 from pipeline.publishing.pages.grids import SHADE, cell_box, grid
+from pipeline.publishing.phrases import Phrases
 from pipeline.publishing.spec import BookSpec
 
 
@@ -16,7 +16,8 @@ def how_to_play(frame: Frame, first_page: int, spec: BookSpec) -> list[Page]:
     pages: list[Page] = []
     for kind in spec.kinds:
         flow = Flow(frame, first_page + len(pages))
-        flow.heading("How to play" + ("" if spec.kinds == [CLASSIC] else f": {kind.caption}"))
+        key = "how-to-play" if spec.kinds == [CLASSIC] else "how-to-play-kind"
+        flow.heading(frame.words(key, kind=frame.words.kind(kind)))
         _explain(flow, kind, spec.numbers)
         pages += flow.pages
     return pages
@@ -24,10 +25,11 @@ def how_to_play(frame: Frame, first_page: int, spec: BookSpec) -> list[Page]:
 
 def _explain(flow: Flow, kind: Kind, numbers: bool) -> None:
     frame, example = flow.frame, example_for(kind)
-    layout = example.layout
-    flow.paragraphs(f"{_rules(kind, numbers)}\n{_first_move(kind, example, numbers)}")
-    closing, size = _closing(kind), frame.text_size
-    closing_height = 1.35 * size * len(frame.fonts.wrap(closing, flow.body.width, size))
+    layout, words = example.layout, frame.words
+    flow.paragraphs(words.sentences(rules_of(words, kind, numbers), words("rules-end")))
+    flow.paragraphs(_first_move(words, kind, example, numbers))
+    closing, size = _closing(words, kind), frame.text_size
+    closing_height = frame.leading * size * len(frame.fonts.wrap(closing, flow.body.width, size))
     spare = flow.body.bottom - flow.y - closing_height - 2 * size
     least = 14 / 9 * max(layout.width, 9) * frame.fonts.size(11)
     side = min(flow.body.width, max(110 * layout.width**0.5, least), max(spare, least))
@@ -50,33 +52,31 @@ def _explain(flow: Flow, kind: Kind, numbers: bool) -> None:
     flow.paragraphs(closing)
 
 
-def _rules(kind: Kind, numbers: bool) -> str:
+def rules_of(words: Phrases, kind: Kind, numbers: bool) -> str:
     layout = kind.layout
-    symbols = f"the {'digits' if layout.size <= 9 else 'numbers'} 1 to {layout.size}"
-    if layout.size > 9 and not numbers:
-        symbols = f"the digits 1 to 9 and the letters A to {layout.symbols[-1]}"
-    return (
-        f"Fill the grid so that every row, every column and every {kind.box_height} by "
-        f"{kind.box_width} box holds {symbols}, once each. {kind.extra_rule} "
-        "There is one solution, and no need to guess."
+    key = "rules-digits" if layout.size <= 9 else "rules-numbers" if numbers else "rules-letters"
+    sizes = {"height": kind.box_height, "width": kind.box_width, "size": layout.size}
+    rules = words(key, **sizes, letter=layout.symbols[-1])
+    return words.sentences(rules, words.get(f"rule-{kind.name}"))
+
+
+def _first_move(words: Phrases, kind: Kind, example: Example, numbers: bool) -> str:
+    def name_of(unit: Unit) -> str:
+        key = f"{unit.noun}-{unit.number}" if unit.role is Role.EXTRA else unit.noun
+        return words.get(key, str(unit), number=unit.number)
+
+    digit, (row, column) = label(example.symbol, numbers), example.layout.positions[example.cell]
+    places = words.listing(map(name_of, example.blockers))
+    keys = (
+        "example-middle-box" if kind is CLASSIC else "example-outlined-box",
+        "example-lines" if example.layout.shaded else "example-shaded-lines",
+        "example-end",
     )
+    values = {"digit": digit, "places": places, "row": row + 1, "column": column + 1}
+    return words.sentences(*(words(key, **values) for key in keys))
 
 
-def _first_move(kind: Kind, example: Example, numbers: bool) -> str:
-    symbol, (row, column) = label(example.symbol, numbers), example.layout.positions[example.cell]
-    return (
-        f"In this grid, the {'middle' if kind is CLASSIC else 'outlined'} box still needs its "
-        f"{symbol}. There is already one in {listing(map(kind.describe, example.blockers))}"
-        f"{'' if example.layout.shaded else ', which are shaded'}. That leaves one empty cell of "
-        f"the box, so the {symbol} goes in row {row + 1}, column {column + 1}, where the ring is."
-    )
-
-
-def _closing(kind: Kind) -> str:
+def _closing(words: Phrases, kind: Kind) -> str:
     if kind.layout.size < 6:
-        return "Go on like this, a digit at a time, until the grid is full."
-    par = " The par time above each puzzle is how long a typical solver takes."
-    return (
-        "Go on like this, a digit at a time. In harder puzzles, pencil in the digits that each "
-        f"cell could still take.{par * kind.timed}"
-    )
+        return words("go-on-small")
+    return words.sentences(words("go-on"), words("about-par") * kind.timed)

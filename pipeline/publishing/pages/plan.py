@@ -15,7 +15,8 @@ from pipeline.publishing.pages.arrangement import Arrangement, for_answers, for_
 from pipeline.publishing.pages.frame import Frame
 from pipeline.publishing.pages.hints import hint_pages
 from pipeline.publishing.pages.how_to_play import how_to_play
-from pipeline.publishing.spec import MOST_PUZZLES, BookSpec
+from pipeline.publishing.sections import MOST_PUZZLES
+from pipeline.publishing.spec import BookSpec
 from pipeline.publishing.typography import Typography
 
 
@@ -57,13 +58,11 @@ def plan_book(spec: BookSpec) -> Plan:
         )
     else:
         return plan
-    parts = ", ".join(
-        f"{s.heading.lower()}:{n}" for s, n in zip(spec.sections, counts, strict=True)
-    )
-    raise PressError(
-        f"This book has {plan.pages} pages, and {rules.name} {limit}. "
-        f"The nearest count that fits is {sum(counts)} puzzles ({parts})."
-    )
+    parts = ", ".join(f"{s.name.lower()}:{n}" for s, n in zip(spec.sections, counts, strict=True))
+    advice = "Change the dates, the trim or `puzzles_per_page`."
+    if not spec.week:
+        advice = f"The nearest count that fits is {sum(counts)} puzzles ({parts})."
+    raise PressError(f"This book has {plan.pages} pages, and {rules.name} {limit}. {advice}")
 
 
 def _fewest_puzzles(spec: BookSpec, fonts: Typography, pages: float) -> int:
@@ -101,7 +100,8 @@ def _paginate_until_stable(spec: BookSpec, fonts: Typography) -> Plan:
 
 
 def _paginate(spec: BookSpec, frame: Frame) -> Plan:
-    longest_title = f"{spec.title}, Volume 888"
+    label = frame.words("volume", number=888)
+    longest_title = frame.words("title-and-volume", title=spec.title, volume=label)
     notice = front.copyright_pages(frame, spec, longest_title, 2888, "888-8-88-888888-8")
     contents_page = _on_the_right(2 + len(notice))
     entries = [("", "", 0)] * (

@@ -24,7 +24,9 @@ class PrintedGrid:
     borders: frozenset[tuple[Cell, Cell]]  # These neighbours have a heavy line between them.
     shaded: frozenset[Cell]
     number: int | None  # It is read from the caption above the left corner.
-    notes: str  # These are the words just above and below the grid.
+    caption: list[str]  # These are the words just above the grid, from the left.
+    notes: list[str]  # These are the words below it.
+    pointer: str  # These words stand below its right corner.
 
     def has_boxes_of(self, layout: Layout) -> bool:
         return len(self.cells) == layout.cell_count and self.borders == _borders_of(layout)
@@ -107,6 +109,7 @@ def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
             above.append(word)
         elif bottom - _NEAR < word.top < bottom + reach:
             below.append(word)
+    at_right = [word for word in below if word.right > right - reach / 2]
     first = min(above, default=None)
     number = int(first.text) if first and re.fullmatch("[0-9]{1,9}", first.text) else None
     return PrintedGrid(
@@ -114,5 +117,7 @@ def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
         frozenset(_borders(frame, lines, 1 / scale)),
         frozenset(_shaded(ink, frame, 1 / scale)),
         number,
-        " | ".join(word.text for word in above + below),
+        [word.text for word in sorted(above)],
+        [word.text for word in below],
+        min(at_right, key=lambda word: word.top).text if at_right else "",
     )

@@ -136,13 +136,15 @@ class SharedAction(Action[Settings, Checkpoint]):
         """A job that was cancelled, or has lost its folder, gets a new one."""
         scratch = self._scratch_of(producer, producer.job)
         if not self.checkpoint(producer.job).is_written and not scratch.exists():
+            self.start_new_round(producer)
 
-            def start_over(job: JobTransaction) -> None:
-                self.note_dropped(job, job.batches.discard())
-                self._create(self._scratch_of(producer, job.lock()), self.settings(job.lock()))
+    def start_new_round(self, producer: "Producer") -> None:
+        def start_over(job: JobTransaction) -> None:
+            self.note_dropped(job, job.batches.discard())
+            self._create(self._scratch_of(producer, job.lock()), self.settings(job.lock()))
 
-            producer.change(start_over)
-            self.tidy(producer.store, scratch.storage, producer.job.id)
+        producer.change(start_over)
+        self.tidy(producer.store, self._scratch_of(producer, producer.job).storage, producer.job.id)
 
     def work(self, store: Store, shared: "Storage | None", batch: Batch) -> Commit:
         """If the storage is out of reach, the batch is put back for a worker that can reach it."""

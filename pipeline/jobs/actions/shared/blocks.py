@@ -114,10 +114,16 @@ def as_values(chunk: Chunk) -> list[Any]:
     """Gives a chunk as lists, which JSON can hold."""
     grids = [list(notes_of(chunk.grids).items()), chunk.grids.data.decode()]
     causes, solutions = list(chunk.causes.items()), list(chunk.solutions.items())
-    return [chunk.source, grids, chunk.lines, causes, solutions, chunk.remarks]
+    labels = [(place, list(label.items())) for place, label in chunk.labels.items()]
+    return [chunk.source, grids, chunk.lines, causes, solutions, chunk.remarks, labels]
 
 
 def chunk_from(values: list[Any]) -> Chunk:
-    source, (notes, data), lines, causes, solutions, remarks = values
-    grids = grids_from(dict(notes), data.encode())
-    return Chunk(source, grids, lines, dict(causes), dict(solutions), [Remark(*r) for r in remarks])
+    """The values that an earlier release wrote have no labels."""
+    source, (notes, data), lines, causes, solutions, remarks, labels = [*values, []][:7]
+    chunk = Chunk(
+        source, grids_from(dict(notes), data.encode()), lines, dict(causes), dict(solutions)
+    )
+    chunk.remarks = [Remark(*remark) for remark in remarks]
+    chunk.labels = {place: dict(label) for place, label in labels}
+    return chunk

@@ -17,6 +17,7 @@ from pipeline.errors import Outage, PressError, Released, file_errors
 from pipeline.jobs.actions.action import Commit
 from pipeline.jobs.actions.book import BookSettings
 from pipeline.jobs.actions.generate import GENERATE
+from pipeline.jobs.actions.reserving import free_reserved
 from pipeline.jobs.actions.shared.action import (
     Copy,
     SharedAction,
@@ -27,7 +28,7 @@ from pipeline.jobs.actions.shared.action import (
 from pipeline.jobs.actions.shared.scratch import Scratch
 from pipeline.jobs.retry import with_retries
 from pipeline.model.records import Volume
-from pipeline.storage import storage_of
+from pipeline.store import Store
 from pipeline.store.batches import Notes
 from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
     from pipeline.publishing.series import SeriesFolder
     from pipeline.publishing.spec import BookSpec
+    from pipeline.storage.base import Storage
 
 _ENDED = (JobState.DONE, JobState.SHORT, JobState.FAILED)
 
@@ -68,6 +70,8 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
     def volumes(self, job: JobRow) -> list[Volume]:
         """Lists the volumes that are in their final place, as far as they follow one another."""
         saved, found = self.checkpoint(job), list[Volume]()
+        if self.settings(job).replace and not saved.is_written:
+            return []
         for volume in sorted(saved.made, key=lambda volume: volume.volume):
             if volume.volume == len(found) + 1:
                 found.append(volume)
@@ -83,8 +87,21 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
                 scratch.storage.write(scratch.place(key), path.read_bytes())
 
     def prepare(self, producer: "Producer") -> None:
+        """A job that was given up has freed its puzzles, so it starts again from the ledger."""
         producer.resume_children()
-        super().prepare(producer)
+        if self._has_lost_puzzles(producer):
+            producer.change(lambda job: self.save(job, made=[], copied=0))
+            self.start_new_round(producer)
+        else:
+            super().prepare(producer)
+
+    def abandon(self, store: Store, shared: "Storage | None", job_id: int) -> None:
+        if free_reserved(store, job_id):
+            settings = self.settings(store.jobs.get(job_id))
+            if settings.out_place is None:
+                settings.discard_drafts(store)
+            elif shared:
+                settings.discard_drafts(store, (shared, settings.out_place))
 
     def plan(self, job: JobTransaction, room: int) -> int:
         row, saved = job.lock(), self.checkpoint(job.lock())
@@ -115,13 +132,12 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
                 # A job that is resumed may find that its title has gone to another book.
                 has_files = isinstance(error, Released) or task.batch.notes["round"]
                 if has_files and task.settings.out_place is not None:
-                    _folder_on_worker(task).withdraw_released(spec)
+                    _folder_on_worker(task, spec).withdraw_released()
                 raise
 
     def write_output(self, task: _Task) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as folder:
-            spec = _spec_on_worker(task, Path(folder))
-        _folder_on_worker(task).require_reserved(spec, replacing=task.settings.replace)
+            _folder_on_worker(task, _spec_on_worker(task, Path(folder))).finish()
         return {}
 
     def rewound(self, job: JobTransaction) -> dict[str, Any]:
@@ -157,8 +173,7 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
             if not is_running or self.can_detach(row):
                 return False
             if saved.copied == row.total:
-                check = partial(self._own_folder(producer).require_reserved, self._spec(row))
-                with_retries(partial(check, replacing=self.settings(row).replace))
+                with_retries(self._own_folder(producer).finish)
                 self.finish_as_producer(producer, scratch)
             elif ready := [volume for volume in saved.made if volume.volume == saved.copied + 1]:
                 self._copy_out(producer, scratch, ready[0])
@@ -171,28 +186,34 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
         except PressError as error:
             is_released = isinstance(error, Released)
             if not self.can_detach(producer.job) and (is_released or producer.job.seconds):
-                folder = self._own_folder(producer)
-                with_retries(partial(folder.withdraw_released, self._spec(producer.job)))
+                with_retries(self._own_folder(producer).withdraw_released)
             if is_released and not self.can_detach(producer.job):
                 producer.change(partial(self.fail, error=error))
                 self.tidy(producer.store, scratch.storage, producer.job.id)
             raise
 
     def details(self, job: JobRow) -> dict[str, Any]:
-        return super().details(job) | {"title": self.settings(job).spec.get("title", "Sudoku")}
+        return super().details(job) | {"title": self.settings(job).title}
+
+    def _has_lost_puzzles(self, producer: "Producer") -> bool:
+        saved, claim = self.checkpoint(producer.job), self.settings(producer.job).claim
+        if not claim or saved.is_written or not (saved.is_reserved or saved.made):
+            return False
+        with producer.store.catalogue.reading() as ledger:
+            held = {book.volume for book in ledger.issues_of(claim[0]) if book.contents == claim[1]}
+        return not held.issuperset(range(1, (producer.job.total or 0) + 1))
 
     def _reserve(self, task: _Task, spec: "BookSpec") -> Commit:
-        from pipeline.publishing import selection
+        from pipeline.publishing import ordering
 
         store, saved = task.store, self.checkpoint(task.store.jobs.get(task.batch.job_id))
-        state = selection.Reservation(**saved.reservation)
+        state, replacing = ordering.Reservation(**saved.reservation), task.settings.replace
         if saved.child:
             ended = store.jobs.get(saved.child)
-            state, order = selection.reserve_after(
-                store, spec, state, GENERATE.settings(ended), ended
-            )
+            asked = GENERATE.settings(ended)
+            state, order = ordering.reserve_after(store, spec, state, replacing, asked, ended)
         else:
-            state, order = selection.reserve_from_stock(store, spec, state, task.settings.replace)
+            state, order = ordering.reserve_from_stock(store, spec, state, replacing)
 
         def commit(job: JobTransaction) -> None:
             row, child_id = job.lock(), None
@@ -212,7 +233,11 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
         from pipeline.publishing import series
         from pipeline.publishing.volume import FILES, make_volume
 
-        scratch, folder, number = task.scratch, _folder_on_worker(task), task.batch.notes["volume"]
+        scratch, folder, number = (
+            task.scratch,
+            _folder_on_worker(task, spec),
+            task.batch.notes["volume"],
+        )
         here.mkdir()
         with suppress(FileNotFoundError):
             for file in reversed(FILES):
@@ -221,7 +246,11 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
                 )
         made = make_volume(series.manuscript_of(task.store, spec, number), here)
         scratch.require_present()
-        folder.put(made, staging=scratch.this_round)
+        if task.settings.out_place is None:
+            for file, data in made.files.items():
+                scratch.storage.write(f"{folder.folder_of(number)}/{file}", data)
+        else:
+            folder.put(made, staging=scratch.this_round)
         volume = series.volume_record(made.manifest, task.settings.out)
 
         def commit(job: JobTransaction) -> None:
@@ -249,22 +278,13 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
 
     def _own_folder(self, producer: "Producer") -> "SeriesFolder":
         """Gives an output that only the producer can reach."""
-        from pipeline.publishing.series import SeriesFolder
-
-        return SeriesFolder(producer.store, *storage_of(self.settings(producer.job).out))
-
-    def _spec(self, job: JobRow) -> "BookSpec":
-        from pipeline.publishing.spec import load_spec
-
-        return load_spec(None, self.settings(job).spec)
+        return self.settings(producer.job).folder(producer.store)
 
 
-def _folder_on_worker(task: _Task) -> "SeriesFolder":
+def _folder_on_worker(task: _Task, spec: "BookSpec") -> "SeriesFolder":
     """Gives the output if that is in shared storage, or else where volumes wait to be copied."""
-    from pipeline.publishing.series import SeriesFolder
-
     place = task.scratch.this_round if task.settings.out_place is None else task.settings.out_place
-    return SeriesFolder(task.store, task.scratch.storage, place)
+    return task.settings.folder(task.store, (task.scratch.storage, place), spec)
 
 
 def _own_files(settings: SharedBookSettings) -> dict[str, Path]:
@@ -276,7 +296,7 @@ def _own_files(settings: SharedBookSettings) -> dict[str, Path]:
 
 def _spec_on_worker(task: _Task, folder: Path) -> "BookSpec":
     """Reads the spec with local copies of its files, in the place of the producer's paths."""
-    from pipeline.publishing.spec import load_spec
+    from pipeline.publishing.spec_files import load_spec
 
     copies = {key: folder / key for key in _own_files(task.settings)}
     for key, copy in copies.items():

@@ -12,15 +12,24 @@ from typing import TYPE_CHECKING, Any
 from pipeline.errors import PressError
 from pipeline.formats.delivery import Delivery
 from pipeline.formats.entries import Chunk, Remark
+from pipeline.formats.labels import Label
 from pipeline.formats.resumable import OutputPosition
 from pipeline.formats.splitting import with_lines_shifted
 from pipeline.jobs.actions import verdicts
 from pipeline.jobs.actions.action import Commit
-from pipeline.jobs.actions.import_ import REPORT, ImportSettings, begin_import, open_report
+from pipeline.jobs.actions.import_ import (
+    REPORT,
+    ImportSettings,
+    begin_import,
+    open_report,
+    publish_records,
+    store_records,
+)
 from pipeline.jobs.actions.shared.action import Task
 from pipeline.jobs.actions.shared.blocks import as_values, chunk_from
 from pipeline.jobs.actions.shared.bulk import BulkAction
 from pipeline.jobs.actions.shared.plan import BulkSettings, Progress, Result
+from pipeline.jobs.actions.shared.scratch import Scratch
 from pipeline.jobs.payloads import decode, encode
 from pipeline.kinds import kind_of
 from pipeline.stages.check import check
@@ -53,6 +62,11 @@ class SharedImport(BulkAction[SharedImportSettings]):
     ) -> AbstractContextManager[Delivery | None]:
         return open_report(self.settings(producer.job), saved, producer.look)
 
+    def finish_as_producer(self, producer: "Producer", scratch: Scratch) -> None:
+        if (settings := self.settings(producer.job)).publishes_at_end:
+            publish_records(producer, str(settings.published), lambda job: None)
+        super().finish_as_producer(producer, scratch)
+
     def answer(self, task: _Task, name: str, chunks: Iterator[Chunk]) -> dict[str, Any]:
         with task.scratch.storage.writing(task.scratch.place(name)) as file:
             for chunk in chunks:
@@ -65,21 +79,25 @@ class SharedImport(BulkAction[SharedImportSettings]):
         """The verdicts depend on what is stored, so their part is written within the commit."""
         settings, storage = task.settings, task.scratch.storage
         judged, problems, progress = list[verdicts.Judged](), list[str](), before
+        labels = list[Label]()
         for result in results:
             shift, progress = result.shift(progress), result.added_to(progress)
             with storage.reading(task.scratch.place(str(result.name))) as file:
                 for values, checked in map(decode, file):
                     chunk = _shifted(chunk_from(values), shift)
                     judged += verdicts.judge(chunk, verdicts.checked_from(checked))
+                    labels += verdicts.labels_of(chunk)
                     problems += chunk.problems()
 
         def commit(job: JobTransaction) -> None:
-            stored = verdicts.store_first_copies(job, judged, settings.tag, settings.issue)
+            stored = store_records(job, settings, judged)
             found = list(stored.verdicts(judged))
             body = REPORT.body(settings.output.form, found) if settings.report else b""
             outcomes = Counter(before.outcomes) + Counter(verdict.outcome for verdict in found)
             after = progress._replace(outcomes=dict(outcomes)).with_part()
             self.require_current(job, task.batch)
+            if settings.publishes_at_end:
+                job.pending_entries().add(before.records, verdicts.as_pending(judged, labels))
             kept = self.kept_parts(task.scratch, settings)
             storage.write(kept.part(before.parts), body)
             kept.write_notes(after, [*stored.warnings(), *problems])

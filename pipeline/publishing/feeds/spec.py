@@ -1,0 +1,61 @@
+"""The spec of a feed."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from pipeline.figures.elements import INCH
+from pipeline.model.editions import Edition
+from pipeline.publishing.sections import Line, Week
+from pipeline.publishing.spec import Spec
+
+USUAL_WEEK = "easy,easy,medium,medium,hard,hard,expert"
+
+_MM = INCH / 25.4
+_MOST_COLUMNS = 8
+_TO_WRITE_IN, _TO_READ = 14, 9  # These are the least sizes of a cell, in points.
+
+
+class FeedSpec(Spec):
+    """The description of a feed. `feed --init` writes a file that explains every key."""
+
+    week: Week = Field(USUAL_WEEK, validate_default=True)
+    credit: Line = ""
+
+    column_width: float = Field(46, ge=20, le=200)  # These two are in millimetres.
+    column_gap: float = Field(4, ge=0, le=20)
+    columns: int = Field(2, ge=1, le=_MOST_COLUMNS, strict=True)
+    solution_columns: int | None = Field(None, ge=1, le=_MOST_COLUMNS, strict=True)
+
+    @property
+    def own_words(self) -> dict[str, str]:
+        return super().own_words | {"credit": self.credit}
+
+    @property
+    def edition(self) -> Edition:
+        return Edition(title=self.title, language=self.language)
+
+    @property
+    def widths(self) -> dict[str, float]:
+        """Gives the width of each piece in points."""
+        solution = self.solution_columns or self._columns_for(_TO_READ)
+        spans = {"puzzle": self.columns, "solution": solution, "panel": self.columns + solution}
+        return {piece: round(self._width_of(span), 2) for piece, span in spans.items()}
+
+    def _width_of(self, columns: int) -> float:
+        return (columns * (self.column_width + self.column_gap) - self.column_gap) * _MM
+
+    def _columns_for(self, cell: float) -> int:
+        """Gives the fewest columns in which the largest grid has cells of that size."""
+        side = cell * max(9, self.largest_kind.layout.size)
+        return next(n for n in range(1, _MOST_COLUMNS) if self._width_of(n) >= side)
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        for key, cell in (("columns", _TO_WRITE_IN), ("solution_columns", _TO_READ)):
+            if (least := self._columns_for(cell)) > (getattr(self, key) or least):
+                raise ValueError(
+                    f"{key}: a {self.largest_kind.name} grid needs at least {least} columns of "
+                    f"{self.column_width:g} mm"
+                )
+        return self

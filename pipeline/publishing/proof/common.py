@@ -1,0 +1,73 @@
+"""The checks that books and feeds have in common. None of them knows a word of any language."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pipeline.kinds import layout_of
+from pipeline.model.records import Puzzle
+from pipeline.publishing.printers import LEAST_LINE
+from pipeline.publishing.proof.grids import PrintedGrid
+from pipeline.publishing.proof.ink import Ink
+from pipeline.publishing.proof.solver import solutions
+
+INCH = 72
+TOLERANCE = 0.02  # This is in points.
+
+
+def grid_faults(entry: Puzzle, grid: PrintedGrid, where: str) -> Iterator[str]:
+    yield from _layout_faults(entry, grid)
+    if grid.cells != entry.puzzle:
+        yield f"the grid {where} is not the one in the manifest"
+
+
+def answer_faults(
+    entry: Puzzle, answer: PrintedGrid, where: str, puzzle: PrintedGrid | None = None
+) -> Iterator[str]:
+    """If the printed puzzle is given, it is solved afresh."""
+    yield from _layout_faults(entry, answer)
+    if answer.cells != entry.solution:
+        yield f"the answer {where} is not the one in the manifest"
+    layout = layout_of(entry)
+    if (
+        puzzle
+        and len(puzzle.cells) == layout.cell_count
+        and set(puzzle.cells) <= {".", *layout.symbols}
+    ):
+        found = solutions(layout, puzzle.cells)
+        if len(found) != 1:
+            yield f"as printed, it has {'several solutions' if found else 'no solution'}"
+        elif found != [answer.cells]:
+            yield "the printed answer does not solve it"
+
+
+def caption_faults(words: Sequence[str], level: str, date: str | None) -> Iterator[str]:
+    if not any(level.split() == word.split() for word in words):
+        yield "its level is not printed with it"
+    if date and not any(has_number(word, int(date[-2:])) for word in words):
+        yield "its date is not printed with it"
+
+
+def has_number(text: str, number: int) -> bool:
+    return bool(re.search(f"(?<![0-9])0?{number}(?![0-9])", text))
+
+
+def print_quality_faults(ink: Ink, least_type: float) -> Iterator[str]:
+    if ink.loose_fonts:
+        yield "a font is not embedded"
+    if min(ink.sizes, default=least_type) < least_type - TOLERANCE:
+        yield f"type of {min(ink.sizes):.1f} pt, below {least_type:g}"
+    if (thinnest := min((s.weight for s in ink.strokes), default=1)) < LEAST_LINE - TOLERANCE:
+        yield f"a line of {thinnest:.2f} pt, below {LEAST_LINE}"
+    if ink.annotations:
+        yield "annotations, which printers refuse"
+
+
+def has_size(ink: Ink, width: float, height: float, bleed: float) -> bool:
+    """The lengths are in inches."""
+    pairs = zip((ink.width, ink.height, ink.bleed), (width, height, bleed), strict=True)
+    return all(abs(points - inches * INCH) < 0.1 for points, inches in pairs)
+
+
+def _layout_faults(entry: Puzzle, grid: PrintedGrid) -> Iterator[str]:
+    if not grid.has_boxes_of(layout_of(entry)) or not grid.has_shading_of(layout_of(entry)):
+        yield f"its boxes or shading are not those of a {entry.kind} grid"

@@ -1,0 +1,55 @@
+"""Picks the puzzles that a series may take, as the ledger's transaction has left them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
+
+from pipeline.model.filters import Filter
+from pipeline.model.records import Puzzle
+from pipeline.model.rows import as_record
+from pipeline.store.conditions import conditions
+from pipeline.store.names import ids_in, is_named, key_of
+from pipeline.store.queries import RECORD_COLUMNS, sampled
+from pipeline.store.tables import entries, publications, puzzles
+
+
+@dataclass(frozen=True)
+class Picker:
+    """It picks unused puzzles or, given series to reprint, theirs that this one has not shown.
+
+    A draft may also take the puzzles of the volumes that it is to replace.
+    """
+
+    connection: Connection
+    series: str
+    draft: bool
+
+    def count(self, where: Filter, reprint: Sequence[str] = ()) -> int:
+        matching = [*conditions(where), self._may_take(reprint)]
+        query = select(func.count()).select_from(puzzles).where(*matching)
+        return self.connection.execute(query).scalar_one()
+
+    def sample(
+        self, where: Filter, size: int, seed: int, reprint: Sequence[str] = ()
+    ) -> list[Puzzle]:
+        return self._sample([*conditions(where), self._may_take(reprint)], size, seed)
+
+    def sample_all(self, where: Filter, size: int, seed: int) -> list[Puzzle]:
+        """Picks among used puzzles too."""
+        return self._sample(conditions(where), size, seed)
+
+    def _sample(self, matching: list[ColumnElement[bool]], size: int, seed: int) -> list[Puzzle]:
+        query = select(*RECORD_COLUMNS).where(puzzles.c.id.in_(sampled(matching, size, seed)))
+        return list(map(as_record, self.connection.execute(query.order_by(puzzles.c.id))))
+
+    def _may_take(self, reprint: Sequence[str]) -> ColumnElement[bool]:
+        own = publications.c.title_key == key_of(self.series)
+        is_shown = puzzles.c.id.in_(ids_in(own, publications.c.draft == self.draft))
+        if reprint:
+            return puzzles.c.id.in_(ids_in(or_(*map(is_named, reprint)))) & ~is_shown
+        is_used = exists().where(entries.c.puzzle_id == puzzles.c.id)
+        if not self.draft:
+            return ~is_used
+        others = entries.c.publication_id.not_in(select(publications.c.id).where(own))
+        return ~is_used.where(others) & ~is_shown
