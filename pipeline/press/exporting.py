@@ -3,7 +3,6 @@
 import logging
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -66,18 +65,17 @@ def _write(file: str, blocks: Iterable[Rows], style: writing.Style, printed: boo
 
     if (extension := writing.format_of(file)) in writing.ONE_A_FILE:
         rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
-        with _drawing(extension, style) as draw:
-            writing.write_each(file, list(map(as_record, rows)), draw)
+        writing.write_each(file, list(map(as_record, rows)), _drawing(extension, style))
     else:
         writing.write_rows(file, counted(), printed)
     return total
 
 
-def _drawing(
-    extension: str, style: writing.Style
-) -> AbstractContextManager[Callable[[Puzzle], bytes]]:
+def _drawing(extension: str, style: writing.Style) -> Callable[[Puzzle], bytes]:
     if extension != ".pdf":
-        return nullcontext(partial(writing.as_file, extension, style))
-    from pipeline.publishing.pieces import drawing_single_puzzles
+        return partial(writing.as_file, extension, style)
+    from pipeline.publishing.pieces import single_puzzle
+    from pipeline.publishing.spec import Spec
+    from pipeline.publishing.typography import Typography
 
-    return drawing_single_puzzles(solved=style.solved, numbers=style.numbers)
+    return partial(single_puzzle, Typography(Spec()), solved=style.solved, numbers=style.numbers)

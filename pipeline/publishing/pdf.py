@@ -1,10 +1,13 @@
 """Draws pages as a PDF for print: embedded fonts, and no links, bookmarks or transparency."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 
 from fpdf import FPDF
 from fpdf.drawing_primitives import DeviceCMYK, DeviceGray, DeviceRGB
@@ -13,6 +16,7 @@ from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
 from pipeline.figures.elements import Colour, Line, Page, Picture, Shape, Text
+from pipeline.publishing.subsets import subset_of
 from pipeline.publishing.typography import Typography, as_drawn
 
 
@@ -28,7 +32,7 @@ class Sheet:
 
 
 def draw(
-    pages: Iterable[Page], sheet: Sheet, fonts: Typography, title: str, author: str, date: datetime
+    pages: Sequence[Page], sheet: Sheet, fonts: Typography, title: str, author: str, date: datetime
 ) -> bytes:
     """Returns the PDF of the pages. The same arguments always give the same bytes."""
     pen = _Pen(sheet, fonts)
@@ -36,10 +40,21 @@ def draw(
     pen.pdf.set_author(author)
     pen.pdf.set_creator("Sudoku Press")
     pen.pdf.set_creation_date(date)
-    for page in pages:
-        pen.draw(page)
-    pdf = bytes(pen.pdf.output())
+    with ExitStack() as stack:
+        for file, characters in _characters_in(pages, fonts).items():
+            pen.add_font(file, stack.enter_context(subset_of(file, characters)))
+        for page in pages:
+            pen.draw(page)
+        pdf = bytes(pen.pdf.output())
     return _with_trim_box(pdf, sheet) if sheet.bleed or sheet.trim_box else pdf
+
+
+def _characters_in(pages: Sequence[Page], fonts: Typography) -> dict[Path, set[str]]:
+    texts = ((e.face, e.text) for page in pages for e in page.elements if isinstance(e, Text))
+    used = defaultdict[Path, set[str]](set)
+    for face, text in dict.fromkeys(texts):
+        used[fonts.files[face]].update(as_drawn(text))
+    return used
 
 
 class _Pdf(FPDF):
@@ -64,6 +79,10 @@ class _Pen:
         self._families: dict[object, str] = {}
         self._style: tuple[object, ...] = ()
 
+    def add_font(self, file: Path, subset: Path) -> None:
+        self._families[file] = f"font{len(self._families)}"
+        self.pdf.add_font(self._families[file], fname=subset)
+
     def draw(self, page: Page) -> None:
         self.pdf.add_page()
         self._style = ()
@@ -82,9 +101,6 @@ class _Pen:
     def _text(self, element: Text) -> None:
         if restyled := self._restyle(element.face, element.size, element.colour, element.downward):
             file = self._fonts.files[element.face]
-            if file not in self._families:
-                self._families[file] = f"font{len(self._families)}"
-                self.pdf.add_font(self._families[file], fname=file)
             self.pdf.set_font(self._families[file], size=element.size)
             self.pdf.set_fill_color(_pdf_colour(element.colour, self._sheet.cmyk))
             self.pdf.set_text_color(_pdf_colour(element.colour, self._sheet.cmyk))

@@ -1,28 +1,18 @@
 """Draws *pieces*: single small pages, which others place on pages of their own."""
 
-import copy
-import tempfile
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from io import BytesIO
-from pathlib import Path
 from typing import NamedTuple
 
 import pypdfium2
-from fontTools import subset
-from fontTools.ttLib import TTFont
 
-from pipeline.figures.elements import INCH, Box, Face, Page, Text
+from pipeline.figures.elements import INCH, Box, Page
 from pipeline.figures.figure import figure_of
 from pipeline.kinds import layout_of
-from pipeline.model.layout import SYMBOLS
 from pipeline.model.records import Puzzle
 from pipeline.publishing.pages.grids import grid
 from pipeline.publishing.pdf import Sheet, draw
-from pipeline.publishing.spec import Spec
-from pipeline.publishing.typography import Typography, as_drawn
+from pipeline.publishing.typography import Typography
 
 _DOTS_PER_INCH = 300
 _CELL = 32  # This is in points, so that a 9×9 grid is four inches wide.
@@ -58,42 +48,9 @@ def as_png(pdf: bytes) -> bytes:
     return file.getvalue()
 
 
-@contextmanager
-def cut_down(fonts: Typography, pieces: Iterable[Piece]) -> Iterator[Typography]:
-    """Gives the fonts with only the glyphs of some pieces, since each PDF loads them afresh."""
-    used = defaultdict[Path, set[str]](set)
-    for piece in pieces:
-        for element in piece.page.elements:
-            if isinstance(element, Text):
-                used[fonts.files[element.face]].update(as_drawn(element.text))
-    with tempfile.TemporaryDirectory() as folder:
-        copies = {file: Path(folder, f"{n}.ttf") for n, file in enumerate(used)}
-        for file, characters in used.items():
-            options = subset.Options(layout_features=[], hinting=False, notdef_outline=True)
-            options.recommended_glyphs = True  # fpdf2 embeds the first four, so they must not vary.
-            options.drop_tables += ["GSUB", "GPOS", "GDEF", "BASE", "vhea", "vmtx"]
-            with TTFont(
-                file, fontNumber=0, lazy=True, recalcBBoxes=False, recalcTimestamp=False
-            ) as font:
-                cutter = subset.Subsetter(options)
-                cutter.populate(text="".join(characters))
-                cutter.subset(font)
-                font.save(copies[file])
-        smaller = copy.copy(fonts)
-        smaller.files = {face: copies.get(file, file) for face, file in fonts.files.items()}
-        yield smaller
-
-
-@contextmanager
-def drawing_single_puzzles(*, solved: bool, numbers: bool) -> Iterator[Callable[[Puzzle], bytes]]:
-    """Gives a function that makes the PDF of a puzzle's bare grid."""
-    faces: list[Face] = ["digit", "given"]
-    sample = Page([Text(0, 0, f"0{SYMBOLS}", 1, face) for face in faces])
-    with cut_down(Typography(Spec()), [Piece(0, 0, sample)]) as fonts:
-
-        def pdf_of(puzzle: Puzzle) -> bytes:
-            side = _CELL * layout_of(puzzle).width
-            piece = bare_grid(fonts, puzzle, side, solved=solved, numbers=numbers)
-            return as_pdf(piece, fonts, f"Sudoku {puzzle.id}")
-
-        yield pdf_of
+def single_puzzle(fonts: Typography, puzzle: Puzzle, *, solved: bool, numbers: bool) -> bytes:
+    """Gives the PDF of a puzzle's bare grid."""
+    piece = bare_grid(
+        fonts, puzzle, _CELL * layout_of(puzzle).width, solved=solved, numbers=numbers
+    )
+    return as_pdf(piece, fonts, f"Sudoku {puzzle.id}")

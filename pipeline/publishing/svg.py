@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from html import escape
+from io import BytesIO
 from pathlib import Path
 
 from fontTools.pens.svgPathPen import SVGPathPen
@@ -60,7 +61,7 @@ class SvgPen:
 
 class _Outlines:
     def __init__(self, file: Path) -> None:
-        self._font = TTFont(file, fontNumber=0)
+        self._font = TTFont(BytesIO(file.read_bytes()), fontNumber=0, lazy=True)
         self.em = self._font["head"].unitsPerEm
         self.path_of = cache(self._path_of)
 

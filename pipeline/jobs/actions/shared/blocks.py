@@ -120,10 +120,10 @@ def as_values(chunk: Chunk) -> list[Any]:
 
 def chunk_from(values: list[Any]) -> Chunk:
     """The values that an earlier release wrote have no labels."""
-    source, (notes, data), lines, causes, solutions, remarks, labels = [*values, []][:7]
+    source, (notes, data), lines, causes, solutions, remarks = values[:6]
     chunk = Chunk(
         source, grids_from(dict(notes), data.encode()), lines, dict(causes), dict(solutions)
     )
     chunk.remarks = [Remark(*remark) for remark in remarks]
-    chunk.labels = {place: dict(label) for place, label in labels}
+    chunk.labels = {place: dict(label) for labels in values[6:] for place, label in labels}
     return chunk
