@@ -11,7 +11,7 @@ book: setup
 		--printer kdp --trim 6x9 --out book
 
 test: setup
-	@$(BIN)/python -m compileall -q pipeline workers  # The tests start the program many times.
+	@$(BIN)/python -m compileall -q pipeline workers migrations  # The tests start the program many times.
 	$(BIN)/pytest -n 3
 
 lint: setup

@@ -1,6 +1,6 @@
+import gc
 import os
 import shutil
-import subprocess
 
 import pytest
 from hypothesis import settings
@@ -8,10 +8,17 @@ from hypothesis import settings
 from pipeline import Press
 from pipeline.engine import kernel
 from tests.support import proxies, servers
+from tests.support.forks import run_forked
 from tests.support.shared import Shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Everything is imported by now, and looking through it for garbage would only cost time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def lacking(program, how=servers.HOW_TO_INSTALL):
@@ -101,11 +108,11 @@ def press(db):
 
 @pytest.fixture
 def run():
-    """Runs the installed program, and insists on its exit code and on no traceback."""
+    """Runs the program, and insists on its exit code and on no traceback."""
 
     def run(*arguments, stdin="", code=0):
         command = [servers.PROGRAM, *map(str, arguments)]
-        result = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=120)
+        result = run_forked(command, stdin)
         assert "Traceback" not in result.stderr
         assert result.returncode == code, result.stderr
         return result

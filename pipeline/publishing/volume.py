@@ -49,7 +49,7 @@ def make_volume(manuscript: Manuscript, folder: Path) -> Made:
 def _collector_paused() -> Iterator[None]:
     """Pauses garbage collection, which would otherwise scan the many elements over and over.
 
-    One collection at the end keeps memory from growing with each volume.
+    One collection of the new objects at the end keeps memory from growing with each volume.
     """
     was_on = gc.isenabled()
     gc.disable()
@@ -58,7 +58,7 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-            gc.collect()
+            gc.collect(0)
 
 
 def _render(plan: Plan, manuscript: Manuscript) -> dict[str, bytes]:

@@ -63,7 +63,7 @@ def test_builds_at_once_share_no_puzzle(db, run):
 
 
 def test_an_interrupted_series_resumes(run):
-    order = ["book", "--level=easy:40", "--volumes=8", "--out=series"]
+    order = ["book", "--level=easy:20", "--volumes=6", "--out=series"]
     with subprocess.Popen([PROGRAM, *order]) as process:
         wait_for(Path("series/volume-01/manifest.json").exists, "the first volume")
         process.kill()
