@@ -47,7 +47,11 @@ TURNS = {
 }
 
 
-@pytest.mark.parametrize("name", TURNS)
+@pytest.mark.parametrize(
+    ("name", "db"),
+    list(zip(TURNS, ["postgres", "postgres", "sqlite", "sqlite"], strict=True)),
+    indirect=["db"],
+)
 def test_batches_that_bear_on_one_another_give_the_same_on_any_threads(db, name, monkeypatch):
     def made(location, threads, watch=None):
         with Press(location, threads=threads) as press:

@@ -68,12 +68,16 @@ def small_batches(monkeypatch):
     Path("in.txt").write_text("\n".join([*puzzles[:7], AMBIGUOUS, puzzles[0], *puzzles[7:]]))
 
 
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    with Press(tmp_path_factory.mktemp("quiet") / "quiet.db", broker="") as quiet:
+        quiet.generate(ORDER, seed=1)
+        return list(quiet.query())
+
+
 @stopping
 @pytest.mark.parametrize("stage", ["generate", "check", "rate"])
-def test_generation_gives_the_puzzles_of_a_quiet_run(press, db, verb, stage, monkeypatch):
-    with Press("quiet.db") as quiet:
-        quiet.generate(ORDER, seed=1)
-        expected = list(quiet.query())
+def test_generation_gives_the_puzzles_of_a_quiet_run(press, db, verb, stage, expected, monkeypatch):
     calls = {"generate": 4, "check": 3, "rate": 3}[stage]
     stop_after(monkeypatch, rounds, stage, Stopper(db, verb, at=calls))
     stopped = press.generate(ORDER, seed=1)

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 from pipeline import Press, PressError
+from pipeline.press.books import require_buildable
+from pipeline.publishing.shares import contents_of
 from pipeline.publishing.spec_files import load_spec
 
 EXAMPLES = sorted(p for p in Path(__file__).parents[2].glob("examples/*.toml") if p.stem != "feed")
@@ -17,9 +19,24 @@ def test_the_starter_spec_builds_and_is_never_overwritten(run):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_the_examples_build(example):
+    """Only a few puzzles of each section are typeset, once the whole is known to fit its printer."""
+    require_buildable(spec := load_spec(example, {}))
+    short = (
+        {"end": spec.days[6]}
+        if spec.week
+        else {"sections": [section | {"count": 2} for section in spec.as_keys()["sections"]]}
+    )
     with Press() as press:
-        (volume,) = press.book(example, out="out", volumes=1)
-    assert volume.puzzles == sum(section.count for section in load_spec(example, {}).sections)
+        (volume,) = press.book(
+            example, out="out", volumes=1, printer="home", binding="paperback", **short
+        )
+    assert volume.puzzles == (7 if spec.week else 2 * len(spec.sections))
+
+
+def test_the_translated_example_is_an_edition_of_the_series():
+    names = "sunday-series.toml", "translated-edition.toml"
+    specs = [load_spec(EXAMPLES[0].with_name(name), {}) for name in names]
+    assert len({(spec.series_name, contents_of(spec)) for spec in specs}) == 1
 
 
 @pytest.mark.parametrize(

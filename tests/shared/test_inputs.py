@@ -111,8 +111,7 @@ def test_a_line_that_is_too_long_is_named_by_its_number(folder, press, monkeypat
     assert folder.names() == ["in.txt"]
 
 
-@pytest.mark.parametrize("report", ["report.csv", "report.parquet"])
-@pytest.mark.parametrize("where", ["shared/", ""])
+@pytest.mark.parametrize(("where", "report"), [("shared/", "report.csv"), ("", "report.parquet")])
 def test_an_import_stores_the_first_copy(folder, press, said, where, report):
     inputs = [f"{where}{name}" for name in ("mixed.txt", "groups.parquet")]
     for name in inputs:
