@@ -1,6 +1,7 @@
 """Reads a record's *label*: what a file itself says of where the puzzle was printed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -27,8 +28,9 @@ def label_columns(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
 def label_of(values: Iterable[tuple[str, object]]) -> Label:
     """Blank values are left out. So is any character that SQL would not take as text."""
     texts = ((part, "" if value is None else str(value)[:_LONGEST]) for part, value in values)
-    return {part: plain for part, text in texts if (plain := _as_line(text))}
+    return {part: plain for part, text in texts if (plain := _as_line(part, text))}
 
 
-def _as_line(text: str) -> str:
+def _as_line(part: str, text: str) -> str:
+    text = text if part == "book" else unicodedata.normalize("NFKC", text)  # Digits may be wide.
     return " ".join(re.sub("[\0\ud800-\udfff]", "", text).split())

@@ -19,7 +19,10 @@ from pipeline.store.ledger import OUTSIDE, Ledger, Place
 from pipeline.store.names import key_of
 from pipeline.store.pending import Pending, PendingEntries
 
-_NUMBER = re.compile(r"[A-Za-z.#° ]{0,10}0*([1-9][0-9]{0,8})(?:[.,]0*)?")
+# A number may have a word before it, separators between its thousands, or zeros after a point.
+_NUMBER = re.compile(
+    r"[A-Za-z.#° ]{0,10}0*([1-9][0-9]{0,2}(?:[.,' ][0-9]{3}){1,2}|[1-9][0-9]{0,8})(?:[.,]0{0,2})?"
+)
 _IN_FIGURES = re.compile(r"[0-9]{1,2}[-/ ][0-9]{1,2}[-/ ][0-9]{2,4}\b")
 
 
@@ -77,7 +80,7 @@ class _LabelReader:
 
     def _number(self, record: Pending, part: str) -> int | None:
         if found := _NUMBER.fullmatch(text := record.label.get(part, "")):
-            return int(found[1])
+            return int(re.sub("[^0-9]", "", found[1]))
         if text:
             self.warnings.append(
                 f"{record.origin}: the {part} {text!r} is not a number above 0, and is not kept."

@@ -19,7 +19,7 @@ def test_the_starter_spec_builds_and_is_never_overwritten(run):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_the_examples_build(example):
-    """Only a few puzzles of each section are typeset, once the whole is known to fit its printer."""
+    """A few puzzles of each section are typeset, once the whole is known to fit its printer."""
     require_buildable(spec := load_spec(example, {}))
     short = (
         {"end": spec.days[6]}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import Press
+from pipeline import Press, PressError
 from tests.release import stores
 from tests.release.stores import cut_to
 
@@ -40,6 +40,15 @@ def test_a_published_series_is_rebuilt_as_it_was_and_its_old_manifests_pass(db, 
     found = stores.contents(db)
     assert found["jobs"].pop(0)["action"] == "book"  # The rebuild is a job, and orders nothing.
     assert cut_to(expected["contents"], found) == expected["contents"]
+
+
+def test_the_files_of_an_old_published_series_are_protected(db, expected):
+    with Press(db, threads=1) as press:
+        with pytest.raises(PressError, match="which is published"):
+            press.book("book.toml", out="series", title="Another")
+        (first, _) = press.book("book.toml", out="series")
+        book = next(book for book in press.books() if book.title == first.title)
+    assert [(edition.published, bool(edition.trim)) for edition in book.editions] == [(True, True)]
 
 
 @pytest.mark.parametrize("action", stores.PAUSED)

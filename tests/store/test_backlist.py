@@ -85,6 +85,13 @@ def test_a_rejected_row_shifts_no_later_number_and_can_be_mended(press):
     ]
 
 
+def test_numbers_may_be_written_as_people_write_them():
+    numbers = ["No. 007", "12.0", "1,000", "\uff11.234"]
+    with Press() as press:
+        published(press, "#;puzzle\n" + "".join(map("{};{}\n".format, numbers, PUZZLES)))
+        assert [place[2] for place in places(press, "Old")] == [7, 12, 1000, 1234]
+
+
 def test_what_cannot_be_kept_is_named_with_its_line(press, caplog):
     published(press, f"vol,number,date,puzzle\n3,1,May 2019,{A}\n3,x,,{B}\n3,1,,{C}\n")
     assert places(press, "Old") == [(A, 3, 1, None), (B, 3, 2, None), (C, 3, 3, None)]

@@ -13,6 +13,7 @@ from pipeline.publishing.pages.grids import pips, pips_width
 from pipeline.publishing.phrases import Phrases
 
 _DATES = ("date-in-full", "date-of-day", "date-short")
+_LONG_DATE = date(2027, 9, 22)  # It is a Wednesday.
 _ROOM_FOR_ID = 12.7  # This is in ems.
 _PIPS_FROM = 180  # A narrower grid than this has no dots for its level.
 
@@ -43,14 +44,18 @@ def above_puzzle(
         others = sum(fonts.width(text, size) + gap for text in (date, remark) if text)
         return box.right - left - fonts.width(level, size, "bold") - others
 
-    dates = dates_of(words, day) if day else [""]
+    # The fit is tried with a long date too, so that the captions of a book are worded alike.
+    own = dates_of(words, day) if day else [""]
+    pairs = zip(own, dates_of(words, _LONG_DATE) if day else own, strict=True)
+    widest = {max(pair, key=lambda text: fonts.width(text, 1)): pair[0] for pair in pairs}
+    dates = list(widest)
     options = [*product(dates[:2], remarks, [small]), *product(dates, [""], [small, fonts.size(0)])]
     if not (chosen := next((option for option in options if room_with(*option) >= 0), None)):
         raise PressError(
-            f"puzzles_per_page: {' '.join([level, dates[-1]]).strip()!r} does not fit above a "
+            f"puzzles_per_page: {' '.join([level, own[-1]]).strip()!r} does not fit above a "
             "grid. Choose fewer to a page, or a shorter phrase."
         )
-    when, remark, size = chosen
+    when, (remark, size) = widest[chosen[0]], chosen[1:]
     elements: list[Element] = [Text(box.x, baseline, str(number), big, "heavy")]
     if when:
         elements.append(Text(left, baseline, when, size))
