@@ -163,6 +163,7 @@ def _checked(where: str, name: str, given: Sequence[str], locale: Locale) -> dic
     if not (forms := _as_forms(given)) or not all(0 < len(f) <= _LONGEST_PHRASE for f in forms):
         raise PressError(f"{where}: {key} must have from 1 to {_LONGEST_PHRASE:,} characters.")
     allowed = set(_PLACEHOLDER.findall("".join(_english()[key])))
+    allowed |= {"digit"} if key.startswith("example-") else set()  # English can say "one" for it.
     if unknown := set(_PLACEHOLDER.findall("".join(forms))) - allowed:
         choices = ", ".join(f"{{{each}}}" for each in sorted(allowed)) or "none"
         raise PressError(f"{where}: {key} has no {{{min(unknown)}}}. It takes: {choices}.")

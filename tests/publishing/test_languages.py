@@ -60,6 +60,9 @@ def test_each_catalogue_is_whole_and_its_font_has_every_character(language):
         for form in forms:
             assert needed <= set(re.findall(r"\{\w+\}", form)), key
             assert Typography(spec).width(form, 10, "heavy")
+    assert (
+        words_in("sv", translations=phrases.built_in_file(spec.language)).forms == spec.words.forms
+    )
     named = set(Technique) - SINGLES - {Technique.NESTED_CHAINS}
     assert {f"technique-{each}" for each in named} <= set(ENGLISH)
 
