@@ -19,6 +19,7 @@ DB = os.environ.get(DB_VARIABLE) or DEFAULT_DB
 SHARED = shared_from(None)
 
 app = make_app(BROKER)
+app.conf.worker_consumer = "workers.consumer:Consumer"
 
 # On SIGTERM, Celery may forget a task that it has just handed to a pool child. The child then waits
 # in vain, in tenths of a second, for its result to be read. Our results are in SQL already.

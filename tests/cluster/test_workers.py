@@ -8,7 +8,7 @@ from tests.support.servers import free_port, wait_for
 ORDER = ["--level", "easy:700", "--level", "hard:40", "--seed", 3]
 
 
-def test_a_worker_for_each_queue_stores_what_a_local_run_does(cluster, run):
+def test_a_worker_for_each_queue_stores_what_a_local_run_does(cluster, broker, run):
     cluster.start_worker("--queues", "generate", wait=False)
     cluster.start_worker("--queues", "check", wait=False)
     cluster.start_worker(
@@ -19,6 +19,8 @@ def test_a_worker_for_each_queue_stores_what_a_local_run_does(cluster, run):
     on_cluster = run("query", "--format", "csv").stdout
     assert len(on_cluster.splitlines()) == 741
     assert on_cluster == run("query", "--format", "csv", "--db", "local.db").stdout
+    # A worker could hang on a subscription, however it was started.
+    assert broker.client.client_list("pubsub") == []
 
 
 def test_a_small_job_does_not_wait_for_a_huge_one(cluster, run):
