@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from pipeline import FailedProof, Filter, Press, PressError
+from pipeline import FailedProof, Filter, JobStopped, Press, PressError
 from pipeline.publishing.feeds import days
 from pipeline.publishing.proof.grids import read_grids
 from pipeline.publishing.proof.ink import read_ink
@@ -163,6 +163,13 @@ def test_a_failed_feed_writes_nothing_and_frees_its_days(local, monkeypatch):
     with pytest.raises(FailedProof, match="the grid of the puzzle"):
         feed(local, 1, 2)
     assert (files("out"), local.books(), stock(local)) == ({}, [], (2, 0))
+
+
+def test_a_feed_that_is_cancelled_while_it_generates_resumes(local):
+    with pytest.raises(JobStopped):
+        feed(local, 1, 2, watch=lambda job: job.action == "generate" and local.cancel(1))
+    assert (local.job(1).total, local.books()) == (2, [])
+    assert (local.resume(1).done, len(ids("out"))) == (2, 2)
 
 
 def test_feeds_and_books_keep_out_of_each_others_way(local):

@@ -18,6 +18,7 @@ from pipeline.store.job_transaction import JobRow, JobState, JobTransaction
 if TYPE_CHECKING:
     from pipeline.jobs.producer import Producer
     from pipeline.publishing.feeds.folder import FeedFolder
+    from pipeline.publishing.feeds.spec import FeedSpec
     from pipeline.storage.base import Storage
 
 _DAYS_AT_ONCE = 32
@@ -32,13 +33,14 @@ class MakeFeed(Action[ReservingSettings, FeedCheckpoint]):
     name = "feed"
     settings_type, checkpoint_type = ReservingSettings, FeedCheckpoint
 
+    def begin(self, job: JobTransaction, settings: ReservingSettings) -> None:
+        job.change(total=len(_spec_of(settings).days))
+
     def run(self, producer: "Producer") -> None:
         from pipeline.publishing.feeds.folder import FeedFolder
-        from pipeline.publishing.feeds.spec import FeedSpec
-        from pipeline.publishing.spec_files import load
 
         settings = self.settings(producer.job)
-        spec, out = load(FeedSpec, None, settings.spec), settings.out
+        spec, out = _spec_of(settings), settings.out
         folder = FeedFolder(
             producer.store, *storage_of(out), spec, out, settings.spec, settings.overwrite
         )
@@ -52,6 +54,14 @@ class MakeFeed(Action[ReservingSettings, FeedCheckpoint]):
 
     def details(self, job: JobRow) -> dict[str, Any]:
         return {"title": self.settings(job).title}
+
+
+def _spec_of(settings: ReservingSettings) -> "FeedSpec":
+    # Workers load the actions too, and have no use for the PDF libraries.
+    from pipeline.publishing.feeds.spec import FeedSpec
+    from pipeline.publishing.spec_files import load
+
+    return load(FeedSpec, None, settings.spec)
 
 
 def _make(producer: "Producer", folder: "FeedFolder") -> None:
