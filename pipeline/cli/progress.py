@@ -20,6 +20,8 @@ _SCARCE = 50  # The yield is worth a word if a puzzle takes more than so many gr
 
 
 def yield_of(quota: Quota) -> str:
+    if not quota.tried:
+        return "not begun"
     if not quota.stored:
         return f"none in {quota.tried:,} grids"
     return f"1 in {quota.tried / quota.stored:,.1f} grids"
