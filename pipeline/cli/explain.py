@@ -13,6 +13,7 @@ from pipeline.cli.output import chosen, exit_unless_proper, say
 from pipeline.errors import NotFound
 from pipeline.formats.answers import Answer, outcomes_of, write_answers
 from pipeline.formats.entries import Chunk
+from pipeline.formats.lines import as_line
 from pipeline.formats.outputs import Output
 from pipeline.formats.tabular import Format, View
 from pipeline.model.records import Deduction, Explanation, field_types
@@ -28,7 +29,7 @@ _BEYOND = "From here the puzzle is beyond the rater: it needs chains within chai
 
 
 def _text(explanation: Explanation, remark: str | None) -> str:
-    lines = [f"{explanation.puzzle or ''} {explanation.status}".strip()]
+    lines = [f"{explanation.puzzle or ''}{explanation.regions or ''} {explanation.status}".strip()]
     for step in explanation.steps:
         first, *rest = step.text.split("\n")
         lines += [f"{step.step:3}. [{step.rating}] {first}", *(f"{'':9}{line}" for line in rest)]
@@ -41,13 +42,17 @@ def _rows(explanation: Explanation, remark: str | None) -> list[SimpleNamespace]
     steps = [asdict(step) for step in explanation.steps]
     if remark:
         steps.append(blank | {"text": remark})
-    head = {"puzzle": explanation.puzzle, "status": explanation.status}
+    head = {
+        "puzzle": explanation.puzzle,
+        "status": explanation.status,
+        "regions": explanation.regions,
+    }
     return [SimpleNamespace(**head, **step) for step in steps or [blank]]
 
 
 def _remark(explanation: Explanation, kind: str) -> str | None:
     if explanation.puzzle and explanation.status == "multiple":
-        return str(count_solutions(explanation.puzzle, kind=kind))
+        return str(count_solutions(explanation.puzzle + (explanation.regions or ""), kind=kind))
     return _BEYOND if explanation.status == "unique" and not explanation.finished else None
 
 
@@ -67,7 +72,7 @@ def _explained(
             for name in names:
                 if not (found := press.find(name)):
                     raise NotFound(f"{name}: no such file, and no stored puzzle has this id.")
-                yield from explain_files([found.record.puzzle], found.record.kind, hint)
+                yield from explain_files([as_line(found.record)], found.record.kind, hint)
 
 
 def explain(

@@ -9,7 +9,7 @@ from pipeline.cli.output import say
 from pipeline.model.filters import Filter
 
 _FORMATS = (
-    ".txt, .sdm, .csv, .jsonl, .parquet, .xlsx, .opensudoku; "
+    ".txt, .sdm, .csv, .jsonl, .parquet, .xlsx, .opensudoku, .fpuzzles; "
     "or .ipuz, .pdf, .svg, .png for a file a puzzle."
 )
 

@@ -5,19 +5,24 @@ import typer
 
 from pipeline.cli import options
 from pipeline.cli.filtering import with_filter_options
-from pipeline.cli.output import print_records, say
-from pipeline.formats.tabular import View
+from pipeline.cli.output import chosen, print_records, say
+from pipeline.formats.lines import as_line
+from pipeline.formats.tabular import Format, View
+from pipeline.kinds.filters import own_fields
 from pipeline.model.filters import Filter
 from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Puzzle, field_types
 
 _SCREENFUL = 20
-_TABLE = {"id": 16, "kind": 5, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle": 0}
-VIEW: View[Puzzle] = View(field_types(Puzzle), _TABLE, lambda record: record.puzzle)
+_TABLE = {"id": 16, "kind": 8, "level": 10, "rating": 6, "minutes": 7, "clues": 5, "puzzle": 0}
 _PLACE = {"volume": 6, "number": 6, "page": 4, "date": 10}
-_PRINTED: View[Puzzle] = View(
-    field_types(PrintedPuzzle), _PLACE | _TABLE, lambda record: record.puzzle
-)
+
+
+def _view(where: Filter, own: list[str]) -> View[Puzzle]:
+    table = _TABLE | dict.fromkeys(own, 0)
+    if where.book is None:
+        return View(field_types(Puzzle, own), table, as_line)
+    return View(field_types(PrintedPuzzle, own), _PLACE | table, as_line)
 
 
 @with_filter_options
@@ -32,11 +37,16 @@ def query(
 
     Example: sudoku-press query --level hard --needs x-wing --unused --limit 5 --format jsonl
     """
-    view = VIEW if where.book is None else _PRINTED
     with options.open_press(db) as press:
         if count:
             print(press.count(where, volume=how.get("volume"), edition=how.get("edition")))
-        elif {"limit", "sample"} & set(how) or not sys.stdout.isatty():
+            return
+        # JSON Lines give each record just the fields that it has.
+        has_columns = chosen(form) not in (Format.JSONL, Format.LINE)
+        view = _view(
+            where, own_fields(where, lambda some: has_columns and any(press.query(some, limit=1)))
+        )
+        if {"limit", "sample"} & set(how) or not sys.stdout.isatty():
             print_records(view, form, press.query(where, **how))
         else:
             found = list(press.query(where, limit=_SCREENFUL + 1, **how))

@@ -10,12 +10,13 @@ from pipeline.cli.output import chosen, print_records, say
 from pipeline.errors import PressError
 from pipeline.figures.figure import figure_of
 from pipeline.figures.text import as_text
+from pipeline.formats.fpuzzles import as_link, can_link
 from pipeline.formats.tabular import Format, View, printable
 from pipeline.kinds import kind_of, layout_of
-from pipeline.model.printed import NearMatch
+from pipeline.model.printed import Ambiguity, NearMatch
 from pipeline.model.records import Provenance, Puzzle, field_types, written_values
 from pipeline.press.finding import is_grid
-from pipeline.press.grids import count_solutions
+from pipeline.press.grids import count_solutions, one_grid
 
 
 def show(
@@ -53,12 +54,20 @@ def show(
         return
     say("That puzzle is not in the store." if key is not None else f"{book!r} has no such puzzle.")
     if key and is_grid(key):
-        say(str(count_solutions(key, kind=near[0].found.record.kind if near else None)))
+        say(
+            str(count_solutions(key) if not near else _solutions_of_copy(key, near[0].found.record))
+        )
     if near:
         say("The nearest that was printed:")
         matches = [(match.found, {"differences": match.differences}) for match in near]
         _print(matches, {"differences": field_types(NearMatch)["differences"]}, form, numbers)
     raise typer.Exit(1)
+
+
+def _solutions_of_copy(key: str, original: Puzzle) -> Ambiguity:
+    """Counts them by the rules of the puzzle that was copied."""
+    copy = one_grid(key, None)[0] + (original.regions or "")
+    return count_solutions(copy, kind=original.kind)
 
 
 def _print(
@@ -99,5 +108,9 @@ def _facts(found: Provenance) -> Iterator[tuple[str, str]]:
     yield "rating", f"{puzzle.rating}{'+' * puzzle.lower_bound} ({puzzle.technique})"
     yield "techniques", ", ".join(puzzle.techniques)
     yield "clues", f"{puzzle.clues}, symmetry {puzzle.symmetry}"
+    if puzzle.regions:
+        yield "regions", puzzle.regions
     yield "origin", f"{origin} by job {found.job}" + (f", tagged {found.tag}" if found.tag else "")
     yield from (("printed", str(printing)) for printing in found.printings or ["nowhere"])
+    if can_link(layout_of(puzzle)):
+        yield "play", as_link(puzzle)

@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 from pipeline.engine import kernel
 from pipeline.model.grid import Grids
-from pipeline.model.layout import Layout
 
 _ID_BYTES = 10
 ID_LENGTH = 16
@@ -21,14 +20,10 @@ def as_id(digest: bytes) -> str:
 
 
 def puzzle_ids(puzzles: Grids) -> list[str]:
+    prefix = f"{puzzles.layout.kind}:".encode()
     digests = b"".join(
-        blake2b(_identity(layout, form).encode(), digest_size=_ID_BYTES).digest()
-        for layout, form in kernel.canonical_forms(puzzles).with_layouts()
+        blake2b(prefix + form, digest_size=_ID_BYTES).digest()
+        for form in kernel.canonical_forms(puzzles)
     )
     text = as_id(digests)
     return [text[start : start + ID_LENGTH] for start in range(0, len(text), ID_LENGTH)]
-
-
-def _identity(layout: Layout, form: str) -> str:
-    """The same clues in other regions are another puzzle."""
-    return f"{layout.kind}:{form}:{layout.regions}" if layout.regions else f"{layout.kind}:{form}"

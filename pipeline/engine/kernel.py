@@ -3,7 +3,6 @@
 import atexit
 import math
 import os
-from dataclasses import replace
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
@@ -18,9 +17,15 @@ from pipeline.model.steps import Candidate, Link, Step, Technique
 from pipeline.model.symmetry import Symmetry, orbits
 
 # It rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
-ENGINE_VERSION = 3
+ENGINE_VERSION = 4
 
 _TECHNIQUES = list(Technique)
+# Any other structure and build has the portable module.
+_MODULES = {
+    (Structure.CLASSIC, "avx2"): "_native_avx2",
+    (Structure.SAMURAI, "avx2"): "_native_samurai",
+    (Structure.SAMURAI, "portable"): "_native_samurai",
+}
 
 
 class SteeringLimits(NamedTuple):
@@ -28,7 +33,7 @@ class SteeringLimits(NamedTuple):
 
     ratings: Range
     ceiling: float  # A puzzle beyond it counts with the least that it could rate.
-    tries: int  # A classic solution grid is given up after so many.
+    tries: int  # A classic or jigsaw solution grid is given up after so many.
     most_clues: int  # A grid of any other kind is dug on until it has no more than this.
 
 
@@ -49,12 +54,12 @@ def chosen_build() -> str:
 
 def solve(puzzles: Grids) -> bytes:
     """Gives a line for each puzzle: its solution if there is exactly one, or else its status."""
-    return b"".join(_native_for(layout).solve(data, True) for layout, data in puzzles.runs())
+    return _native_for(puzzles.layout).solve(*_buffers(puzzles), True)
 
 
 def solve_again(puzzles: Grids) -> bytes:
     """Gives the same lines by the general solver, which has nothing in common with the digger."""
-    return b"".join(_native_for(layout).solve(data, False) for layout, data in puzzles.runs())
+    return _native_for(puzzles.layout).solve(*_buffers(puzzles), False)
 
 
 def dig(
@@ -72,18 +77,24 @@ def steer(
     limits: SteeringLimits,
     stream: int,
     draws: range,
-) -> list[tuple[int, str]]:
-    """Returns the draws that gave a puzzle likely to be within the limits, each with its puzzle."""
+    region_symmetry: Symmetry = Symmetry.NONE,
+) -> list[tuple[int, str, str | None]]:
+    """Returns each draw that gave a puzzle likely to be within the limits, with that puzzle.
+
+    A jigsaw comes with its regions, which have `region_symmetry`.
+    """
     numbers = (*map(_tenths, (*limits.ratings, limits.ceiling)), limits.tries, limits.most_clues)
-    pattern = orbits(layout, symmetry)
-    return _native_for(layout).steer(pattern, stop, numbers, stream, draws.start, len(draws))
+    patterns = orbits(layout, symmetry), orbits(layout, region_symmetry)
+    return _native_for(layout).steer(*patterns, stop, numbers, stream, draws.start, len(draws))
 
 
-def canonical_forms(puzzles: Grids) -> Grids:
-    """Gives for each puzzle the one form that it shares with all its disguises."""
-    forms = (_native_for(layout).canonical_forms(data) for layout, data in puzzles.runs())
+def canonical_forms(puzzles: Grids) -> list[bytes]:
+    """Gives for each puzzle the one form that it shares with all its disguises.
+
+    A jigsaw's form goes on with a colon and its regions.
+    """
     try:
-        return replace(puzzles, data=b"".join(forms))
+        return _native_for(puzzles.layout).canonical_forms(*_buffers(puzzles)).splitlines()
     except OverflowError:
         raise PressError("A grid is too regular to be given an id.") from None
 
@@ -95,12 +106,10 @@ def path_summaries(
 
     Without `effort` it is quicker, but the minutes mean nothing.
     """
+    found = _native_for(puzzles.layout).path_summaries(*_buffers(puzzles), _tenths(ceiling), effort)
     return [
         PathSummary(value / 10, not finished, _technique(hardest), _unpack(used), scarcity, stalls)
-        for layout, data in puzzles.runs()
-        for value, finished, hardest, used, scarcity, stalls in _native_for(layout).path_summaries(
-            data, _tenths(ceiling), effort
-        )
+        for value, finished, hardest, used, scarcity, stalls in found
     ]
 
 
@@ -119,7 +128,7 @@ def solution_path(layout: Layout, puzzle: str) -> list[Step]:
             helpers=tuple(step.helpers),
             chains=tuple(tuple(_link(layout, link) for link in chain) for chain in step.chains),
         )
-        for step in _native_for(layout).steps(puzzle.encode("ascii"))
+        for step in _native_for(layout).steps(*_buffers(Grids.of(layout, [puzzle])))
     ]
 
 
@@ -146,18 +155,28 @@ def _tenths(rating: float) -> int:
     return round(min(rating, 100) * 10)
 
 
+def _buffers(puzzles: Grids) -> tuple[bytes, bytes]:
+    """Gives the grids and, if they are jigsaws, their regions."""
+    if any(layout.cages is not None for layout in puzzles.own_layouts):
+        raise ValueError("the kernel has no rule for cages, and must not ignore them")
+    return puzzles.data, "".join([layout.regions or "" for layout in puzzles.own_layouts]).encode()
+
+
 def _native_for(layout: Layout) -> _native.Layout:
-    return _built(layout, chosen_build() == "avx2" and layout.structure is Structure.CLASSIC)
+    """Gives the kernel's form of the kind's layout. What is a puzzle's own goes with its grid."""
+    module = _MODULES.get((layout.structure, chosen_build()), "_native")
+    return _built(layout.shared, module)
 
 
 @lru_cache(64)
-def _built(layout: Layout, avx2: bool) -> _native.Layout:
-    if layout.cages is not None:
-        raise ValueError("the kernel has no rule for cages, and must not ignore them")
-    module = import_module("pipeline.engine._native_avx2") if avx2 else _native
+def _built(layout: Layout, module: str) -> _native.Layout:
     units = [(int(unit.role), unit.cells) for unit in layout.units]
-    native: _native.Layout = module.Layout(
-        int(layout.structure), layout.box_height, layout.box_width, units, layout.rearrangements
+    implied = [
+        [list(map(layout.units.index, group)) for group in each] for each in layout.implied_units
+    ]
+    sizes = int(layout.structure), layout.box_height, layout.box_width
+    native: _native.Layout = import_module(f"pipeline.engine.{module}").Layout(
+        *sizes, units, layout.rearrangements, implied
     )
     return native
 

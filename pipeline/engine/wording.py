@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pipeline.model.layout import SYMBOLS, Layout, Unit
-from pipeline.model.steps import Argument, Candidate, Link, Step, Technique
+from pipeline.model.steps import Argument, Candidate, Link, Step, Surplus, Technique
 
 T = Technique
 
@@ -42,6 +42,8 @@ class Narrator:
                     f"{digits} in {units[0]} can only go in {units[1]} ({cells}), "
                     f"which leaves it one place in {units[2]}"
                 )
+            case T.LAW_OF_LEFTOVERS | T.IMPLIED_UNIT:
+                return self._leftovers_reason(step)
             case T.NAKED_PAIR | T.NAKED_TRIPLE | T.NAKED_QUAD:
                 return f"{cells} hold only {digits} between them, and use them up in {units[0]}"
             case T.HIDDEN_PAIR | T.HIDDEN_TRIPLE | T.HIDDEN_QUAD:
@@ -52,7 +54,7 @@ class Narrator:
                     f"which leaves {_digits([step.placement.digit])} one place there"
                 )
             case T.X_WING | T.SWORDFISH | T.JELLYFISH:
-                bases, covers = _lines(units[: len(units) // 2]), _lines(units[len(units) // 2 :])
+                bases, covers = _named(units[: len(units) // 2]), _named(units[len(units) // 2 :])
                 return f"{digits} in {bases} can only go in {covers} ({cells}), once in each"
             case T.XY_WING | T.XYZ_WING:
                 holders = step.cells[1:] if step.technique is T.XY_WING else step.cells
@@ -84,6 +86,28 @@ class Narrator:
                 )
             case _:
                 return self._chain_reason(step)
+
+    def _leftovers_reason(self, step: Step) -> str:
+        cells, digit, half = self._cells(step.cells), _digits(step.digits), -(len(step.units) // 2)
+        covering, others = _named(step.units[:half]), _named(step.units[half:])
+        if step.technique is T.IMPLIED_UNIT:
+            why = f"{covering}, less {others}, leave {cells}, which must hold every digit once"
+            if step.variant == Surplus.UNMATCHED:
+                return f"{why}; they have their {digit} already"
+            need = f"they still need {digit}"
+        else:
+            rest = self._cells(step.helpers)
+            why = (
+                f"{covering} cover the same cells as {others}, but for {cells} in the first and "
+                f"{rest} in the second, which must therefore hold the same digits"
+            )
+            if step.variant == Surplus.UNMATCHED:
+                return f"{why}; the second could not match a new {digit} in the first"
+            need = f"the first must match the {digit} in the second"
+        if step.variant == Surplus.ONE_PLACE:
+            return f"{why}; {need}, and there is one place for it"
+        seen = self._cells(cell for cell, _ in step.removals)
+        return f"{why}; {need}, and each place for it shares a unit with {seen}"
 
     def _unique_loop_detail(self, step: Step) -> str:
         match step.variant:
@@ -171,5 +195,10 @@ def _digits(digits: Iterable[int], last: str = "and") -> str:
     return listing(symbols, last) if symbols else ""
 
 
-def _lines(units: tuple[Unit, ...]) -> str:
-    return f"{units[0].noun}s {listing(sorted(unit.number for unit in units))}"
+def _named(units: tuple[Unit, ...]) -> str:
+    """Names two or more units of each sort, as in "rows 1 and 5 with windows 1 and 2"."""
+    numbers: dict[str, list[int]] = {}
+    for unit in units:
+        numbers.setdefault(unit.noun, []).append(unit.number)
+    sorts = (f"{noun}s {listing(sorted(some))}" for noun, some in numbers.items())
+    return " with ".join(sorts) + units[0].whereabouts

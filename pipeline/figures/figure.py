@@ -47,6 +47,10 @@ class Figure:
     digits: list[Digit]  # They are in reading order.
     has_wide_digits: bool  # It is true if some cells may hold a number from 10 to 16.
 
+    @property
+    def has_gaps(self) -> bool:
+        return len(self.cells) < self.height * self.width
+
 
 def figure_of(
     layout: Layout, puzzle: str, filled: str | None = None, *, numbers: bool = False

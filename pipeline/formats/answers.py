@@ -3,12 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from pipeline.formats.entries import Chunk
 from pipeline.formats.outputs import Output, write_output
 from pipeline.formats.tabular import Format, View, parquet_writing
-from pipeline.model.grid import Status
+from pipeline.model.grid import Grids, Status
 from pipeline.model.records import Explanation, Rating, Solution, Validation, field_types
 from pipeline.stages.solve import count_outcomes, solutions
 
@@ -54,8 +55,17 @@ def with_unreadable(
     chunk: Chunk, records: Iterable[Record], record_type: type[Record]
 ) -> list[Record]:
     """Merges the records of a chunk's readable grids with an `unreadable` one for each other."""
-    readable, unreadable = iter(records), record_type(puzzle=None, status=Status.UNREADABLE)
+    readable = iter(with_regions(chunk.grids, records))
+    unreadable = record_type(puzzle=None, status=Status.UNREADABLE)
     return [unreadable if place in chunk.causes else next(readable) for place in range(len(chunk))]
+
+
+def with_regions(grids: Grids, records: Iterable[Record]) -> Iterable[Record]:
+    """Gives each record of a jigsaw its regions, without which it could not be read again."""
+    if not grids.own_layouts:
+        return records
+    pairs = zip(records, grids.own_layouts, strict=True)
+    return [replace(record, regions=layout.regions) for record, layout in pairs]
 
 
 def _rating_line(record: Rating) -> str:

@@ -3,21 +3,53 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pipeline.engine import kernel
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
+from pipeline.formats.rules import (
+    NO_REGIONS,
+    Refused,
+    looks_like_regions,
+    stated_layout,
+    with_regions,
+)
+from pipeline.formats.samurai_cells import own_cells
 from pipeline.formats.sizes import size_near, with_capitals
 from pipeline.model.grid import BLANK, Grids
-from pipeline.model.layout import Layout
+from pipeline.model.layout import Layout, Structure
 
 BLANKS = ".0_*xX-"
 TO_DOTS = str.maketrans(BLANKS, BLANK * len(BLANKS))
 PENCIL_MARKS = "pencil marks (several digits in a cell) are not a puzzle"
 
+_JIGSAW_CELLS = 81
 _WRAPPING = re.compile(r"""[\s'"=]""")
 _EXPONENT = re.compile(r"[0-9]([.,][0-9]+)?[eE]\+?[0-9]{2,3}")
 _ROUNDED = re.compile(r"[1-9][0-9]{14,16}0{40,}")
 _DAMAGED = "a spreadsheet turned this into a rounded number: import the column as text"
+
+
+def read_record(
+    fields: tuple[str, str, object, object],
+    line: int,
+    given: Layout | None,
+    *,
+    from_sheet: bool = False,
+) -> Iterator[Finding]:
+    """Reads the puzzle, the solution, the kind and the regions of a table's row."""
+    puzzle, solution, kind, regions = fields
+    try:
+        if isinstance(regions, str) and _is_rounded(_normalised(regions)):
+            raise Refused(f"its regions are lost: {_DAMAGED}")
+        layout = stated_layout(kind, regions, given)
+    except Refused as cause:
+        return iter([Unreadable(line, str(cause))])
+    return read_puzzle(puzzle, line, layout, solution, from_sheet=from_sheet)
+
+
+def _is_rounded(text: str) -> bool:
+    return bool(_EXPONENT.fullmatch(text) or _ROUNDED.fullmatch(text))
 
 
 def read_puzzle(
@@ -25,9 +57,16 @@ def read_puzzle(
 ) -> Iterator[Finding]:
     """Yields exactly one record, and a remark for each repair.
 
-    If no layout is given, the size of the grid is inferred from the length of the text.
+    If no layout is given, the size of the grid is inferred from the length of the text. A jigsaw's
+    regions may follow its clues.
     """
     repaired = _normalised(text)
+    if looks_like_regions(regions := repaired[_JIGSAW_CELLS:]):
+        try:
+            given, repaired = with_regions(given, regions.upper()), repaired[:_JIGSAW_CELLS]
+        except Refused as cause:
+            yield Unreadable(line, str(cause))
+            return
     layout = given or size_near(repaired)
     size = layout.cell_count
     # Outside a table, a full-length grid that ends in zeros is more likely just sparse.
@@ -53,6 +92,14 @@ def read_cells(cells: str, line: int, layout: Layout, solution: str = "") -> Ite
         yield Remark(line, "the digits are 0 to F: 0 is read as G, the sixteenth")
         cells, solution = cells.replace("0", "G"), solution.replace("0", "G")
     grid = cells.translate(TO_DOTS)
+    if layout.structure is Structure.SAMURAI:
+        try:
+            grid = own_cells(grid)
+        except Refused as refusal:
+            yield Unreadable(line, str(refusal))
+            return
+        with suppress(Refused):
+            solution = own_cells(solution)
     if cause := fault_in(grid, layout):
         yield Unreadable(line, cause)
         return
@@ -74,7 +121,7 @@ def fault_in(grid: str, layout: Layout) -> str | None:
     if bad_symbols := set(grid) - {BLANK, *layout.symbols}:
         cell = min(map(grid.index, bad_symbols))
         return f"{grid[cell]!r} at {layout.cell_name(cell)} is not a digit"
-    return None
+    return NO_REGIONS if layout.lacks_regions else None
 
 
 def _normalised(text: str) -> str:
@@ -89,6 +136,6 @@ def _lost_its_zeros(text: str, layout: Layout) -> bool:
     ):
         return False
     grid = text.zfill(layout.cell_count).translate(TO_DOTS)
-    if layout.size > 9 or fault_in(grid, layout):
+    if layout.width > 9 or fault_in(grid, layout):
         return False
     return len(kernel.solve(Grids.of(layout, [grid]))) > layout.cell_count

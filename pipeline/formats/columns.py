@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from pipeline.formats.cells import read_puzzle
+from pipeline.formats.cells import read_record
 from pipeline.formats.entries import Finding, Labels, Unreadable
 from pipeline.formats.labels import label_columns, label_of
-from pipeline.formats.sizes import stated_kind
 from pipeline.model.layout import Layout
 
 if TYPE_CHECKING:
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 PUZZLE_NAMES = ("puzzle", "puzzles", "quizzes", "quiz", "question")
 SOLUTION_NAMES = ("solution", "solutions", "answer")
+REGION_NAMES = ("regions", "jigmap")
 
 
 class Header(NamedTuple):
@@ -25,6 +25,7 @@ class Header(NamedTuple):
     solution: int | None
     kind: int | None
     labels: Sequence[tuple[str, int]] = ()
+    regions: int | None = None
 
 
 def read_header(line: str) -> Header | None:
@@ -34,9 +35,9 @@ def read_header(line: str) -> Header | None:
     """
     for separator in "\t;,|":
         names = [name.strip(" \"'\n").lower() for name in line.split(separator)]
-        puzzle, solution = (
+        puzzle, solution, regions = (
             [names.index(n) for n in known if n in names]
-            for known in (PUZZLE_NAMES, SOLUTION_NAMES)
+            for known in (PUZZLE_NAMES, SOLUTION_NAMES, REGION_NAMES)
         )
         if puzzle and len(names) > 1:
             return Header(
@@ -45,6 +46,7 @@ def read_header(line: str) -> Header | None:
                 solution[0] if solution else None,
                 names.index("kind") if "kind" in names else None,
                 label_columns(tuple(names)),
+                regions[0] if regions else None,
             )
     return None
 
@@ -63,7 +65,7 @@ def read_columns(
             continue
         if row is None:
             return
-        cells = dict(enumerate(row))
+        cells: dict[int | None, str] = dict(enumerate(row))
         puzzle = cells.get(header.puzzle, "").strip()
         is_comment = not puzzle and "".join(row).lstrip().startswith("#")
         if (
@@ -78,9 +80,11 @@ def read_columns(
         if any(map(_has_puzzle_on_later_line, row)):
             yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
             continue
-        solution = "" if header.solution is None else cells.get(header.solution, "")
-        layout = stated_kind(None if header.kind is None else cells.get(header.kind), given)
-        yield from read_puzzle(puzzle, line, layout, solution, from_sheet=True)
+        solution, kind, regions = (
+            cells.get(column, "").strip()
+            for column in (header.solution, header.kind, header.regions)
+        )
+        yield from read_record((puzzle, solution, kind, regions), line, given, from_sheet=True)
 
 
 def lines_in_whole_rows(lines: list[str], header: Header) -> int:

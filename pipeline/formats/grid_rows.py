@@ -1,17 +1,20 @@
 """Reads grids with one row on each line, whether bare, spaced, ruled, framed or in columns."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from pipeline.formats.box_shapes import as_drawn, turned
 from pipeline.formats.cells import BLANKS, PENCIL_MARKS, read_cells
 from pipeline.formats.entries import Finding, Unreadable
+from pipeline.formats.rules import Refused, looks_like_regions, with_regions
 from pipeline.formats.sizes import as_symbol, with_capitals
 from pipeline.formats.solo import SOLO_ID
 from pipeline.model.grid import BLANK
-from pipeline.model.layout import SYMBOLS, Layout
+from pipeline.model.layout import SYMBOLS, Layout, Structure
 
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")
@@ -24,6 +27,7 @@ _SEPARATOR = re.compile("[\t;,]")
 class Row(NamedTuple):
     line: int
     cells: tuple[str, ...]  # An empty line has no cells. In a spreadsheet's row, a cell may be "".
+    text: str = ""  # This is the line as it was written, with any bars between its boxes.
 
     @property
     def is_gap(self) -> bool:
@@ -48,7 +52,7 @@ def read_row(line: str, number: int, layout: Layout) -> Row | None:
     if _framed_row_pattern(layout).fullmatch(line.strip()):
         inside = "".join(box[:-1] for box in line.strip().split("|"))
         cells = (inside[at : at + digits].strip() for at in range(1, len(inside), digits + 1))
-        return Row(number, tuple(as_symbol(cell) or BLANK for cell in cells))
+        return Row(number, tuple(as_symbol(cell) or BLANK for cell in cells), line)
     columns = _SEPARATOR.split(_POINT_ZERO.sub(r"\1", line.rstrip("\n")))
     fields = _symbols([field.strip(" \"'") for field in columns], size)
     if size <= len(fields) <= max(3 * size, len(SYMBOLS)) and all(
@@ -71,7 +75,7 @@ def read_row(line: str, number: int, layout: Layout) -> Row | None:
         abs(len(characters) - size) <= min(3, size // 3)
         and sum(character not in alphabet for character in characters) <= 1
     ):
-        return Row(number, tuple(characters))
+        return Row(number, tuple(characters), line)
     return None
 
 
@@ -83,11 +87,37 @@ def _symbols(cells: list[str], size: int) -> list[str]:
 def _framed_row_pattern(layout: Layout) -> re.Pattern[str]:
     """Returns the pattern of a row between vertical bars, in which a space is a blank cell."""
     cell = " " + "[^|]" * len(str(layout.size))
-    return re.compile(rf"\|(?:{cell * layout.box_width} \|){{{layout.box_height}}}")
+    shapes = layout, turned(layout)
+    return re.compile("|".join(rf"\|(?:{cell * s.box_width} \|){{{s.box_height}}}" for s in shapes))
 
 
 def read_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
     """Splits consecutive rows into grids, and reports as unreadable any that it cannot split."""
+    grids = deque(_whole_grids(rows, layout))
+    while grids:
+        grid = grids.popleft()
+        if isinstance(grid, Unreadable):
+            yield grid
+            continue
+        # A jigsaw's regions may follow its clues as a second grid.
+        regions = _joined(grids[0]) if grids and not isinstance(grids[0], Unreadable) else ""
+        try:
+            if looks_like_regions(regions):
+                grids.popleft()
+                stated = None if layout.structure is Structure.CLASSIC else layout
+                yield from _grid(grid, with_regions(stated, regions))
+            else:
+                texts, lines = [row.text for row in grid], [row.line for row in grid]
+                yield from _grid(grid, as_drawn(layout, texts, lines))
+        except Refused as cause:
+            yield Unreadable(grid[0].line, str(cause))
+
+
+def _joined(rows: Sequence[Row]) -> str:
+    return "".join(cell for row in rows for cell in row.cells)
+
+
+def _whole_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Sequence[Row] | Unreadable]:
     rows = _without_dashed_rules(rows, layout)
     if any("" in row.cells and not row.is_gap for row in rows):
         rows = _from_sheet(rows, layout)
@@ -141,14 +171,14 @@ def _from_sheet(rows: Sequence[Row], layout: Layout) -> list[Row]:
     return list(map(filled, inner))
 
 
-def _split_into_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
+def _split_into_grids(rows: Sequence[Row], layout: Layout) -> Iterator[Sequence[Row] | Unreadable]:
     size = layout.size
     if len(rows) % size:
         span = f"lines {rows[0].line} to {rows[-1].line} hold {len(rows)} rows"
         yield Unreadable(rows[0].line, f"{span}, which do not make whole grids of {size}")
         return
     for start in range(0, len(rows), size):
-        yield from _grid(rows[start : start + size], layout)
+        yield rows[start : start + size]
 
 
 def _grid(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
@@ -158,4 +188,4 @@ def _grid(rows: Sequence[Row], layout: Layout) -> Iterator[Finding]:
         if len(row.cells) != layout.size:
             cause = f"expected {layout.size} cells in a row, found {len(row.cells)}"
             return iter([Unreadable(row.line, cause)])
-    return read_cells("".join(cell for row in rows for cell in row.cells), rows[0].line, layout)
+    return read_cells(_joined(rows), rows[0].line, layout)

@@ -1,4 +1,4 @@
-"""Reads JSON and JSON Lines that hold arrays of rows, ipuz or records, and writes ipuz."""
+"""Reads JSON and JSON Lines that hold arrays of rows, records, ipuz or f-puzzles."""
 
 import json
 import re
@@ -8,13 +8,15 @@ from typing import Any
 
 from pipeline.formats.cells import PENCIL_MARKS, read_cells, read_puzzle
 from pipeline.formats.entries import Finding, Labels, Unreadable
+from pipeline.formats.fpuzzles import is_fpuzzles, read_fpuzzles
+from pipeline.formats.ipuz import ipuz_layout, is_ipuz
 from pipeline.formats.json_items import LONGEST_ITEM, Malformed, items_of
 from pipeline.formats.labels import label_columns, label_of
-from pipeline.formats.sizes import SIZES, as_symbol, stated_kind
-from pipeline.kinds import CLASSIC, DIAGONAL, layout_of
+from pipeline.formats.rules import Refused, stated_layout
+from pipeline.formats.sizes import SIZES, as_symbol
+from pipeline.kinds import CLASSIC, SAMURAI
 from pipeline.model.grid import BLANK
 from pipeline.model.layout import Layout
-from pipeline.model.records import Puzzle
 
 LARGEST_DOCUMENT = 32 << 20
 DEEPEST = 20
@@ -23,8 +25,6 @@ _TOO_DEEP = f"nested more than {DEEPEST} deep"
 _PREFIX = r"\s*(?:\w+\s*=\s*|ipuz\()?"
 _START = re.compile(_PREFIX + r"""\s*(?:\{|\[\s*[\[{"'])""")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
-_IPUZ_DIAGONAL = "sudoku/diagonalsudoku"
-_IPUZ_EXTRAS = ("cages", "zones")
 
 
 def is_json(start: str) -> bool:
@@ -68,16 +68,18 @@ def read_value(
     if isinstance(value, str):
         return read_puzzle(value, line, given, solution)
     layout = given or _size_of(value)
-    size = layout.size
-    if not isinstance(value, list | tuple) or len(value) not in (size, size * size):
+    size = layout.width
+    if not isinstance(value, list | tuple) or len(value) not in (size, size**2, layout.cell_count):
         return iter([Unreadable(line, f"expected an array of {size} rows")])
     for number, row in enumerate(value if len(value) == size else [], 1):
         if not isinstance(row, list | tuple | str) or len(row) != size:
             return iter([Unreadable(line, f"row {number} does not have {size} cells")])
     cells = [
-        _symbol(cell, size)
+        _symbol(cell, layout.size)
         for cell in (chain.from_iterable(value) if len(value) == size else value)
     ]
+    if len(cells) > layout.cell_count:  # The gaps of a samurai may hold anything.
+        cells = [cells[row * size + column] for row, column in layout.positions]
     for cell, symbol in enumerate(cells):
         if len(symbol) != 1:
             where = f"{symbol[:20]!r} at {layout.cell_name(cell)} is not a digit"
@@ -89,32 +91,14 @@ def read_value(
 def _size_of(value: Any) -> Layout:
     if not isinstance(value, list | tuple) or not value:
         return CLASSIC.layout
+    if len(value) in (SAMURAI.layout.width, SAMURAI.layout.cell_count, SAMURAI.layout.width**2):
+        return SAMURAI.layout
     first = value[0]
     is_rows = isinstance(first, list | tuple) or (isinstance(first, str) and len(first) > 2)
     if not is_rows:
         return next((g for g in SIZES if g.cell_count == len(value)), CLASSIC.layout)
     # If the number of rows and their length disagree, prefer 9x9, for the sake of the message.
     return next((g for g in SIZES if g.size in (len(value), len(first))), CLASSIC.layout)
-
-
-def as_ipuz(puzzle: Puzzle) -> bytes:
-    layout = layout_of(puzzle)
-
-    def rows(grid: str) -> list[list[int]]:
-        digits = [layout.symbols.find(symbol) + 1 for symbol in grid]
-        return [digits[at : at + layout.size] for at in range(0, len(digits), layout.size)]
-
-    document = {
-        "version": "http://ipuz.org/v2",
-        "kind": [
-            f"http://ipuz.org/{_IPUZ_DIAGONAL if puzzle.kind == DIAGONAL.name else 'sudoku'}#1"
-        ],
-        "uniqueid": puzzle.id,
-        "difficulty": puzzle.level.capitalize(),
-        "puzzle": rows(puzzle.puzzle),
-        "solution": rows(puzzle.solution),
-    }
-    return f"{json.dumps(document)}\n".encode()
 
 
 def _read_document(text: str, line: int, given: Layout | None) -> Iterator[Finding]:
@@ -131,7 +115,7 @@ def _read_document(text: str, line: int, given: Layout | None) -> Iterator[Findi
         at, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
         yield Unreadable(line + at - 1, f"not valid JSON: {cause}")
         return
-    read = _read_items if _is_list_of_puzzles(document) else _read_item
+    read = _read_items if _is_list_of_puzzles(document) else read_item
     yield from read(document, line, given)
 
 
@@ -157,7 +141,7 @@ def _read_long_list(blocks: list[str], given: Layout | None) -> Iterator[Finding
 
 def _read_items(items: Iterable[Any], line: int, given: Layout | None) -> Iterator[Finding]:
     for number, item in enumerate(items, 1):
-        for found in _read_item(item, line, given):
+        for found in read_item(item, line, given):
             yield (
                 found._replace(cause=f"item {number}: {found.cause}")
                 if isinstance(found, Unreadable)
@@ -174,32 +158,42 @@ def _is_list_of_puzzles(document: Any) -> bool:
             is_small = len(first) == 16 and {
                 _symbol(cell) for row in document if isinstance(row, str | list) for cell in row
             } <= set("01234.")
-            return len(first) > 18 or is_small
+            is_samurai = len(first) == len(document) == SAMURAI.layout.width
+            return (len(first) > 18 and not is_samurai) or is_small
     return False
 
 
-def _read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
+def read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
     if not isinstance(item, dict):
         return read_value(item, line, given)
     keys = {key.lower(): value for key, value in item.items()}
-    if extras := [name for name in _IPUZ_EXTRAS if keys.get(name)]:
-        return iter([Unreadable(line, f"ipuz {extras[0]} are not supported")])
-    if "ipuz.org" in str(keys.get("kind")) and "ipuz.org/sudoku" not in str(keys["kind"]):
-        return iter([Unreadable(line, "an ipuz puzzle that is not a Sudoku")])
+    if is_fpuzzles(keys):
+        return read_fpuzzles(keys, line, given)
+    try:
+        layout = _layout_of(keys, given)
+    except Refused as cause:
+        return iter([Unreadable(line, str(cause))])
     solution = keys.get("solution") or ""
     if isinstance(solution, list):
         solution = "".join(
             _symbol(cell) for row in solution for cell in (row if isinstance(row, list) else [row])
         )
-    layout = stated_kind(keys.get("kind"), given) or (
-        DIAGONAL.layout if _IPUZ_DIAGONAL in str(keys.get("kind")) else None
-    )
     found = read_value(keys.get("puzzle", keys.get("board")), line, layout, str(solution))
     # An ipuz file has a date and a publication of its own, which mean other things.
-    if "ipuz.org" not in str(keys.get("kind")) and (columns := label_columns(tuple(keys))):
+    if not is_ipuz(keys) and (columns := label_columns(tuple(keys))):
         values = list(keys.values())
         return chain([Labels([label_of((part, values[at]) for part, at in columns)])], found)
     return found
+
+
+def _layout_of(keys: dict[str, Any], given: Layout | None) -> Layout | None:
+    if keys.get("cages"):
+        raise Refused("it has cages, which no known kind has")
+    if is_ipuz(keys):
+        return ipuz_layout(keys, given)
+    if keys.get("boxes") is False and not keys.get("regions"):
+        raise Refused("`boxes: false` with no regions is a Latin square, not a known kind")
+    return stated_layout(keys.get("kind"), keys.get("regions"), given)
 
 
 def _symbol(cell: Any, size: int = 16) -> str:

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 
 from pipeline.formats.cells import BLANKS, read_puzzle
-from pipeline.formats.entries import Finding
+from pipeline.formats.entries import Finding, Unreadable
+from pipeline.formats.fpuzzles import LINK, read_link
+from pipeline.formats.rules import NO_REGIONS, Refused, looks_like_regions, with_regions
 from pipeline.formats.sizes import SIZES, as_symbol, size_near
 from pipeline.formats.solo import SOLO_ID, read_solo
+from pipeline.kinds import SAMURAI
+from pipeline.kinds.kind import HasPuzzle
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Layout
 
 _TO_DOTS = bytes.maketrans(BLANKS.encode(), b"." * len(BLANKS))
-_BY_CELL_COUNT = {layout.cell_count: layout for layout in SIZES}
+_BY_CELL_COUNT = {layout.cell_count: layout for layout in (*SIZES, SAMURAI.layout)}
 _FIELD = re.compile(r"""[^\s,;:=|"'&\[\]]+""")
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]+[eE]\+[0-9]{2}")
 _DAMAGED = re.compile(r"[0-9][.,]?[0-9]*[eE]\+[0-9]{2}")
@@ -20,10 +24,17 @@ _PUZZLE_LIKE = re.compile(
 )
 
 
+def as_line(record: HasPuzzle) -> str:
+    """Writes a puzzle as its cells, which a jigsaw's regions follow."""
+    return record.puzzle + (record.regions or "")
+
+
 def read_plain(block: str, given: Layout | None) -> Grids | None:
     """Reads a block of bare puzzles without a loop over its lines. Returns None for any other."""
     layout = given or _BY_CELL_COUNT.get(block.find("\n"))
-    if layout is None or (layout.size == 16 and "0" in block):  # In 16x16, 0 may be a digit.
+    if layout is None or layout.lacks_regions:
+        return None
+    if layout.size == 16 and "0" in block:  # There, 0 may be a digit.
         return None
     width, data = layout.cell_count + 1, block.encode(errors="replace")
     breaks = b"\n" * (len(data) // width)
@@ -43,13 +54,24 @@ def holds_puzzle(line: str, layout: Layout) -> bool:
     joined = "".join(fields)
     if not joined.strip("-+*") and len(joined) != layout.cell_count:
         return False  # The line is only a ruled separator.
-    return any(map(_PUZZLE_LIKE.search, [joined, *fields])) or bool(SOLO_ID.search(line))
+    is_coded = SOLO_ID.search(line) or LINK.search(line)
+    return any(map(_PUZZLE_LIKE.search, [joined, *fields])) or bool(is_coded)
 
 
 def read_line(line: str, number: int, given: Layout | None) -> Iterator[Finding]:
     if solo := SOLO_ID.search(line):
         return read_solo(solo, number, given)
+    if link := LINK.search(line):
+        return read_link(link, number, given)
     fields = _DECIMAL_COMMA.findall(line) or _FIELD.findall(line) or [""]
+    try:
+        if len(fields) > 1 and (regions := next(filter(looks_like_regions, fields), None)):
+            given = with_regions(given, regions.upper())
+            fields.remove(regions)
+        elif "shape=" in line:  # sudokuwiki has a list of regions, which this names by a number.
+            raise Refused(NO_REGIONS)
+    except Refused as cause:
+        return iter([Unreadable(number, str(cause))])
     longest = max(fields, key=len)
     joined = "".join(map(as_symbol, fields) if len(fields) > 100 else fields)
     if len(longest) <= (given or size_near(joined)).size:  # Rows or cells are set apart.
@@ -61,6 +83,6 @@ def read_line(line: str, number: int, given: Layout | None) -> Iterator[Finding]
         for field in fields
         if (len(field) > size // 3 and _PUZZLE_LIKE.search(field)) or _DAMAGED.fullmatch(field)
     ] or [longest]
-    if len(puzzle) == 2 * size:
+    if len(puzzle) == 2 * size and not looks_like_regions(puzzle[size:]):
         puzzle, rest = puzzle[:size], [puzzle[size:]]
     return read_puzzle(puzzle, number, given, rest[0] if rest else "")

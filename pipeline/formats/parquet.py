@@ -1,7 +1,7 @@
 """Reads Parquet a few thousand rows at a time. A record's line is the number of its row."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
 from typing import IO, Any
 
@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import PressError
-from pipeline.formats.cells import read_puzzle
-from pipeline.formats.columns import PUZZLE_NAMES, SOLUTION_NAMES
+from pipeline.formats.cells import read_record
+from pipeline.formats.columns import PUZZLE_NAMES, REGION_NAMES, SOLUTION_NAMES
 from pipeline.formats.entries import Finding, Labels, Run
-from pipeline.formats.json_grids import read_value
+from pipeline.formats.json_grids import read_item
 from pipeline.formats.labels import label_columns, label_of
 from pipeline.formats.lines import read_plain
-from pipeline.formats.sizes import stated_kind
+from pipeline.formats.rules import Refused, stated_layout
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Layout
 
@@ -63,14 +63,14 @@ def _group_starts(file: pq.ParquetFile) -> list[int]:
 
 
 def _column_names(names: list[str], source: str) -> list[str | None]:
-    """Finds the columns of the puzzles, the solutions and the kinds. A lone one holds puzzles."""
+    """Finds the columns of the puzzles, solutions, kinds and regions. A lone one has puzzles."""
     by_key = {name.strip().lower(): name for name in reversed(names)}
     found = [
         next((by_key[key] for key in keys if key in by_key), None)
-        for keys in (PUZZLE_NAMES, SOLUTION_NAMES, ["kind"])
+        for keys in (PUZZLE_NAMES, SOLUTION_NAMES, ["kind"], REGION_NAMES)
     ]
     if len(names) == 1:
-        return [names[0], None, None]
+        return [names[0], None, None, None]
     if not found[0]:
         raise PressError(f"{source}: no column is named puzzle, only {', '.join(names)[:200]}.")
     return found
@@ -82,10 +82,12 @@ def _labels_of(batch: pa.RecordBatch, names: dict[str, str]) -> Labels:
 
 
 def _read_rows(columns: list[list[Any]], line: int, given: Layout | None) -> Iterator[Finding]:
-    puzzles, solutions, kinds = columns
-    if kinds.count(kinds[0]) == len(kinds) and (
-        grids := _as_plain(puzzles, stated_kind(kinds[0], given))
-    ):
+    puzzles, solutions, kinds, regions = columns
+    grids = None
+    if kinds.count(kinds[0]) == len(kinds) and not any(regions):
+        with suppress(Refused):
+            grids = _as_plain(puzzles, stated_layout(kinds[0], None, given))
+    if grids:
         lines = range(line, line + len(grids))
         if not any(solutions):
             yield Run(grids, lines)
@@ -93,12 +95,14 @@ def _read_rows(columns: list[list[Any]], line: int, given: Layout | None) -> Ite
         if (solved := _as_plain(solutions, grids.layout)) and b"." not in solved.data:
             yield Run(grids, lines, solved.data.decode())
             return
-    for number, (puzzle, solution, kind) in enumerate(zip(*columns, strict=True), line):
-        layout = stated_kind(kind, given)
+    for number, (puzzle, solution, kind, own) in enumerate(zip(*columns, strict=True), line):
         if isinstance(puzzle, list):
-            yield from read_value(puzzle, number, layout, _text(solution))
+            record = {"puzzle": puzzle, "solution": _text(solution), "kind": kind, "regions": own}
+            yield from read_item(record, number, given)
         else:
-            yield from read_puzzle(_text(puzzle), number, layout, _text(solution))
+            yield from read_record(
+                (_text(puzzle), _text(solution), kind, _text(own)), number, given
+            )
 
 
 def _as_plain(values: list[Any], layout: Layout | None) -> Grids | None:

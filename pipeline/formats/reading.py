@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from pipeline.errors import PressError, require_extra
+from pipeline.formats.box_shapes import doubts
 from pipeline.formats.entries import Chunk, Finding, Labels, Part, Remark, Run, Unreadable
 from pipeline.formats.json_grids import is_json, read_json, read_value
 from pipeline.formats.labels import Label
@@ -113,7 +114,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
     """Groups findings into chunks of one kind each. A chunk of large grids has fewer records."""
     layout, room = CLASSIC.layout, size
     chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
-    labels = deque[Label]()
+    labels, own_layouts = deque[Label](), list[Layout]()
 
     def add(lines: Sequence[int]) -> None:
         if labels:
@@ -123,8 +124,12 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
     def close() -> Chunk:
         nonlocal chunk
         full, chunk = chunk, Chunk(source, Grids(layout, b""))
-        full.grids = Grids(layout, bytes(data))
+        full.grids = Grids(layout, bytes(data), tuple(own_layouts))
         data.clear()
+        own_layouts.clear()
+        if notes := list(doubts(full.grids)):
+            readable = [line for place, line in enumerate(full.lines) if place not in full.causes]
+            full.remarks += [Remark(readable[place], note) for place, note in notes]
         return full
 
     for finding in findings:
@@ -143,7 +148,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
                     if data:
                         yield close()
                     layout = grids.layout
-                    room = size if layout.size <= 9 else max(1, size // layout.size)
+                    room = size if layout.width <= 9 else max(1, size // layout.size)
                     if len(chunk) >= room:
                         yield close()
                 start, width = 0, layout.cell_count
@@ -155,6 +160,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
                             for place, at in enumerate(range(len(lines))[start:end], len(chunk))
                         )
                     data += grids.data[start * width : end * width]
+                    own_layouts += grids.own_layouts[start:end]
                     add(lines[start:end])
                     start = end
                     if len(chunk) == room:

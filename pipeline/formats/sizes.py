@@ -1,11 +1,12 @@
 """Infers a puzzle's size from its text, and reads the symbols of large grids."""
 
-from pipeline.kinds import CLASSIC, KINDS
+from pipeline.kinds import CLASSIC, KINDS, SAMURAI
 from pipeline.model.layout import SYMBOLS, Layout
 
-# These kinds can be recognised by their size alone. Any other kind must be named.
+# These square grids can be recognised by their size alone, as can a samurai.
 SIZES = [KINDS[name].layout for name in ("9x9", "4x4", "6x6", "12x12", "16x16")]
 
+_SAMURAI_LENGTHS = range(350, 445)  # It may be written with 369, 405 or 441 cells.
 _NUMBERS = {str(number): symbol for number, symbol in enumerate(SYMBOLS, 1)}
 _NUMBERS |= {f"0{number}": str(number) for number in range(10)}
 _CAPITALS = str.maketrans("abcdefg", "ABCDEFG")
@@ -20,13 +21,7 @@ def size_near(text: str) -> Layout:
         fits = layout.size >= 9 or set(text).isdisjoint(SYMBOLS[layout.size :])
         if fits and -2 * layout.size < len(text) - layout.cell_count <= 3:
             return layout
-    return CLASSIC.layout
-
-
-def stated_kind(name: object, otherwise: Layout | None) -> Layout | None:
-    """Returns the layout that the user gave or, failing that, the one that a record names."""
-    kind = KINDS.get(str(name).strip().lower())
-    return otherwise or (kind.layout if kind else None)
+    return SAMURAI.layout if len(text) in _SAMURAI_LENGTHS else CLASSIC.layout
 
 
 def as_symbol(cell: str) -> str:

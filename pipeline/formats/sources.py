@@ -30,7 +30,8 @@ LONGEST_LINE = 1 << 20
 
 _SAMPLE = 1 << 16
 _LITERAL = re.compile(
-    r"\s*(?:\w+\s*=\s*)?[\[{].*|\dx\dx?:.*|.*bd=.*|(?:[^.0-9_*x/-]{0,3}[.0-9_*x-]){16}[^/]*",
+    r"\s*(?:\w+\s*=\s*)?[\[{].*|(?:\dx\d|\d+j)[jxk]*:.*|.*(?:bd=|\?load=|fpuzzlesN4).*|"
+    r"(?:[^.0-9_*x/-]{0,3}[.0-9_*x-]){16}[^/]*",
     re.DOTALL,
 )
 _LARGE = re.compile(r"[0-9A-Ga-g._*x\s,-]{120,}")

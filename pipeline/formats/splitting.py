@@ -15,6 +15,7 @@ from pipeline.formats.entries import Finding
 from pipeline.formats.json_grids import is_json, is_json_lines, read_json_lines
 from pipeline.formats.reading import without_fences
 from pipeline.formats.row_sizes import SAMPLE_LINES, size_of_rows
+from pipeline.formats.samurai_rows import has_samurai_rows
 from pipeline.formats.sources import BLOCK, GZIP, PARQUET, ZIP, blocks_of, encoding_of
 from pipeline.formats.text import is_surely_a_puzzle, lines_of, opening_of, read_some_lines
 from pipeline.kinds import kind_named
@@ -106,6 +107,8 @@ def dialect_of(head: bytes, given: Layout | None) -> Dialect | None:
     if is_json_lines(text):
         return Dialect(encoding, 0)
     if is_json(text) or text.lstrip().startswith("<") or text.count("\n") < SAMPLE_LINES:
+        return None
+    if has_samurai_rows(text, given):
         return None
     layout, lines = given or size_of_rows(text), list(islice(lines_of(text), _OPENING_LINES))
     count, header = opening_of(lines, layout) or (0, None)

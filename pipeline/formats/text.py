@@ -9,6 +9,7 @@ from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.grid_rows import Row, is_rule, read_grids, read_row
 from pipeline.formats.lines import holds_puzzle, read_line, read_plain
 from pipeline.formats.row_sizes import size_of_rows
+from pipeline.formats.samurai_rows import has_samurai_rows, read_samurai_rows
 from pipeline.model.layout import Layout
 
 _SECTION = re.compile(r"\s*\[([A-Za-z ]+)\]\s*")
@@ -25,6 +26,8 @@ def read_lines(blocks: Iterator[str], given: Layout | None) -> Iterator[Finding]
     on each line all take the size of the first few such grids.
     """
     first = next(blocks, "\n")
+    if has_samurai_rows(first, given):
+        return read_samurai_rows(chain.from_iterable(map(lines_of, chain([first], blocks))))
     rows = given or size_of_rows(first)
     return _TextReader(given, rows).read(chain([first], blocks))
 

@@ -9,26 +9,28 @@ import gzip
 import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import lru_cache, partial
 from itertools import chain
 from json import dumps
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from pipeline.errors import PressError
 from pipeline.figures.figure import figure_of
 from pipeline.formats import opensudoku
-from pipeline.formats.json_grids import as_ipuz
+from pipeline.formats.fpuzzles import as_link
+from pipeline.formats.ipuz import as_ipuz, require_fit_for_ipuz
 from pipeline.formats.tabular import Format, View, as_cell, parquet_writing
 from pipeline.kinds import CLASSIC, layout_of
 from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Puzzle, field_names, field_types, written_values
-from pipeline.model.rows import COLUMNS, Row, Rows, as_record, as_row
+from pipeline.model.rows import COLUMNS, Row, Rows, as_record
 from pipeline.storage.files import writing_file
 
 FIELDS = field_names(Puzzle)
-_REGIONS, _CAGES = COLUMNS.index("regions"), COLUMNS.index("cages")
+_REGIONS = COLUMNS.index("regions")
 MOST_FILES = 100_000
 
 
@@ -40,7 +42,11 @@ class Style(NamedTuple):
 
 
 def as_lines(rows: Rows) -> str:
-    return "".join([f"{row[1]}\n" for row in rows])
+    return "".join([f"{row[1]}{row[_REGIONS] or ''}\n" for row in rows])
+
+
+def as_links(rows: Rows) -> str:
+    return "".join([f"{as_link(as_record(row))}\n" for row in rows])
 
 
 def as_csv(rows: Rows) -> str:
@@ -78,15 +84,15 @@ def _json_tail(*values: Any) -> str:
     return dumps(named, default=asdict).removeprefix("{")
 
 
-def _with_shared_layouts(rows: Rows) -> Rows:
-    """Refuses a puzzle with a layout of its own, which would be lost in this format."""
-    if kinds := [row[3] for row in rows if row[_REGIONS] or row[_CAGES]]:
-        raise PressError(f"That format cannot hold the layout of a {kinds[0]} puzzle: use .jsonl.")
+def _without_regions(rows: Rows) -> Rows:
+    """Refuses a jigsaw that was stored after the columns of a table were chosen."""
+    if any(row[_REGIONS] for row in rows):
+        raise PressError("Jigsaws arrived while the file was being written. Export it again.")
     return rows
 
 
-def _as_printed(form: Format, rows: Rows) -> str:
-    return _PRINTED.body(form, map(as_record, rows)).decode()
+def _as_viewed(view: View[Puzzle], form: Format, rows: Rows) -> str:
+    return view.body(form, map(as_record, rows)).decode()
 
 
 # Each extension has an opening text, a function that formats rows, and a closing text.
@@ -95,6 +101,7 @@ TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ".sdm": ("", lambda rows: as_lines(_classic(rows)).replace(".", "0"), ""),
     ".csv": (",".join(FIELDS) + "\n", as_csv, ""),
     ".jsonl": ("", as_json_lines, ""),
+    ".fpuzzles": ("", as_links, ""),
     ".opensudoku": (
         opensudoku.HEAD,
         lambda rows: "".join(opensudoku.as_game(row[1]) for row in _classic(rows)),
@@ -102,11 +109,7 @@ TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ),
 }
 TEXTS[".xml"] = TEXTS[".opensudoku"]
-_PRINTED: View[Puzzle] = View(field_types(PrintedPuzzle), {})
-_PRINTED_TEXTS = TEXTS | {
-    ".csv": (_PRINTED.header(Format.CSV).decode(), partial(_as_printed, Format.CSV), ""),
-    ".jsonl": ("", partial(_as_printed, Format.JSONL), ""),
-}
+_TABLES = (".csv", ".xlsx", ".parquet")
 ONE_A_FILE = (".ipuz", ".svg", ".png", ".pdf")
 
 
@@ -119,37 +122,45 @@ def format_of(name: str) -> str:
     raise PressError(f"{name}: the extension must be one of {known}. Text may add .gz.")
 
 
-def write_rows(name: str, blocks: Iterable[Rows], printed: bool = False) -> None:
-    """Writes all the puzzles to one file. If `printed`, each row goes on with a place in a book."""
-    types = field_types(PrintedPuzzle if printed else Puzzle)
-    if (extension := format_of(name)) != ".jsonl":
-        blocks = map(_with_shared_layouts, blocks)
+def write_rows(
+    name: str, blocks: Iterable[Rows], printed: bool = False, own_fields: Sequence[str] = ()
+) -> None:
+    """Writes all the puzzles to one file. If `printed`, each row goes on with a place in a book.
+
+    A table has a column for each of `own_fields` too.
+    """
+    extension, record_type = format_of(name), PrintedPuzzle if printed else Puzzle
+    types = field_types(record_type, own_fields if extension in _TABLES else ())
+    pick = itemgetter(*map([each.name for each in fields(record_type)].index, types))
+    if extension in _TABLES and not own_fields:
+        blocks = map(_without_regions, blocks)
     with writing_file(name) as file:
         if extension == ".xlsx":
             from pipeline.formats.workbook import write_workbook
 
-            write_workbook(file, list(types), map(_without_layout, chain.from_iterable(blocks)))
+            write_workbook(file, list(types), map(pick, chain.from_iterable(blocks)))
             return
         if extension == ".parquet":
-            _write_parquet(file, blocks, types)
+            _write_parquet(file, blocks, types, pick)
             return
-        head, body, tail = (_PRINTED_TEXTS if printed else TEXTS)[extension]
+        head, body, tail = TEXTS[extension]
+        if extension in (".csv", ".jsonl") and list(types) != FIELDS:
+            view, form = View[Puzzle](types, {}), Format(extension[1:])
+            head, body = view.header(form).decode(), partial(_as_viewed, view, form)
         is_packed = name.lower().endswith(".gz")
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if is_packed else nullcontext(file) as out:
             for text in chain([head], map(body, blocks), [tail]):
                 out.write(text.encode())
 
 
-def _without_layout(values: Row) -> Row:
-    return [*values[: len(FIELDS)], *values[len(COLUMNS) :]]
-
-
-def _write_parquet(file: BinaryIO, blocks: Iterable[Rows], types: dict[str, Any]) -> None:
+def _write_parquet(
+    file: BinaryIO, blocks: Iterable[Rows], types: dict[str, Any], pick: Callable[[Row], Row]
+) -> None:
     parquet = parquet_writing()
     with parquet.writing(file, types) as write:
         for rows in filter(None, blocks):
             columns: dict[str, Any] = dict(
-                zip(types, _without_layout(list(zip(*rows, strict=True))), strict=True)
+                zip(types, pick(list(zip(*rows, strict=True))), strict=True)
             )
             columns["lower_bound"] = list(map(bool, columns["lower_bound"]))
             columns["techniques"] = list(map(str.split, columns["techniques"]))
@@ -163,8 +174,8 @@ def write_each(name: str, puzzles: Sequence[Puzzle], draw: Callable[[Puzzle], by
         raise PressError(
             f"{suffix} takes a file a puzzle, and {MOST_FILES:,} at most: give --limit."
         )
-    if extension == ".ipuz":
-        _with_shared_layouts(list(map(as_row, puzzles)))
+    for puzzle in puzzles if extension == ".ipuz" else ():
+        require_fit_for_ipuz(puzzle)
     for puzzle in puzzles:
         with writing_file(name if len(puzzles) == 1 else f"{stem}-{puzzle.id}{suffix}") as file:
             file.write(draw(puzzle))

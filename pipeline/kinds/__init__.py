@@ -3,22 +3,48 @@
 from pipeline.errors import PressError
 from pipeline.kinds.classic import CLASSIC
 from pipeline.kinds.diagonal import DIAGONAL
+from pipeline.kinds.hyper import HYPER
+from pipeline.kinds.jigsaw import JIGSAW
 from pipeline.kinds.kind import Kind
 from pipeline.kinds.large import SIXTEEN, TWELVE
-from pipeline.kinds.small import FOUR, SIX
+from pipeline.kinds.samurai import SAMURAI
+from pipeline.kinds.small import FOUR, SIX, SIX_TALL
 from pipeline.model.layout import Layout
 from pipeline.model.records import Puzzle
 
-__all__ = ["CLASSIC", "DIAGONAL", "KINDS", "Kind", "kind_named", "kind_of", "layout_of"]
+__all__ = [
+    "CLASSIC",
+    "DIAGONAL",
+    "FOUR",
+    "HYPER",
+    "JIGSAW",
+    "KINDS",
+    "SAMURAI",
+    "SIX",
+    "SIXTEEN",
+    "SIX_TALL",
+    "TWELVE",
+    "Kind",
+    "find_kind",
+    "kind_named",
+    "kind_of",
+    "layout_of",
+]
 
 KINDS: dict[str, Kind] = {
-    kind.name: kind for kind in (CLASSIC, FOUR, SIX, TWELVE, SIXTEEN, DIAGONAL)
+    kind.name: kind
+    for kind in (CLASSIC, FOUR, SIX, TWELVE, SIXTEEN, DIAGONAL, SIX_TALL, HYPER, JIGSAW, SAMURAI)
 }
+
+
+def find_kind(name: str) -> Kind | None:
+    plain = name.strip().lower().replace("×", "x")
+    return KINDS.get(plain) or next((k for k in KINDS.values() if plain in k.aliases), None)
 
 
 def kind_named(name: str) -> Kind:
     """Finds the kind that a user means, or raises an error that lists the choices."""
-    if kind := KINDS.get(name.strip().lower().replace("×", "x")):
+    if kind := find_kind(name):
         return kind
     raise PressError(f"Unknown kind {name!r}. Choose from: {', '.join(KINDS)}.")
 

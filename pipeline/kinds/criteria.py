@@ -10,7 +10,7 @@ from pipeline.model.grid import clue_count
 from pipeline.model.levels import RATINGS, Level
 from pipeline.model.ranges import ANY, Range
 from pipeline.model.records import Puzzle
-from pipeline.model.steps import Technique
+from pipeline.model.steps import OF_ONE_KIND, Technique
 from pipeline.model.symmetry import Symmetry, clue_counts
 
 _MOST_SPARE_CLUES = 4  # A beginner puzzle may keep so many more than it must.
@@ -110,6 +110,8 @@ class Criteria:
         if self.ratings.is_empty or self.ratings.high < 1:
             return f"a rating of {self.rating} is outside that level's {RATINGS[self.level]}"
         for technique in sorted(self.needs):
+            if technique in OF_ONE_KIND and technique not in self.kind.own_techniques:
+                return f"no {self.kind.name} puzzle has a use for {technique}"
             if technique.least_rating > self.ratings.high:
                 return (
                     f"{technique} rates {technique.least_rating} or more, "

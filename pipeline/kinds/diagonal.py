@@ -20,7 +20,7 @@ class Diagonal(Kind):
         return replace(
             plain,
             structure=Structure.OTHER,
-            units=plain.units + numbered_units(Role.EXTRA, "diagonal", [falling, rising]),
+            kind_units=plain.units + numbered_units(Role.EXTRA, "diagonal", [falling, rising]),
             shaded=tuple(sorted({*falling, *rising})),
             rearrangements=tuple(_rearrangements(size, self.box_height)),
         )
@@ -36,6 +36,7 @@ def _rearrangements(size: int, band: int) -> Iterator[tuple[int, ...]]:
 
 DIAGONAL = Diagonal(
     name="9x9-x",
+    aliases=("diagonal",),
     caption="Diagonal",
     box_height=3,
     box_width=3,

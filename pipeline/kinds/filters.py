@@ -3,10 +3,11 @@
 import operator
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from pipeline.errors import PressError
-from pipeline.kinds import kind_named
+from pipeline.kinds import KINDS, kind_named
 from pipeline.model.filters import (
     ANY_ID,
     FILTER_FIELDS,
@@ -50,6 +51,18 @@ def normalised(where: Filter) -> Filter:
     return Filter(
         **{each.name: _spelled(each, getattr(where, each.name)) for each in FILTER_FIELDS}
     )
+
+
+def own_fields(where: Filter, has_any: Callable[[Filter], bool]) -> list[str]:
+    """Names the optional fields for which a table of the matching puzzles needs columns."""
+    wanted = normalised(where).kind
+    kinds = (kind for kind in KINDS.values() if kind.own_fields and wanted in (None, "", kind.name))
+    return [
+        name
+        for kind in kinds
+        if has_any(replace(where, kind=kind.name))
+        for name in kind.own_fields
+    ]
 
 
 def _spelled(field: FilterField, value: Any) -> Any:

@@ -10,6 +10,7 @@ from pipeline.errors import PressError
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Cage, Layout, boxed_layout
 from pipeline.model.levels import Level, level_of
+from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Kind:
     """A square grid with rectangular boxes. A subclass overrides what is particular to it."""
 
     name: str
+    aliases: tuple[str, ...] = ()
     caption: str  # The desk calls the kind by this, as do books if they have no phrase for it.
     box_height: int
     box_width: int
@@ -48,6 +50,8 @@ class Kind:
     beginner_clues: int  # A beginner puzzle has this many, about a third more than an easy one.
     fewest_clues: int  # No proper puzzle has fewer, as far as is proved.
     symmetries: tuple[Symmetry, ...] = tuple(Symmetry)
+    own_fields: tuple[str, ...] = ()  # Its records have these optional fields.
+    own_techniques: tuple[Technique, ...] = ()  # No other kind has these.
     timed: bool = False  # It is true if `minutes` was fitted to people's times on this kind.
     runs_out: bool = False  # It is true if one order can use up all the puzzles that exist.
     example: str | None = None  # A book's rules page shows this puzzle, or else a generated one.
@@ -81,12 +85,20 @@ class Kind:
 
     def generate(self, criteria: "Criteria", stream: int, draws: range) -> list[Find]:
         """Digs a solution grid for each draw, and returns the puzzles that are likely to fit."""
-        found = kernel.steer(
-            self.layout, criteria.symmetry, criteria.stop, criteria.steering_limits, stream, draws
-        )
-        finds = [Find(draw, puzzle) for draw, puzzle in found]
+        limits = criteria.symmetry, criteria.stop, criteria.steering_limits
+        regions = self.region_symmetry(criteria.symmetry)
+        found = kernel.steer(self.layout, *limits, stream, draws, regions)
+        finds = self.worth_keeping([Find(*each) for each in found], criteria.level)
         # Where new puzzles are few, those of the level below would crowd them out of every round.
         return criteria.screen(finds) if criteria.is_narrowed or self.runs_out else finds
+
+    def region_symmetry(self, symmetry: Symmetry) -> Symmetry:
+        """Gives the symmetry of a puzzle's own regions, if its clues have the given one."""
+        return symmetry
+
+    def worth_keeping(self, finds: list[Find], level: Level) -> list[Find]:
+        """Drops the proper puzzles that are poor ones of this kind."""
+        return finds
 
     def draws_per_call(self, level: Level) -> tuple[int, int]:
         """Gives the fewest draws that fill the kernel's lanes, and the most that end in time."""

@@ -1,4 +1,6 @@
-"""The small grids for children: 4×4 and 6×6."""
+"""The small grids for children: 4×4, and 6×6 with wide or tall boxes."""
+
+from dataclasses import replace
 
 from pipeline.kinds.kind import Kind
 from pipeline.model.levels import Level
@@ -28,3 +30,4 @@ SIX = Small(
     beginner_clues=16,
     fewest_clues=8,
 )
+SIX_TALL = replace(SIX, name="6x6-tall", caption="6×6 Tall", box_height=3, box_width=2)

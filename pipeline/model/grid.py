@@ -18,7 +18,7 @@ class Status(StrEnum):
     MULTIPLE = "multiple"
     UNSOLVABLE = "unsolvable"
     INVALID = "invalid"
-    GAVE_UP = "gave-up"  # The search of a large grid ran out of budget.
+    GAVE_UP = "gave-up"  # The search ran out of budget.
     UNREADABLE = "unreadable"
     VALID = "valid"
 
@@ -38,7 +38,10 @@ class Grids:
     @classmethod
     def of(cls, layout: Layout, grids: Iterable[str]) -> "Grids":
         """Makes a batch of grids that all have one layout."""
-        return cls(layout, "".join(grids).encode("ascii"))
+        data = "".join(grids).encode("ascii")
+        if layout.belongs_to_one_puzzle:
+            return cls(layout.shared, data, (layout,) * (len(data) // layout.cell_count))
+        return cls(layout, data)
 
     def __len__(self) -> int:
         return len(self.data) // self.layout.cell_count
@@ -55,11 +58,11 @@ class Grids:
         """Yields each grid with the layout whose rules it must keep."""
         return zip(self.own_layouts or repeat(self.layout), self, strict=False)
 
-    def runs(self) -> list[tuple[Layout, bytes]]:
-        """Splits the batch into runs of grids that share a layout."""
-        if not self.own_layouts:
-            return [(self.layout, self.data)]
-        return [(layout, grid.encode("ascii")) for layout, grid in self.with_layouts()]
+    def part(self, start: int, end: int) -> "Grids":
+        width = self.layout.cell_count
+        return Grids(
+            self.layout, self.data[start * width : end * width], self.own_layouts[start:end]
+        )
 
     def selected(self, wanted: Sequence[bool]) -> "Grids":
         """Keeps the grids whose flag is true, with their layouts."""

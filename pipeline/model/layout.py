@@ -6,7 +6,7 @@ the classic one does, or to a single puzzle, which then carries its own regions 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -36,6 +36,8 @@ class Structure(IntEnum):
     CLASSIC = 0  # The units are the rows, columns and 3×3 boxes of a 9×9 grid, and no others.
     BOXES = 1  # The units are rows, columns and rectangular boxes of another size, and no others.
     OTHER = 2  # Nothing may be assumed beyond the list of units.
+    JIGSAW = 3  # Each puzzle has regions of its own in place of the boxes.
+    SAMURAI = 4  # Five classic grids overlap. The units of the centre come first in each role.
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,26 @@ class Unit:
     noun: str  # Explanations call it by this word and its number, as in "diagonal 2".
     number: int
     cells: tuple[int, ...]
+    grid: str = ""  # In a samurai, this names the grid to which it belongs.
+
+    @property
+    def whereabouts(self) -> str:
+        """The words that follow its number."""
+        return f" in the {self.grid} grid" if self.grid else ""
+
+    @cached_property
+    def name(self) -> str:
+        return f"{self.noun} {self.number}{self.whereabouts}"
 
     def __str__(self) -> str:
-        return f"{self.noun} {self.number}"
+        return self.name
+
+
+class ImpliedUnit(NamedTuple):
+    """The cells that some units cover beyond one fewer others. They hold every digit once too."""
+
+    covering: tuple[Unit, ...]
+    covered: tuple[Unit, ...]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -71,16 +90,38 @@ class Layout:
     box_height: int = field(compare=False)
     box_width: int = field(compare=False)
     positions: tuple[Position, ...] = field(compare=False, repr=False)
-    # The rater scans units in this order: boxes, columns, rows, and then any others.
-    units: tuple[Unit, ...] = field(compare=False, repr=False)
+    # These are the units, but for a puzzle's own regions. Boxes come first, then columns and rows.
+    kind_units: tuple[Unit, ...] = field(compare=False, repr=False)
+    implied_units: tuple[ImpliedUnit, ...] = field(default=(), compare=False, repr=False)
     shaded: tuple[int, ...] = field(default=(), compare=False, repr=False)
-    # For the structure OTHER, these are all the ways of moving the cells that keep the rules.
-    # Each lists the cell that goes to each place. They decide which puzzles share an id.
+    # Beyond plain boxes, these are the ways of moving the cells that keep the rules. Each lists the
+    # cell that goes to each place. They decide which puzzles share an id.
     rearrangements: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def belongs_to_one_puzzle(self) -> bool:
         return self.regions is not None or self.cages is not None
+
+    @property
+    def lacks_regions(self) -> bool:
+        """It is true of the jigsaw kind's own layout, by which no puzzle can be solved."""
+        return self.structure is Structure.JIGSAW and self.regions is None
+
+    @property
+    def shared(self) -> "Layout":
+        """The layout of the kind, without what belongs to one puzzle."""
+        return replace(self, regions=None, cages=None) if self.belongs_to_one_puzzle else self
+
+    def with_regions(self, regions: str) -> "Layout":
+        return replace(self, regions=regions)
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        """All the units, in the order in which the rater scans them."""
+        if not (regions := self.regions):
+            return self.kind_units
+        groups = ([cell for cell in self.cells if regions[cell] == name] for name in self.symbols)
+        return numbered_units(Role.BOX, "region", groups) + self.kind_units[self.size :]
 
     @cached_property
     def size(self) -> int:
@@ -118,7 +159,11 @@ class Layout:
     @cached_property
     def units_of(self) -> tuple[tuple[Unit, ...], ...]:
         """For each cell, the units that hold it."""
-        return tuple(tuple(u for u in self.units if cell in u.cells) for cell in self.cells)
+        holders: list[list[Unit]] = [[] for _ in self.cells]
+        for unit in self.units:
+            for cell in unit.cells:
+                holders[cell].append(unit)
+        return tuple(map(tuple, holders))
 
     @cached_property
     def peers(self) -> tuple[tuple[int, ...], ...]:
@@ -158,7 +203,7 @@ def boxed_layout(kind: str, box_height: int, box_width: int) -> Layout:
         box_height=box_height,
         box_width=box_width,
         positions=tuple(Position(row, column) for row in lines for column in lines),
-        units=numbered_units(Role.BOX, "box", boxes)
+        kind_units=numbered_units(Role.BOX, "box", boxes)
         + numbered_units(Role.COLUMN, "column", (range(n, size * size, size) for n in lines))
         + numbered_units(Role.ROW, "row", (range(n * size, (n + 1) * size) for n in lines)),
     )

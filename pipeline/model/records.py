@@ -1,6 +1,6 @@
 """The library returns these records. JSON Lines, CSV and the API use the same field names."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -19,9 +19,13 @@ def field_names(record_type: Any) -> list[str]:
     return list(field_types(record_type))
 
 
-def field_types(record_type: Any) -> dict[str, Any]:
-    """Gives the types of those fields by name."""
-    return {each.name: each.type for each in fields(record_type) if each.metadata != _OPTIONAL}
+def field_types(record_type: Any, optional: Collection[str] = ()) -> dict[str, Any]:
+    """Gives the types of those fields by name, and of the optional fields that are named."""
+    return {
+        each.name: each.type
+        for each in fields(record_type)
+        if each.metadata != _OPTIONAL or each.name in optional
+    }
 
 
 def written_values(record: Any, names: Iterable[str]) -> dict[str, Any]:
@@ -50,6 +54,7 @@ class Validation:
     puzzle: str | None
     status: Status
     clashes: tuple[Clash, ...] = ()
+    regions: str | None = field(default=None, metadata=_OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -59,6 +64,7 @@ class Solution:
     puzzle: str | None
     status: Status
     solution: str | None = None
+    regions: str | None = field(default=None, metadata=_OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -76,6 +82,7 @@ class Rating:
     technique: str | None = None
     techniques: tuple[str, ...] = ()
     minutes: float | None = None
+    regions: str | None = field(default=None, metadata=_OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -119,6 +126,7 @@ class Explanation:
     status: Status
     steps: tuple[Deduction, ...] = ()
     finished: bool = False
+    regions: str | None = field(default=None, metadata=_OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -26,14 +26,14 @@ def find_clashes(layout: Layout, grid: str) -> list[Clash]:
     for cell, symbol in enumerate(grid):
         if symbol != BLANK:
             for unit in layout.units_of[cell]:
-                places[symbol, unit.noun, unit.number].append(cell)
+                places[symbol, unit.name].append(cell)
     return [
         Clash(
             digit=symbol,
-            unit=f"{noun} {number}",
+            unit=name,
             cells=tuple(map(layout.cell_name, cells)),
         )
-        for (symbol, noun, number), cells in places.items()
+        for (symbol, name), cells in places.items()
         if len(cells) > 1
     ]
 

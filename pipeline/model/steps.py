@@ -28,6 +28,8 @@ class Technique(StrEnum):
     DIRECT_HIDDEN_TRIPLE = "direct-hidden-triple", 2.5
     POINTING = "pointing", 2.6
     CLAIMING = "claiming", 2.8
+    LAW_OF_LEFTOVERS = "law-of-leftovers", 2.9
+    IMPLIED_UNIT = "implied-unit", 2.9
     NAKED_PAIR = "naked-pair", 3.0
     X_WING = "x-wing", 3.2
     HIDDEN_PAIR = "hidden-pair", 3.4
@@ -65,6 +67,7 @@ class Technique(StrEnum):
 
 
 SINGLES = {Technique.FULL_HOUSE, Technique.HIDDEN_SINGLE, Technique.NAKED_SINGLE}
+OF_ONE_KIND = {Technique.LAW_OF_LEFTOVERS, Technique.IMPLIED_UNIT}
 
 
 def parse_technique(name: str) -> Technique:
@@ -83,6 +86,14 @@ class Argument(IntEnum):
     EVERY_DIGIT = 2
     EVERY_PLACE = 3
     CONTRADICTION = 4
+
+
+class Surplus(IntEnum):
+    """What follows for a digit in the cells that one group of units covers beyond another."""
+
+    UNMATCHED = 1  # They cannot take it.
+    ONE_PLACE = 2  # They need it, and have one place for it.
+    LOCKED = 3  # They need it, and every place for it sees some other cell.
 
 
 class Candidate(NamedTuple):
@@ -107,6 +118,10 @@ class Step:
     - A single has its unit, if it has one.
     - Pointing and claiming have the locked digit and its cells. The units are the one that it is
       locked from, the one that it is locked in and, in a direct step, the one with the single.
+    - The law of leftovers has the leftovers in which it acts as `cells`, and the others as
+      `helpers`. The units are those that cover `cells`, and then as many others. An implied unit
+      has its cells, the units that cover them, and then one fewer that do not. For both, `variant`
+      is the `Surplus`.
     - A set has its cells, its digits and its unit.
     - A fish has its digit and cells. The units are the base lines and then the crossing ones.
     - A wing has the pivot and then the pincers, and the digit that the pincers share.

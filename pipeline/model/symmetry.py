@@ -55,6 +55,18 @@ def balanced_orders(size: int, group: int) -> list[list[int]]:
     return [order for order in orders if order[::-1] == [size - 1 - line for line in order]]
 
 
+def turns_and_reflections(layout: Layout) -> tuple[tuple[int, ...], ...]:
+    """Lists the eight ways to lay a square figure on itself, each as the cell at every place."""
+    turn, mirror = (
+        [_moved(layout, symmetry, cell) for cell in layout.cells]
+        for symmetry in (Symmetry.ROTATE90, Symmetry.MIRROR)
+    )
+    turns = [tuple(layout.cells)]
+    for _ in range(3):
+        turns.append(tuple(turn[cell] for cell in turns[-1]))
+    return (*turns, *(tuple(mirror[cell] for cell in cells) for cells in turns))
+
+
 def clue_counts(layout: Layout, symmetry: Symmetry) -> set[int]:
     """Gives the numbers of clues that a pattern with the symmetry can have."""
     counts = {0}
@@ -66,7 +78,7 @@ def clue_counts(layout: Layout, symmetry: Symmetry) -> set[int]:
 def symmetry_of(layout: Layout, puzzle: str) -> Symmetry:
     """Finds the strongest symmetry that a puzzle's clues have."""
     blanks = tuple([symbol == BLANK for symbol in puzzle])
-    return next(symmetry for symmetry, move in _moves_of(layout) if move(blanks) == blanks)
+    return next(symmetry for symmetry, move in _moves_of(layout.shared) if move(blanks) == blanks)
 
 
 @lru_cache(64)

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 
 from pipeline.formats import writing
+from pipeline.kinds.filters import own_fields
 from pipeline.model.filters import for_print
 from pipeline.model.records import Puzzle
 from pipeline.model.rows import Rows, as_record
@@ -29,7 +30,12 @@ def export(store: Store, file: str, selection: Selection, style: writing.Style) 
     is_unordered = selection == Selection(selection.where, seed=selection.seed)
     if is_unordered and store.stock.exceeds(selection.where, _MOST_BY_INDEX):
         selection = replace(selection, sort="added")
-    return _write(file, store.stock.rows(selection), style, selection.where.book is not None)
+    own = _own_fields(store, selection)
+    return _write(file, store.stock.rows(selection), style, own, selection.where.book is not None)
+
+
+def _own_fields(store: Store, selection: Selection) -> list[str]:
+    return own_fields(selection.where, lambda where: store.stock.exceeds(where, 0))
 
 
 def publish(store: Store, file: str, selection: Selection, style: writing.Style, name: str) -> int:
@@ -39,11 +45,12 @@ def publish(store: Store, file: str, selection: Selection, style: writing.Style,
     names. So no puzzle that is free is ever in a finished file.
     """
     unused = replace(selection, where=replace(for_print(selection.where), used=False))
+    own = _own_fields(store, unused)
     with store.catalogue.issuing(name, unused) as issue, Staging(file) as staging:
         for volume in issue.unfinished:
             log.warning(_UNFINISHED, volume, name, shlex.quote(name), volume)
         if issue.size:
-            _write(staging.name, issue.rows(), style)
+            _write(staging.name, issue.rows(), style, own)
             issue.publish()
             issue.is_kept = True
             try:
@@ -54,7 +61,9 @@ def publish(store: Store, file: str, selection: Selection, style: writing.Style,
     return issue.size
 
 
-def _write(file: str, blocks: Iterable[Rows], style: writing.Style, printed: bool = False) -> int:
+def _write(
+    file: str, blocks: Iterable[Rows], style: writing.Style, own: list[str], printed: bool = False
+) -> int:
     total = 0
 
     def counted() -> Iterator[Rows]:
@@ -67,7 +76,7 @@ def _write(file: str, blocks: Iterable[Rows], style: writing.Style, printed: boo
         rows = islice(chain.from_iterable(counted()), writing.MOST_FILES + 1)
         writing.write_each(file, list(map(as_record, rows)), _drawing(extension, style))
     else:
-        writing.write_rows(file, counted(), printed)
+        writing.write_rows(file, counted(), printed, own)
     return total
 
 

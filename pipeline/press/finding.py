@@ -1,6 +1,7 @@
 """Finds a stored puzzle from what a user has: its id, its grid, or a copy with mistakes."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pipeline.engine.identity import ID_LENGTH, puzzle_ids
@@ -28,14 +29,25 @@ def is_id(key: str) -> bool:
 
 
 def find(store: "Store", key: str) -> Provenance | None:
-    ids = [_as_id(key)]
-    if is_grid(key):
-        grid = one_grid(key, None)
-        alike = (kind.layout for kind in KINDS.values() if kind.layout.size == grid.layout.size)
-        ids = [puzzle_ids(Grids(layout, grid.data))[0] for layout in alike] + ids[
-            : len(key) == ID_LENGTH
-        ]
-    return next(filter(None, map(store.catalogue.provenance, ids)), None)
+    return next(filter(None, map(store.catalogue.provenance, _possible_ids(store, key))), None)
+
+
+def _possible_ids(store: "Store", key: str) -> Iterator[str]:
+    """A grid may be of any kind with its cells. A printed jigsaw is known by its clues alone."""
+    if not is_grid(key):
+        yield _as_id(key)
+        return
+    grid = one_grid(key, None)
+    yield from puzzle_ids(grid)
+    if grid.own_layouts:
+        return
+    for layout in (kind.layout for kind in KINDS.values()):
+        if layout.lacks_regions and layout.cell_count == len(grid.data):
+            yield from (id for id, copy in store.catalogue.printed_near(grid[0]) if copy == grid[0])
+        elif layout != grid.layout and layout.cell_count == len(grid.data):
+            yield from puzzle_ids(Grids(layout, grid.data))
+    if len(key) == ID_LENGTH:
+        yield _as_id(key)
 
 
 def nearest(store: "Store", puzzle: GridLike) -> list[NearMatch]:

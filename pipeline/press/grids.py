@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from pipeline.errors import PressError
-from pipeline.formats.answers import with_unreadable
+from pipeline.formats.answers import warn_of, with_regions, with_unreadable
+from pipeline.formats.entries import Chunk
 from pipeline.formats.reading import chunks_of
 from pipeline.model.grid import Grids, Status
 from pipeline.model.printed import Ambiguity
@@ -47,7 +48,7 @@ def explain(puzzle: GridLike, *, hint: bool = False, kind: str | None = None) ->
 
     With `hint`, it gives only the next step and the first one that is harder than a single.
     """
-    return explanations(one_grid(puzzle, kind), hint)[0]
+    return _one(puzzle, kind, lambda grids: explanations(grids, hint))
 
 
 def count_solutions(
@@ -88,16 +89,15 @@ def validations(grids: Grids) -> list[Validation]:
     ]
 
 
-def kind_of_grid(puzzle: GridLike, kind: str | None) -> str:
-    """Names the kind that a grid is read as."""
-    return one_grid(puzzle, kind).layout.kind
-
-
 def one_grid(puzzle: GridLike, kind: str | None) -> Grids:
+    return one_record(puzzle, kind).grids
+
+
+def one_record(puzzle: GridLike, kind: str | None) -> Chunk:
     chunk = next(chunks_of([puzzle], kind, 1))
     if chunk.causes:
         raise PressError(f"Not a puzzle: {chunk.causes[0]}.")
-    return chunk.grids
+    return chunk
 
 
 def _solver(engine: str) -> Callable[[Grids], list[Solution]]:
@@ -106,7 +106,14 @@ def _solver(engine: str) -> Callable[[Grids], list[Solution]]:
 
 
 def _one(puzzle: GridLike, kind: str | None, work: Callable[[Grids], list[Record]]) -> Record:
-    return work(one_grid(puzzle, kind))[0]
+    chunk = _noted(one_record(puzzle, kind))
+    (record,) = with_regions(chunk.grids, work(chunk.grids))
+    return record
+
+
+def _noted(chunk: Chunk) -> Chunk:
+    warn_of(remark.text for remark in chunk.remarks)
+    return chunk
 
 
 def _all(
@@ -119,7 +126,7 @@ def _all(
 ) -> Iterator[Record]:
     if isinstance(puzzles, str):
         raise PressError("Expected several puzzles, such as a list or an open file, not one text.")
-    chunks = chunks_of(puzzles, kind, size)
+    chunks = map(_noted, chunks_of(puzzles, kind, size))
     answered = in_order(lambda chunk: work(chunk.grids), chunks, thread_count(threads))
     return (
         record for chunk, found in answered for record in with_unreadable(chunk, found, record_type)

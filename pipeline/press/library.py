@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import Any, BinaryIO
 
 from pipeline.errors import NotFound, PressError, file_errors
+from pipeline.formats.lines import as_line
 from pipeline.formats.writing import Style, format_of
 from pipeline.jobs import lifecycle
 from pipeline.jobs.actions import action_of
@@ -18,10 +19,8 @@ from pipeline.jobs.actions.import_ import import_settings, import_without_storin
 from pipeline.jobs.actions.rerate import RERATE, RerateSettings
 from pipeline.jobs.producer import Producer, Watcher
 from pipeline.jobs.reports import as_job
-from pipeline.kinds import layout_of
 from pipeline.kinds.filters import normalised
 from pipeline.model.filters import Filter
-from pipeline.model.grid import Grids
 from pipeline.model.ranges import RangeLike
 from pipeline.model.records import (
     Audit,
@@ -33,8 +32,8 @@ from pipeline.model.records import (
 from pipeline.model.rows import as_record
 from pipeline.press import exporting, starting
 from pipeline.press.files import Request, answer_here, names_of
+from pipeline.press.grids import explain
 from pipeline.press.publisher import Publisher
-from pipeline.stages.explain import explanations
 from pipeline.stages.order import DEFAULT_BUDGET, Order
 from pipeline.storage.files import output_name
 from pipeline.store import Store
@@ -238,7 +237,7 @@ class Press(Publisher):
         """Lists the steps behind a stored puzzle's rating, as the function `explain` does."""
         if not (found := self.find(puzzle_id)):
             raise NotFound(f"No stored puzzle has the id {puzzle_id!r}.")
-        return explanations(Grids.of(layout_of(found.record), [found.record.puzzle]), hint)[0]
+        return explain(as_line(found.record), hint=hint, kind=found.record.kind)
 
     def export(
         self,

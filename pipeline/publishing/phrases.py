@@ -33,6 +33,22 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _QUOTED = re.compile(r'(?<![0-9])"([^"\n]+)"')  # After a digit, the mark stands for inches.
 _ANY_DAY = date(2027, 1, 31)
 
+# Only these kinds print these phrases, so a translation needs them only for those.
+_OF_KIND = {
+    "6x6-tall": ["kind-6x6-tall"],
+    "hyper": [
+        "kind-hyper",
+        "rule-hyper",
+        "technique-implied-unit",
+        *(f"window-{n}" for n in "1234"),
+    ],
+    "jigsaw": [
+        *("kind-jigsaw", "rules-jigsaw", "example-start-jigsaw", "example-end-jigsaw"),
+        "technique-law-of-leftovers",
+    ],
+    "samurai": ["kind-samurai", "rules-samurai", "example-start-samurai"],
+}
+
 Forms = tuple[str, ...]  # A phrase has one form or, if it counts something, its plural forms.
 
 
@@ -63,6 +79,17 @@ class Phrases:
     def get(self, key: str, otherwise: str = "", **values: object) -> str:
         """This is for the phrases that only some kinds have."""
         return self(key, **values) if key in self.forms else otherwise
+
+    def for_kind(self, kind: Kind, stem: str, otherwise: str, **values: object) -> str:
+        """Gives the kind's own form of a phrase if it has one, or else the usual phrase."""
+        return self(own if (own := f"{stem}-{kind.name}") in self.forms else otherwise, **values)
+
+    def require_kinds(self, kinds: Iterable[Kind], source: Path) -> None:
+        for kind in kinds:
+            if missing := [key for key in _OF_KIND.get(kind.name, []) if key not in self.forms]:
+                raise PressError(
+                    f"{source}: lacks the phrases for {kind.name}: {', '.join(missing)}."
+                )
 
     def level(self, level: str) -> str:
         return self(level)
@@ -113,7 +140,8 @@ def _phrases(language: str, translations: Path | None, _: object, overrides: str
         forms |= _checked(where, name, given, locale)
     for name, given in json.loads(overrides).items():
         forms |= _checked("phrases", name, (given,) if isinstance(given, str) else given, locale)
-    if missing := [key for key in _english() if key not in forms]:
+    optional = {key for keys in _OF_KIND.values() for key in keys}
+    if missing := [key for key in _english() if key not in forms and key not in optional]:
         if not translations:
             raise PressError(
                 f"language: {language!r} is not built in. Choose from {', '.join(LANGUAGES)}, or "

@@ -74,7 +74,10 @@ class Spec(Model):
 
     @property
     def words(self) -> Phrases:
-        return phrases_for(self.language, self.translations, self.phrases)
+        words = phrases_for(self.language, self.translations, self.phrases)
+        if self.translations:
+            words.require_kinds(self.kinds, self.translations)
+        return words
 
     @property
     def least_type(self) -> float:
@@ -96,7 +99,7 @@ class Spec(Model):
 
     @property
     def largest_kind(self) -> Kind:
-        return max(self.kinds, key=lambda kind: kind.layout.size)
+        return max(self.kinds, key=lambda kind: kind.layout.width)
 
     @property
     def days(self) -> list[date]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from markupsafe import Markup, escape
 
 from pipeline.figures.figure import Figure, Weight, figure_of
-from pipeline.kinds import kind_named
 from pipeline.model.grid import BLANK
 from pipeline.model.layout import Layout
 from pipeline.model.records import Deduction, Mark
@@ -24,9 +23,9 @@ class Progress:
     marks: dict[tuple[int, str], str] = field(default_factory=dict)
 
 
-def progress_at(kind: str, puzzle: str, steps: Sequence[Deduction], number: int) -> Progress:
+def progress_at(layout: Layout, puzzle: str, steps: Sequence[Deduction], number: int) -> Progress:
     """Works out the grid as a step finds it or, past the last step, as they all leave it."""
-    layout, progress = kind_named(kind).layout, Progress()
+    progress = Progress()
     cell_named = {layout.cell_name(cell): cell for cell in layout.cells}
     progress.candidates = {
         cell: set(layout.symbols) - {puzzle[peer] for peer in layout.peers[cell]}
@@ -47,8 +46,7 @@ def progress_at(kind: str, puzzle: str, steps: Sequence[Deduction], number: int)
     return progress
 
 
-def clashes_shown(kind: str, names: set[str]) -> Progress:
-    layout = kind_named(kind).layout
+def clashes_shown(layout: Layout, names: set[str]) -> Progress:
     return Progress(cells={c: "clash" for c in layout.cells if layout.cell_name(c) in names})
 
 
@@ -74,8 +72,8 @@ def _highlight(
         show(step.placement, "chosen", "target")
 
 
-def board_svg(kind: str, puzzle: str, about: str, progress: Progress | None = None) -> Markup:
-    layout, progress = kind_named(kind).layout, progress or Progress()
+def board_svg(layout: Layout, puzzle: str, about: str, progress: Progress | None = None) -> Markup:
+    progress = progress or Progress()
     filled = "".join(progress.placed.get(cell, clue) for cell, clue in enumerate(puzzle))
     figure = figure_of(layout, puzzle, filled)
     width, height = figure.width * _CELL, figure.height * _CELL

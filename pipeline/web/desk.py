@@ -14,7 +14,7 @@ from pipeline.errors import NotFound, PressError
 from pipeline.formats.writing import ONE_A_FILE
 from pipeline.model.records import Job, Provenance, Puzzle, Rating, values_of
 from pipeline.model.rules import Clash
-from pipeline.press.grids import kind_of_grid, rate, solve, validate
+from pipeline.press.grids import one_record, rate, solve, validate
 from pipeline.press.service import Service
 from pipeline.web.limits import MOST_EXPORTED, MOST_IN_A_WORKBOOK
 from pipeline.web.schemas import BookFile, BookOrder, Export, Ordered, Paging, Pasted
@@ -35,6 +35,7 @@ class Checked(Rating):
     solution: str | None = None
     clashes: tuple[Clash, ...] = ()
     stored: Provenance | None = None
+    note: str | None = None  # It says if a 6×6 seems meant for the other boxes.
 
 
 class Desk:
@@ -81,7 +82,9 @@ class Desk:
     def check(self, pasted: Pasted) -> Checked:
         puzzle, kind = pasted.puzzle, pasted.kind
         rating = rate(puzzle, kind=kind)
-        checked = replace(Checked(**values_of(rating)), kind=kind_of_grid(puzzle, kind))
+        read = one_record(puzzle, kind)
+        note = next((remark.text for remark in read.remarks), None)
+        checked = replace(Checked(**values_of(rating)), kind=read.grids.layout.kind, note=note)
         if not rating.id:
             return replace(checked, clashes=validate(puzzle, kind=kind).clashes)
         solution = solve(puzzle, kind=kind).solution

@@ -8,7 +8,7 @@ from fastapi import Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from pipeline.kinds import KINDS
+from pipeline.kinds import KINDS, layout_of
 from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
@@ -36,6 +36,7 @@ _TEMPLATES.globals |= {
     "TECHNIQUES": {str(technique): technique.caption for technique in Technique},
     "SYMMETRIES": {str(symmetry): str(symmetry) for symmetry in Symmetry},
     "board_svg": board_svg,
+    "layout_of": layout_of,
     "sheet_svg": sheet_svg,
     "shortfall": shortfall,
 }

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse
 
-import pipeline
 from pipeline.model.records import (
     Book,
     Explanation,
@@ -103,8 +102,7 @@ def puzzle(desk: TheDesk, id: str) -> object:
 @router.get("/puzzles/{id}/steps", dependencies=[rating_turn])
 def steps(desk: TheDesk, id: str) -> Explanation:
     """Explains a stored puzzle's solution, step by step."""
-    record = desk.puzzle(id).record
-    return pipeline.explain(record.puzzle, kind=record.kind)
+    return desk.press.explain(desk.puzzle(id).record.id)
 
 
 @router.post("/check", dependencies=[rating_turn])

@@ -15,7 +15,9 @@ from pipeline.web.limits import LARGEST_ORDER, LONGEST_PAGE, MOST_VOLUMES
 Text = Annotated[str, Field(max_length=200)]
 Texts = Annotated[list[Text], Field(max_length=100)]
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
-Extension = Literal["csv", "xlsx", "jsonl", "txt", "sdm", "opensudoku", "ipuz", "svg", "png"]
+Extension = Literal[
+    "csv", "xlsx", "jsonl", "txt", "sdm", "opensudoku", "fpuzzles", "ipuz", "svg", "png"
+]
 BookFile = Literal["interior.pdf", "cover.pdf", "screen.pdf", "manifest.json"]
 
 

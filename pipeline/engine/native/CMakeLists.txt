@@ -31,6 +31,7 @@ function(add_build module)
 endfunction()
 
 add_build(_native)
+add_build(_native_samurai -DPRESS_SAMURAI_ONLY)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
   add_build(_native_avx2 -DPRESS_CLASSIC_ONLY -mavx2 -mbmi -mbmi2 -mpopcnt)
   target_compile_definitions(_native PRIVATE PRESS_HAS_AVX2_BUILD)

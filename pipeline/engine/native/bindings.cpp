@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "canonical.h"
-#include "digging/steering.h"
+#include "digging/jigsaws.h"
 #include "rater/ladder.h"
 #include "solving.h"
 
@@ -33,6 +33,15 @@ std::string_view checked_grids(const Layout& layout, const nb::bytes& bytes) {
   return text;
 }
 
+// The layout checks each jigsaw's regions when it takes them.
+Batch checked_batch(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions) {
+  const Batch batch{layout, checked_grids(layout, grids), checked_grids(layout, regions)};
+  if (regions.size() != (layout.structure == Structure::kJigsaw ? grids.size() : 0)) {
+    throw std::invalid_argument("the kernel needs regions for each jigsaw, and for no other grid");
+  }
+  return batch;
+}
+
 // Runs `work`, which returns a string, without the GIL.
 template <class Work>
 nb::bytes bytes_from(Work work) {
@@ -52,12 +61,11 @@ bool runs_avx2_build() {
 #endif
 }
 
-nb::bytes solve(const Layout& layout, const nb::bytes& grids, bool tuned) {
-  const std::string_view puzzles = checked_grids(layout, grids);
-  return bytes_from([&] { return as_lines(layout, solve_all(layout, tuned, puzzles)); });
+nb::bytes solve(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions,
+                bool tuned) {
+  const Batch batch = checked_batch(layout, grids, regions);
+  return bytes_from([&] { return as_lines(layout, solve_all(batch, tuned)); });
 }
-
-using Orbits = std::vector<std::vector<int>>;
 
 nb::bytes dig_draws(const Layout& layout, const Orbits& orbits, std::pair<int, int> stop,
                     uint64_t stream, uint64_t first, size_t count) {
@@ -66,29 +74,38 @@ nb::bytes dig_draws(const Layout& layout, const Orbits& orbits, std::pair<int, i
   });
 }
 
-auto steer_draws(const Layout& layout, const Orbits& orbits, std::pair<int, int> stop,
-                 std::tuple<int, int, int, int, int> limits, uint64_t stream, uint64_t first,
-                 size_t count) {
+auto steer_draws(const Layout& layout, const Orbits& orbits, const Orbits& region_orbits,
+                 std::pair<int, int> stop, std::tuple<int, int, int, int, int> limits,
+                 uint64_t stream, uint64_t first, size_t count) {
   const auto [lowest, highest, ceiling, most_tries, most_clues] = limits;
+  const SteeringLimits steering{lowest, highest, ceiling, most_tries, most_clues};
+  const ClueLimits clues{orbits, stop.first, stop.second};
   nb::gil_scoped_release released;
-  return steer(layout, {orbits, stop.first, stop.second},
-               {lowest, highest, ceiling, most_tries, most_clues}, {stream, first, count});
+  if (layout.structure == Structure::kJigsaw) {
+    return steer_jigsaws(layout, region_orbits, clues, steering, {stream, first, count});
+  }
+  return steer(layout, clues, steering, {stream, first, count});
 }
 
-nb::bytes canonical_forms(const Layout& layout, const nb::bytes& grids) {
-  const std::string_view puzzles = checked_grids(layout, grids);
+// Returns a line for each puzzle. A jigsaw's form goes on with a colon and its regions.
+nb::bytes canonical_forms(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions) {
+  const Batch batch = checked_batch(layout, grids, regions);
   return bytes_from([&] {
     std::string forms;
-    for (size_t at = 0; at < puzzles.size(); at += layout.cell_count) {
-      forms += canonical_form(layout, puzzles.substr(at, layout.cell_count)).grid();
+    for (size_t index = 0; index < batch.size(); ++index) {
+      const std::string_view own = batch.regions_of(index);
+      const CanonicalForm form = canonical_form(layout, batch.grid(index), own, Disguises::kAll);
+      forms += form.grid();
+      if (!own.empty()) forms += ':' + canonical_regions(form, own);
+      forms += '\n';
     }
     return forms;
   });
 }
 
 // The techniques assume one solution, so only proper puzzles may reach them.
-void require_proper(const Layout& layout, std::string_view puzzles) {
-  for (Status status : solve_all(layout, true, puzzles).statuses) {
+void require_proper(const Batch& batch) {
+  for (Status status : solve_all(batch, true).statuses) {
     if (status != Status::kUnique) throw std::invalid_argument("only proper puzzles are rated");
   }
 }
@@ -97,26 +114,30 @@ std::optional<int> number_of(std::optional<Technique> technique) {
   return technique ? std::optional(static_cast<int>(*technique)) : std::nullopt;
 }
 
-auto path_summaries(const Layout& layout, const nb::bytes& grids, int ceiling, bool with_effort) {
-  const std::string_view puzzles = checked_grids(layout, grids);
+auto path_summaries(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions,
+                    int ceiling, bool with_effort) {
+  const Batch batch = checked_batch(layout, grids, regions);
   nb::gil_scoped_release released;
-  require_proper(layout, puzzles);
+  require_proper(batch);
   std::vector<std::tuple<int, bool, std::optional<int>, uint64_t, double, double>> rows;
-  for (size_t at = 0; at < puzzles.size(); at += layout.cell_count) {
+  for (size_t index = 0; index < batch.size(); ++index) {
     const PathSummary found =
-        summarise_path(layout, puzzles.substr(at, layout.cell_count), ceiling, with_effort);
+        summarise_path(layout, batch.grid(index), batch.regions_of(index), ceiling, with_effort);
     rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques,
                       found.effort.scarcity, found.effort.stalls);
   }
   return rows;
 }
 
-std::vector<Step> steps(const Layout& layout, const nb::bytes& grid) {
-  const Grid puzzle = checked_grids(layout, grid);
-  if (std::ssize(puzzle) != layout.cell_count) throw std::invalid_argument("not one grid");
+std::vector<Step> steps(const Layout& layout, const nb::bytes& grid, const nb::bytes& regions) {
+  const Batch batch = checked_batch(layout, grid, regions);
+  if (batch.size() != 1) throw std::invalid_argument("not one grid");
   nb::gil_scoped_release released;
-  require_proper(layout, puzzle);
-  return solution_path(layout, puzzle);
+  require_proper(batch);
+  std::vector<Step> path;
+  batch.for_each(
+      [&](const Layout& own, size_t) { path = solution_path(own, batch.grids, batch.regions); });
+  return path;
 }
 
 }  // namespace
@@ -129,7 +150,7 @@ DEFINE_MODULE(PRESS_MODULE, module) {
   using namespace press;
   nb::class_<Layout>(module, "Layout")
       .def(nb::init<int, int, int, const std::vector<Layout::UnitSpec>&,
-                    const std::vector<Rearrangement>&>())
+                    const std::vector<Rearrangement>&, const std::vector<Layout::ImpliedSpec>&>())
       .def("solve", solve)
       .def("dig", dig_draws)
       .def("steer", steer_draws)

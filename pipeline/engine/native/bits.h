@@ -68,6 +68,7 @@ template <int kCapacity>
 class BitSet {
  public:
   void add(unsigned item) { words_[item / 64] |= uint64_t{1} << (item % 64); }
+  void add_if(bool wanted, unsigned item) { words_[item / 64] |= uint64_t{wanted} << (item % 64); }
   void remove(unsigned item) { words_[item / 64] &= ~(uint64_t{1} << (item % 64)); }
   bool has(unsigned item) const { return (words_[item / 64] >> (item % 64)) & 1; }
   bool empty() const {
@@ -108,6 +109,10 @@ class BitSet {
     for (int i = 0; i < kWords; ++i) a.words_[i] |= b.words_[i];
     return a;
   }
+  friend BitSet operator^(BitSet a, const BitSet& b) {
+    for (int i = 0; i < kWords; ++i) a.words_[i] ^= b.words_[i];
+    return a;
+  }
   friend BitSet operator-(BitSet a, const BitSet& b) {
     for (int i = 0; i < kWords; ++i) a.words_[i] &= ~b.words_[i];
     return a;
@@ -141,5 +146,6 @@ class BitSet {
 };
 
 using CellSet = BitSet<kMaxCells>;
+using UnitSet = BitSet<kMaxUnits>;
 
 }  // namespace press

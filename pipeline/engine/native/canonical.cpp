@@ -11,11 +11,14 @@
 // they part is a mirror of what has been seen, and is skipped. The same grid still wins.
 //
 // A layout with further rules allows so few rearrangements that it lists them, and all are tried.
+// For a jigsaw, the least regions win, and the clues only break a tie.
 #include "canonical.h"
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <stdexcept>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -27,11 +30,10 @@ namespace {
 constexpr int kRounds = 3;
 constexpr int kMostRefinements = 200'000;
 
-using Colours = std::array<uint64_t, kMaxSize>;
-using Order = std::array<int, 16>;
+using Colours = std::array<uint64_t, kMaxLines>;
+using Order = std::array<int, std::max(kMaxLines, 16)>;
+using LineSet = uint64_t;
 using Path = std::vector<int>;  // It lists the lines that have been singled out.
-
-enum Axis { kRows, kColumns };
 
 struct Colouring {
   std::array<Colours, 2> lines{};
@@ -45,15 +47,15 @@ struct Clue {
 
 struct Tie {
   Axis axis = kRows;
-  Mask lines = 0;
+  LineSet lines = 0;
   uint64_t colour = 0;
 };
 
 // Rearranges the cells, names the digits in order of appearance, and keeps the least such grid.
 template <class Source>
-void keep_if_least(Grid puzzle, int size, CanonicalForm& best, Source source_of) {
+void keep_if_least(const Layout& layout, Grid puzzle, CanonicalForm& best, Source source_of) {
   CanonicalForm form;
-  form.cell_count = 0;
+  form.cell_count = layout.cell_count;
   std::array<char, 128> relabelled{};
   relabelled[kBlank] = kBlank;
   int labels = 0;
@@ -65,51 +67,62 @@ void keep_if_least(Grid puzzle, int size, CanonicalForm& best, Source source_of)
     return relabelled[symbol];
   };
   bool is_less = best.cell_count == 0;
-  for (int row = 0; row < size; ++row) {
-    for (int column = 0; column < size; ++column) {
-      const int at = form.cell_count++;
-      form.original_cell[at] = source_of(row, column);
-      form.text[at] = label(puzzle[form.original_cell[at]]);
-      if (!is_less && form.text[at] > best.text[at]) return;
-      is_less |= form.text[at] < best.text[at];
-    }
+  for (int at = 0; at < layout.cell_count; ++at) {
+    form.original_cell[at] = source_of(at);
+    form.text[at] = label(puzzle[form.original_cell[at]]);
+    if (!is_less && form.text[at] > best.text[at]) return;
+    is_less |= form.text[at] < best.text[at];
   }
   // The digits that appear in no clue take the remaining labels.
-  for (int digit = 0; digit < size; ++digit) label(symbol_of(digit));
+  for (int digit = 0; digit < layout.size; ++digit) label(symbol_of(digit));
   if (is_less) best = form;
 }
 
-// A layout that lists no rearrangements allows only the renaming of digits.
-void try_rearrangements(const Layout& layout, Grid puzzle, CanonicalForm& best) {
-  const int size = layout.size;
-  if (layout.rearrangements.empty()) {
-    keep_if_least(puzzle, size, best, [&](int row, int column) { return row * size + column; });
+template <class Cells>
+std::string moved_regions(std::string_view regions, const Cells& cells) {
+  std::string moved(regions);
+  std::array<char, 256> relabelled{};
+  char labels = '0';
+  for (size_t place = 0; place < moved.size(); ++place) {
+    char& label = relabelled[static_cast<uint8_t>(regions[cells[place]])];
+    moved[place] = label = label ? label : ++labels;
   }
-  for (const Rearrangement& cells : layout.rearrangements) {
-    keep_if_least(puzzle, size, best,
-                  [&](int row, int column) { return cells[row * size + column]; });
-  }
+  return moved;
 }
 
 class Labeller {
  public:
-  Labeller(const Layout& layout, Grid puzzle, bool transposed, CanonicalForm& best)
-      : puzzle_(puzzle),
-        size_(layout.size),
+  Labeller(const Layout& layout, Grid puzzle, const Rearrangement& cells, CanonicalForm& best)
+      : layout_(layout),
+        puzzle_(puzzle),
+        size_(layout.line_count),
         group_size_{layout.box_height, layout.box_width},
-        stride_{transposed ? 1 : size_, transposed ? size_ : 1},
         best_(best) {
-    for (uint8_t row = 0; row < size_; ++row) {
-      for (uint8_t column = 0; column < size_; ++column) {
-        const char symbol = puzzle[cell_at(row, column)];
-        clues_[clue_count_] = {{row, column}, static_cast<uint8_t>(digit_of(symbol))};
-        clue_count_ += symbol != kBlank;
-      }
+    for (int place = 0; place < layout.cell_count; ++place) {
+      const uint8_t row = line_of(kRows, place), column = line_of(kColumns, place);
+      const char symbol = puzzle[cell_at_[row][column] = cells[place]];
+      clues_[clue_count_] = {{row, column}, static_cast<uint8_t>(digit_of(symbol))};
+      clue_count_ += symbol != kBlank;
     }
     for (int i = 0; i < clue_count_; ++i) {
-      for (Axis axis : {kRows, kColumns}) occupied_[axis] |= bit(clues_[i].line[axis]);
+      for (Axis axis : {kRows, kColumns}) occupied_[axis] |= LineSet{1} << clues_[i].line[axis];
     }
   }
+
+  // Lines start with the colour of their family, since no disguise takes them out of it.
+  void run() {
+    Colouring start;
+    for (Axis axis : {kRows, kColumns}) {
+      for (int line = 0; line < size_; ++line) {
+        start.lines[axis][line] = scramble(family_of(line / group_size_[axis]));
+      }
+    }
+    search(start);
+  }
+
+ private:
+  int line_of(Axis axis, int place) const { return layout_.lines.of_cell[axis][place]; }
+  int family_of(int group) const { return layout_.lines.family_of_group[group]; }
 
   // Returns the depth at which the search goes on, which is less than the present one after a skip.
   size_t search(Colouring colouring) {
@@ -131,11 +144,6 @@ class Labeller {
       if (next_depth < depth) return next_depth;
     }
     return depth;
-  }
-
- private:
-  int cell_at(int row, int column) const {
-    return row * stride_[kRows] + column * stride_[kColumns];
   }
 
   void refine(Colouring& colouring) const {
@@ -168,13 +176,13 @@ class Labeller {
     for (Axis axis : {kRows, kColumns}) {
       const Colours& colours = colouring.lines[axis];
       for (int line : Members(occupied_[axis])) {
-        Mask alike = 0;
+        LineSet alike = 0;
         for (int other = 0; other < size_; ++other) {
-          alike |= (colours[other] == colours[line]) << other;
+          alike |= LineSet{colours[other] == colours[line]} << other;
         }
         alike &= occupied_[axis];
-        if (is_single(alike)) continue;
-        const int lead = count(alike) - count(widest.lines);
+        if (std::has_single_bit(alike)) continue;
+        const int lead = count_word(alike) - count_word(widest.lines);
         if (lead > 0 || (lead == 0 && axis == widest.axis && colours[line] < widest.colour)) {
           widest = {axis, alike, colours[line]};
         }
@@ -184,10 +192,10 @@ class Labeller {
   }
 
   // Sorts lines by colour within their band or stack, with empty ones last, and then sorts the
-  // bands or stacks by their first line.
+  // bands or stacks of each family by their first line.
   Order sorted_lines(const Colouring& colouring, Axis axis) const {
     const auto key = [&](int line) {
-      return has(occupied_[axis], line) ? colouring.lines[axis][line] : UINT64_MAX;
+      return occupied_[axis] >> line & 1 ? colouring.lines[axis][line] : UINT64_MAX;
     };
     const int width = group_size_[axis], group_count = size_ / width;
     Order lines, groups, order;
@@ -198,7 +206,8 @@ class Labeller {
                 [&](int a, int b) { return std::pair(key(a), a) < std::pair(key(b), b); });
     }
     std::sort(groups.begin(), groups.begin() + group_count, [&](int a, int b) {
-      return std::pair(key(lines[a * width]), a) < std::pair(key(lines[b * width]), b);
+      return std::tuple(family_of(a), key(lines[a * width]), a) <
+             std::tuple(family_of(b), key(lines[b * width]), b);
     });
     for (int group = 0; group < group_count; ++group) {
       std::copy_n(&lines[groups[group] * width], width, &order[group * width]);
@@ -208,8 +217,9 @@ class Labeller {
 
   void offer(const Colouring& colouring, CanonicalForm& best) const {
     const Order rows = sorted_lines(colouring, kRows), columns = sorted_lines(colouring, kColumns);
-    keep_if_least(puzzle_, size_, best,
-                  [&](int row, int column) { return cell_at(rows[row], columns[column]); });
+    keep_if_least(layout_, puzzle_, best, [&](int place) {
+      return cell_at_[rows[line_of(kRows, place)]][columns[line_of(kColumns, place)]];
+    });
   }
 
   // Two branches end alike if they give the same grid, with the same colours on its lines.
@@ -225,12 +235,14 @@ class Labeller {
     return std::ranges::mismatch(path_, earlier).in1 - path_.begin();
   }
 
+  const Layout& layout_;
   Grid puzzle_;
   int size_;
-  std::array<int, 2> group_size_, stride_;
+  std::array<int, 2> group_size_;
+  std::array<std::array<CellNumber, kMaxLines>, kMaxLines> cell_at_;
   std::array<Clue, kMaxCells> clues_;
   int clue_count_ = 0;
-  std::array<Mask, 2> occupied_{};
+  std::array<LineSet, 2> occupied_{};
   CanonicalForm& best_;
   Path path_;
   std::unordered_map<uint64_t, Path> endings_;
@@ -239,15 +251,33 @@ class Labeller {
 
 }  // namespace
 
-CanonicalForm canonical_form(const Layout& layout, Grid puzzle) {
+CanonicalForm canonical_form(const Layout& layout, Grid puzzle, std::string_view regions,
+                             Disguises disguises) {
+  std::span<const Rearrangement> rearrangements = layout.rearrangements;
+  if (disguises == Disguises::kKeepingUnits)
+    rearrangements = rearrangements.first(layout.keeping_units);
+  const bool lines_move =
+      layout.structure != Structure::kOther && layout.structure != Structure::kJigsaw;
   CanonicalForm best{};
-  if (layout.structure == Structure::kOther) {
-    try_rearrangements(layout, puzzle, best);
-    return best;
+  std::string least_regions;
+  for (const Rearrangement& cells : rearrangements) {
+    if (!regions.empty()) {
+      std::string moved = moved_regions(regions, cells);
+      if (best.cell_count && moved > least_regions) continue;
+      if (moved != least_regions) best.cell_count = 0;
+      least_regions = std::move(moved);
+    }
+    if (lines_move) {
+      Labeller(layout, puzzle, cells, best).run();
+    } else {
+      keep_if_least(layout, puzzle, best, [&](int place) { return cells[place]; });
+    }
   }
-  Labeller(layout, puzzle, false, best).search({});
-  if (layout.box_height == layout.box_width) Labeller(layout, puzzle, true, best).search({});
   return best;
+}
+
+std::string canonical_regions(const CanonicalForm& form, std::string_view regions) {
+  return moved_regions(regions, form.original_cell);
 }
 
 }  // namespace press

@@ -9,7 +9,12 @@
 namespace press {
 namespace {
 
-constexpr int64_t kLargeGridBranches = 200'000;
+constexpr int64_t kBranchBudget = 200'000;
+
+bool has_budget(const Layout& layout) {
+  return layout.size > 9 || layout.structure == Structure::kJigsaw ||
+         layout.structure == Structure::kSamurai;
+}
 
 struct Position {
   std::array<Mask, kMaxCells> candidates{};  // A filled cell has none.
@@ -33,7 +38,7 @@ class Search {
   Search(const Layout& layout, char* solution)
       : layout_(layout),
         solution_(solution),
-        branches_left_(layout.size > 9 ? kLargeGridBranches : INT64_MAX) {}
+        branches_left_(has_budget(layout) ? kBranchBudget : INT64_MAX) {}
 
   int run(Grid puzzle) {
     if (has_clash(layout_, puzzle)) return 0;

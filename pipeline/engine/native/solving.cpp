@@ -4,22 +4,19 @@
 
 namespace press {
 
-Solved solve_all(const Layout& layout, bool tuned, std::string_view puzzles) {
-  const size_t cells = layout.cell_count, count = puzzles.size() / cells;
-  Solved solved{{}, std::string(puzzles.size(), kBlank)};
-  std::vector<uint8_t> solution_counts(count);
-  if (tuned && layout.structure == Structure::kClassic) {
-    tuned::solve(puzzles.data(), count, solved.solutions.data(), solution_counts.data());
-  } else {
-    for (size_t i = 0; i < count; ++i) {
-      solution_counts[i] =
-          count_solutions(layout, puzzles.substr(i * cells, cells), &solved.solutions[i * cells]);
-    }
+Solved solve_all(const Batch& batch, bool tuned) {
+  Solved solved{{}, std::string(batch.grids.size(), kBlank)};
+  std::vector<uint8_t> counts(batch.size());
+  const bool is_tuned = tuned && batch.layout.structure == Structure::kClassic;
+  if (is_tuned) {
+    tuned::solve(batch.grids.data(), batch.size(), solved.solutions.data(), counts.data());
   }
-  for (size_t i = 0; i < count; ++i) {
-    solved.statuses.push_back(
-        status_of(layout, puzzles.substr(i * cells, cells), solution_counts[i]));
-  }
+  batch.for_each([&](const Layout& layout, size_t index) {
+    const Grid puzzle = batch.grid(index);
+    char* const solution = &solved.solutions[index * layout.cell_count];
+    const int count = is_tuned ? counts[index] : count_solutions(layout, puzzle, solution);
+    solved.statuses.push_back(status_of(layout, puzzle, count));
+  });
   return solved;
 }
 

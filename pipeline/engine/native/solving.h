@@ -1,9 +1,9 @@
-// Solves a batch of puzzles that lie back to back in one string.
+// Solves a batch of puzzles.
 #pragma once
 
 #include <string>
 
-#include "grid.h"
+#include "batch.h"
 #include "tuned/tuned.h"
 
 namespace press {
@@ -14,7 +14,7 @@ struct Solved {
 };
 
 // Uses the tuned solver if asked to and the grid is classic, and else the general solver.
-Solved solve_all(const Layout& layout, bool tuned, std::string_view puzzles);
+Solved solve_all(const Batch& batch, bool tuned);
 
 // Returns a line for each puzzle, with its solution or else its status word.
 std::string as_lines(const Layout& layout, const Solved& solved);

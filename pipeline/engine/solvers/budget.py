@@ -2,9 +2,9 @@
 
 import math
 
-from pipeline.model.layout import Layout
+from pipeline.model.layout import Layout, Structure
 
-_STEPS_ON_A_LARGE_GRID = 20_000
+_STEPS = 20_000
 
 
 class GaveUp(Exception):
@@ -13,7 +13,8 @@ class GaveUp(Exception):
 
 class Budget:
     def __init__(self, layout: Layout) -> None:
-        self._left = _STEPS_ON_A_LARGE_GRID if layout.size > 9 else math.inf
+        is_limited = layout.size > 9 or layout.structure in (Structure.JIGSAW, Structure.SAMURAI)
+        self._left = _STEPS if is_limited else math.inf
 
     def spend(self) -> None:
         self._left -= 1

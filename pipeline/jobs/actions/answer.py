@@ -32,7 +32,7 @@ from pipeline.jobs.actions.streaming import (
     InputStream,
 )
 from pipeline.jobs.payloads import decode, encode, grids_from
-from pipeline.model.grid import Grids, Status
+from pipeline.model.grid import Status
 from pipeline.model.levels import Level
 from pipeline.model.records import Rating, all_sound, field_names
 from pipeline.stages.rate import rate_grids
@@ -153,10 +153,10 @@ class Solve(AnswerAction):
     def advise(self, producer: "Producer", first: Chunk) -> None:
         """Times a few grids here, to see if they are solved sooner than they could be sent."""
         grids = first.grids
-        sample = Grids(grids.layout, grids.data[: _SAMPLE * grids.layout.cell_count])
+        sample = grids.part(0, _SAMPLE)
         if self.settings(producer.job).engine != "native" or grids.layout.size > 9 or not sample:
             return
-        solve(Grids(sample.layout, sample[0].encode()))  # The first call sets the solver up.
+        solve(sample.part(0, 1))  # The first call sets the solver up.
         started = time.thread_time()
         solve(sample)
         each = (time.thread_time() - started) / len(sample)

@@ -151,6 +151,8 @@ class InputStream(Generic[Settings, Checkpoint]):
     def _count(self, chunk: Chunk) -> int:
         """Takes a chunk into the digest and the counts, and returns its number."""
         self._digest.update(chunk.grids.data + repr(list(chunk.causes)).encode())
+        for layout in chunk.grids.own_layouts:
+            self._digest.update(str(layout.regions).encode())
         self._chunks_read += 1
         self._records_read += len(chunk)
         return self._chunks_read - 1

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from pipeline.formats.box_shapes import doubts
 from pipeline.formats.entries import Chunk
 from pipeline.formats.labels import Label
 from pipeline.kinds import Kind
@@ -64,16 +65,17 @@ def checked_from(items: list[Any]) -> list[Checked | str]:
 
 def judge(chunk: Chunk, results: Sequence[Checked | str]) -> Iterator[Judged]:
     """A sound puzzle counts as a duplicate until the store has taken its row."""
-    readable = zip(chunk.grids.with_layouts(), results, strict=True)
+    readable = enumerate(zip(chunk.grids.with_layouts(), results, strict=True))
+    notes = dict(doubts(chunk.grids))
     for place, line in enumerate(chunk.lines):
         facts: dict[str, Any] = {"source": chunk.source, "line": line}
         if place in chunk.causes:
             cause: str | None = chunk.causes[place]
             yield Verdict(**facts, outcome="unreadable", status="unreadable", cause=cause), None
             continue
-        (layout, puzzle), result = next(readable)
+        index, ((layout, puzzle), result) = next(readable)
         if isinstance(result, str):
-            cause = "; ".join(map(str, find_clashes(layout, puzzle))) or None
+            cause = notes.get(index) or "; ".join(map(str, find_clashes(layout, puzzle))) or None
             yield Verdict(**facts, puzzle=puzzle, outcome=result, status=result, cause=cause), None
             continue
         facts |= {"puzzle": puzzle, "status": "unique", "id": result.proper.id}

@@ -47,7 +47,7 @@ class FeedSpec(Spec):
 
     def _columns_for(self, cell: float) -> int:
         """Gives the fewest columns in which the largest grid has cells of that size."""
-        side = cell * max(9, self.largest_kind.layout.size)
+        side = cell * max(9, self.largest_kind.layout.width)
         return next(n for n in range(1, _MOST_COLUMNS) if self._width_of(n) >= side)
 
     @model_validator(mode="after")

@@ -1,14 +1,18 @@
 """Arranges several grids on a page, each as large as the page allows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 
 from pipeline.errors import PressError
 from pipeline.figures.elements import INCH, Box
+from pipeline.model.layout import Structure
 from pipeline.publishing.pages.frame import Frame
+from pipeline.publishing.printers import trim_size
 from pipeline.publishing.sections import Section
 from pipeline.publishing.spec import BookSpec
 
+_MM = INCH / 25.4
 _GAP = 13
 # A puzzle's id and its answer's page share a line if that is at least so many ems long.
 _LEAST_SHARED_LINE = 17.5
@@ -19,6 +23,8 @@ _ID_WIDTH = 10.8  # A wide id and a gap after it take this many ems.
 _TO_WRITE_IN, _TO_READ = (0.35 * INCH, 14), (13, 9)
 _TO_READ_LARGE_GRIDS = 13, 11  # A cell of a large grid may hold two digits.
 _LARGE_TO_WRITE_IN, _LARGE_TO_READ = (0.5 * INCH, 28), (28, 28)
+_SAMURAI_TO_WRITE_IN, _SAMURAI_TO_READ = (7 * _MM, 7 * _MM), (11.5, 10.5)
+_LARGE_SAMURAI = 23.5, 23.5  # Such a cell just holds large type.
 
 
 @dataclass(frozen=True)
@@ -65,14 +71,49 @@ class Arrangement:
 
 
 def for_puzzles(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
+    if _is_samurai(section):
+        return _for_samurai(frame, spec, section)
     cells = _LARGE_TO_WRITE_IN if spec.large_print else _TO_WRITE_IN
     options = [_arrange(frame, count, answers=False) for count in (4, 2, 1, 6)]
     return _choose(options, section, "puzzles_per_page", cells, spec)
 
 
+def _is_samurai(section: Section) -> bool:
+    return section.layout.structure is Structure.SAMURAI
+
+
+def _for_samurai(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
+    if (_wanted(spec, section, "puzzles_per_page") or 1) > 1:
+        raise PressError("puzzles_per_page: a samurai has a page to itself.")
+    _, cell = _LARGE_SAMURAI if spec.large_print else _SAMURAI_TO_WRITE_IN
+    span, arrangement = section.layout.width, _arrange(frame, 1, answers=False)
+    if arrangement.side >= cell * span:
+        return arrangement
+
+    def fits(trim: str) -> bool:
+        width, height = (inches * INCH for inches in trim_size(trim))
+        return _arrange(replace(frame, width=width, height=height), 1, False).side >= cell * span
+
+    best = min(filter(fits, spec.rules.trims), key=lambda trim: prod(trim_size(trim)), default="")
+    raise PressError(
+        f"trim: the cells of a samurai would be {arrangement.side / span / _MM:.1f} mm on "
+        f"{spec.trim_name}, and {'large print needs' if spec.large_print else 'writing needs'} "
+        f"{cell / _MM:.1f} mm. "
+        + (f"Choose {best} or larger." if best else f"{spec.rules.name} has no trim that fits.")
+    )
+
+
+def _wanted(spec: BookSpec, section: Section, key: str) -> int | None:
+    """In a book of several kinds, the number for the whole book is not meant for a samurai."""
+    is_exempt = _is_samurai(section) and len(spec.kinds) > 1
+    return getattr(section, key) or (None if is_exempt else getattr(spec, key))
+
+
 def for_answers(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
-    cells = _LARGE_TO_READ if spec.large_print else _TO_READ
-    if section.layout.size > 9 and not spec.large_print:
+    cells: tuple[float, float] = _LARGE_TO_READ if spec.large_print else _TO_READ
+    if _is_samurai(section):
+        cells = _LARGE_SAMURAI if spec.large_print else _SAMURAI_TO_READ
+    elif section.layout.size > 9 and not spec.large_print:
         cells = _TO_READ_LARGE_GRIDS
     options = [_arrange(frame, count, answers=True) for count in (12, 9, 6, 4, 2, 1)]
     return _choose(options, section, "answers_per_page", cells, spec)
@@ -86,7 +127,7 @@ def _choose(
     spec: BookSpec,
 ) -> Arrangement:
     # A small grid gets the room of a classic one, for its captions and for children's handwriting.
-    wanted, span = getattr(section, key) or getattr(spec, key), max(section.layout.size, 9)
+    wanted, span = _wanted(spec, section, key), max(section.layout.width, 9)
     ample, least = (cell * span for cell in cells)
     possible = [option for option in options if option.side >= least]
     if wanted:

@@ -25,7 +25,7 @@ class Example(NamedTuple):
 
 @cache
 def example_for(kind: Kind) -> Example:
-    """Returns the kind's example. If it has extra units, such as diagonals, the move uses one."""
+    """Returns the kind's example. Its move uses any extra unit, or two grids of a samurai."""
     if kind.example:
         return _first_move(kind.layout, kind.example)
     is_small = kind.layout.size < 9
@@ -37,6 +37,7 @@ def example_for(kind: Kind) -> Example:
         and example.symbol.isdecimal()  # In many languages a letter needs another article.
         and 2 <= len(example.blockers) <= 4 - is_small
         and _has_extra_unit(example.blockers) == _has_extra_unit(example.layout.units)
+        and (not example.box.grid or len({unit.grid for unit in example.blockers}) > 1)
     )
 
 

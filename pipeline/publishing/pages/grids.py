@@ -15,7 +15,7 @@ _DIGIT_SHARE, _NUMBER_SHARE = 0.68, 0.58  # Type is this share of a cell's side.
 
 def cell_box(box: Box, figure: Figure, cell: Position) -> Box:
     """Finds where a cell lies when the figure is drawn in the box."""
-    inner = box.inset(_heavy_line_width(box) / 2)
+    inner = box.inset(_heavy_line_width(box, figure) / 2)
     side = inner.width / figure.width
     return Box(inner.x + cell.column * side, inner.y + cell.row * side, side, side)
 
@@ -26,7 +26,7 @@ def grid(
     """Draws a figure so that all its ink lies within the box."""
     yield from (Shape(cell_box(box, figure, cell), SHADE) for cell in figure.shaded)
     yield from _lines(box, figure, colour)
-    inner = box.inset(_heavy_line_width(box) / 2)
+    inner = box.inset(_heavy_line_width(box, figure) / 2)
     side = inner.width / figure.width
     size = fonts.size(round((_NUMBER_SHARE if figure.has_wide_digits else _DIGIT_SHARE) * side, 1))
     left, top = inner.x + side / 2, inner.y + (side + DIGIT_HEIGHT * size) / 2
@@ -41,7 +41,7 @@ def grid(
 
 
 def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
-    heavy = _heavy_line_width(box)
+    heavy = _heavy_line_width(box, figure)
     inner = box.inset(heavy / 2)
     side = inner.width / figure.width
 
@@ -56,7 +56,7 @@ def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
 
     for weight, thickness in ((Weight.THIN, LEAST_LINE), (Weight.HEAVY, heavy)):
         yield from (drawn(line, thickness) for line in figure.lines if line.weight is weight)
-    if len(figure.cells) == figure.height * figure.width:
+    if not figure.has_gaps:
         yield Shape(inner, weight=heavy, outline=colour)
     else:
         yield from (drawn(line, heavy) for line in figure.lines if line.weight is Weight.OUTLINE)
@@ -76,5 +76,6 @@ def pips_width(side: float) -> float:
     return side * (1.45 * (len(Level) - 1) + 1)
 
 
-def _heavy_line_width(box: Box) -> float:
-    return round(min(3, max(1.6, box.width / 105)), 2)
+def _heavy_line_width(box: Box, figure: Figure) -> float:
+    """A samurai has the lines of one of its grids, which is about half as wide."""
+    return round(min(3, max(1.6, box.width / (210 if figure.has_gaps else 105))), 2)

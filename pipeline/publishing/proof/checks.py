@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pipeline.kinds import KINDS
+from pipeline.kinds import JIGSAW, KINDS
+from pipeline.model.regions import fault_in_labels
 from pipeline.publishing.manifest import Entry, Manifest
 from pipeline.publishing.printers import LARGE_TYPE, LEAST_TYPE, trim_size
 from pipeline.publishing.proof.common import (
@@ -71,6 +72,8 @@ def _puzzle_faults(
 def _is_proper_example(grid: PrintedGrid) -> bool:
     """Checks an example's grid, whose shading may show its kind or only point out some lines."""
     layouts = [kind.layout for kind in KINDS.values() if grid.has_boxes_of(kind.layout)]
+    if not layouts and not fault_in_labels(regions := grid.regions()):
+        layouts = [JIGSAW.layout_with(regions, None)]
     shown = [layout for layout in layouts if grid.has_shading_of(layout)]
     return any(
         set(grid.cells) <= {".", *layout.symbols} and len(solutions(layout, grid.cells)) == 1

@@ -70,4 +70,7 @@ def has_size(ink: Ink, width: float, height: float, bleed: float) -> bool:
 
 def _layout_faults(entry: Puzzle, grid: PrintedGrid) -> Iterator[str]:
     if not grid.has_boxes_of(layout_of(entry)) or not grid.has_shading_of(layout_of(entry)):
-        yield f"its boxes or shading are not those of a {entry.kind} grid"
+        if entry.regions:
+            yield "its regions are not those in the manifest"
+        else:
+            yield f"its boxes or shading are not those of a {entry.kind} grid"

@@ -1,17 +1,16 @@
-"""Finds the grids on a page from its lines, and reads their digits by where they stand."""
+"""Reads a printed grid: its borders from its lines, and its digits by where they stand."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
 from pipeline.model.layout import SYMBOLS, Layout, Role
+from pipeline.publishing.proof.frames import NEAR, Ruling, rulings_of
 from pipeline.publishing.proof.ink import Ink, Stroke, Word
 
-_SMALLEST = 60  # A grid is wider than this many points.
-_RECTANGLE = 5  # PDFium counts this many segments in a rectangle.
-_NEAR = 3
 _SYMBOLS = {text: symbol for n, symbol in enumerate(SYMBOLS, 1) for text in (symbol, str(n))}
 
 
@@ -21,6 +20,7 @@ Cell = tuple[int, int]  # A cell is a row and a column.
 @dataclass(frozen=True)
 class PrintedGrid:
     cells: str  # It has `.` for a blank, and `?` where a cell holds anything but one symbol.
+    places: tuple[Cell, ...]  # These are where the cells are, and any digit that is outside them.
     borders: frozenset[tuple[Cell, Cell]]  # These neighbours have a heavy line between them.
     shaded: frozenset[Cell]
     number: int | None  # It is read from the caption above the left corner.
@@ -29,7 +29,22 @@ class PrintedGrid:
     pointer: str  # These words stand below its right corner.
 
     def has_boxes_of(self, layout: Layout) -> bool:
-        return len(self.cells) == layout.cell_count and self.borders == _borders_of(layout)
+        return self.places == layout.positions and self.borders == _borders_of(layout)
+
+    def regions(self) -> str:
+        """Labels each cell with the area within heavy lines that it lies in."""
+        areas: dict[Cell, int] = {}
+        for start in self.places:
+            number, waiting = len(set(areas.values())), [start]
+            for row, column in waiting:
+                if (row, column) in areas or (row, column) not in self.places:
+                    continue
+                areas[row, column] = number
+                near = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+                waiting += [
+                    n for n in near if tuple(sorted([(row, column), n])) not in self.borders
+                ]
+        return "".join(chr(ord("1") + areas[place]) for place in self.places)
 
     def has_shading_of(self, layout: Layout) -> bool:
         return self.shaded == {layout.positions[cell] for cell in layout.shaded}
@@ -49,37 +64,26 @@ def _borders_of(layout: Layout) -> set[tuple[Cell, Cell]]:
 
 
 def read_grids(ink: Ink) -> list[PrintedGrid]:
-    frames = [
-        stroke
-        for stroke in ink.strokes
-        if stroke.segments == _RECTANGLE
-        and stroke.right - stroke.left > _SMALLEST
-        and abs((stroke.right - stroke.left) - (stroke.bottom - stroke.top)) < 0.5
-    ]
-    ruled = ((frame, _lines_within(ink, frame)) for frame in frames)
-    return [_read(ink, frame, lines) for frame, lines in ruled if lines]
+    """Reads the grids of a page, from the left."""
+    return [_read(ink, ruling) for ruling in rulings_of(ink)]
 
 
-def _lines_within(ink: Ink, frame: Stroke) -> list[Stroke]:
-    left, top = frame.left - _NEAR, frame.top - _NEAR
-    right, bottom = frame.right + _NEAR, frame.bottom + _NEAR
-    return [
-        stroke
-        for stroke in ink.strokes
-        if left < stroke.left < stroke.right < right
-        and top < stroke.top < stroke.bottom < bottom
-        and stroke.segments == 2
-    ]
-
-
-def _borders(frame: Stroke, lines: list[Stroke], side: float) -> Iterator[tuple[Cell, Cell]]:
-    """Yields the two cells on either side of each piece of a line as heavy as the frame."""
+def _edges(frame: Stroke, lines: Iterable[Stroke], side: float) -> Iterator[tuple[Cell, Cell]]:
+    """Yields the two places on either side of each piece of a line."""
     for line in lines:
-        if line.weight == frame.weight:
-            x1, x2 = (round((x - frame.left) / side) for x in (line.left, line.right))
-            y1, y2 = (round((y - frame.top) / side) for y in (line.top, line.bottom))
-            yield from (((y1 - 1, column), (y1, column)) for column in range(x1, x2))
-            yield from (((row, x1 - 1), (row, x1)) for row in range(y1, y2))
+        x1, x2 = (round((x - frame.left) / side) for x in (line.left, line.right))
+        y1, y2 = (round((y - frame.top) / side) for y in (line.top, line.bottom))
+        yield from (((y1 - 1, column), (y1, column)) for column in range(x1, x2))
+        yield from (((row, x1 - 1), (row, x1)) for row in range(y1, y2))
+
+
+def _places(ruling: Ruling, size: int, side: float) -> list[Cell]:
+    """Lists the cells. In a figure with gaps, a cell is a place with a line on all four sides."""
+    square = list(product(range(size), range(size)))
+    if ruling.is_framed:
+        return square
+    sides = Counter(chain.from_iterable(set(_edges(ruling.frame, ruling.lines, side))))
+    return [place for place in square if sides[place] == 4]
 
 
 def _shaded(ink: Ink, frame: Stroke, side: float) -> Iterator[Cell]:
@@ -88,13 +92,15 @@ def _shaded(ink: Ink, frame: Stroke, side: float) -> Iterator[Cell]:
             yield round((fill.top - frame.top) / side), round((fill.left - frame.left) / side)
 
 
-def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
+def _read(ink: Ink, ruling: Ruling) -> PrintedGrid:
+    frame, lines, _ = ruling
     across = [line for line in lines if line.right - line.left > line.bottom - line.top]
-    heights = sorted((line.top + line.bottom) / 2 for line in across)
-    size = 2 + sum(lower - upper > _NEAR for upper, lower in pairwise(heights))
+    edges = frame.top + frame.weight, frame.bottom - frame.weight  # The bounds lie so far outside.
+    heights = sorted([*edges, *((line.top + line.bottom) / 2 for line in across)])
+    size = sum(lower - upper > NEAR for upper, lower in pairwise(heights))
     left, top, right, bottom = frame[:4]
     scale, reach = size / (right - left), 3 * max(7, min(ink.sizes, default=0))
-    cells = ["."] * size * size
+    cells = dict.fromkeys(_places(ruling, size, 1 / scale), ".")
     above: list[Word] = []
     below: list[Word] = []
     for word in ink.words:
@@ -103,18 +109,20 @@ def _read(ink: Ink, frame: Stroke, lines: list[Stroke]) -> PrintedGrid:
             continue
         y = (word.top + word.bottom) / 2
         if top < y < bottom:
-            cell = int((y - top) * scale) * size + int((x - left) * scale)
-            cells[cell] = _SYMBOLS.get(word.text, "?") if cells[cell] == "." else "?"
-        elif top - 2 * _NEAR - 2 < word.bottom < top + _NEAR:
+            cell = int((y - top) * scale), int((x - left) * scale)
+            cells[cell] = _SYMBOLS.get(word.text, "?") if cells.get(cell) == "." else "?"
+        elif top - 2 * NEAR - 2 < word.bottom < top + NEAR:
             above.append(word)
-        elif bottom - _NEAR < word.top < bottom + reach:
+        elif bottom - NEAR < word.top < bottom + reach:
             below.append(word)
     at_right = [word for word in below if word.right > right - reach / 2]
     first = min(above, default=None)
     number = int(first.text) if first and re.fullmatch("[0-9]{1,9}", first.text) else None
+    heavy = _edges(frame, (line for line in lines if line.weight == frame.weight), 1 / scale)
     return PrintedGrid(
-        "".join(cells),
-        frozenset(_borders(frame, lines, 1 / scale)),
+        "".join(cells.values()),
+        tuple(cells),
+        frozenset(edge for edge in heavy if edge[0] in cells and edge[1] in cells),
         frozenset(_shaded(ink, frame, 1 / scale)),
         number,
         [word.text for word in sorted(above)],

@@ -10,6 +10,9 @@ from starlette.responses import RedirectResponse
 
 import pipeline
 from pipeline.errors import PressError
+from pipeline.formats.fpuzzles import as_link, can_link
+from pipeline.kinds import kind_named, layout_of
+from pipeline.model.layout import Layout
 from pipeline.model.records import Explanation
 from pipeline.web.boards import clashes_shown, progress_at
 from pipeline.web.desk import TheDesk
@@ -50,8 +53,10 @@ def puzzle(
 ) -> Response:
     found = desk.puzzle(key)
     record = found.record
-    walk = _walk(record.kind, record.puzzle, step, f"/puzzles/{record.id}?")
-    return render(request, "puzzle.html", found=found, puzzle=record, **walk)
+    layout = layout_of(record)
+    walk = _walk(layout, record.puzzle, step, f"/puzzles/{record.id}?")
+    link = as_link(record) if can_link(layout) else None
+    return render(request, "puzzle.html", found=found, puzzle=record, link=link, **walk)
 
 
 @router.get("/check", dependencies=[rating_turn])
@@ -68,20 +73,28 @@ def check(request: Request, desk: TheDesk, step: Annotated[int, Query(ge=0)] = 0
         status, cause = refusal_of(error)
         return render(request, "check.html", status, error=cause, **values)
     assert checked.kind and checked.puzzle
-    here = f"/check?{urlencode({'puzzle': checked.puzzle, 'kind': checked.kind})}&"
-    walk = _walk(checked.kind, checked.puzzle, step, here)
+    layout = kind_named(checked.kind).layout_with(checked.regions, None)
+    line = checked.puzzle + (checked.regions or "")
+    here = f"/check?{urlencode({'puzzle': line, 'kind': checked.kind})}&"
+    walk = _walk(layout, checked.puzzle, step, here)
     if checked.clashes:
         names = {cell for clash in checked.clashes for cell in clash.cells}
-        walk["progress"] = clashes_shown(checked.kind, names)
+        walk["progress"] = clashes_shown(layout, names)
     return render(request, "check.html", **values | {"puzzle": checked}, **walk)
 
 
-def _walk(kind: str, puzzle: str, step: int, here: str) -> dict[str, Any]:
+def _walk(layout: Layout, puzzle: str, step: int, here: str) -> dict[str, Any]:
     """Step 0 is the bare puzzle, and the one after the last is the solution."""
-    explanation = _explained(kind, puzzle)
+    explanation = _explained(layout.kind, puzzle + (layout.regions or ""))
     step = min(step, len(explanation.steps) + 1)
-    progress = progress_at(kind, puzzle, explanation.steps, step) if step else None
-    return {"explanation": explanation, "step": step, "progress": progress, "here": here}
+    progress = progress_at(layout, puzzle, explanation.steps, step) if step else None
+    return {
+        "layout": layout,
+        "explanation": explanation,
+        "step": step,
+        "progress": progress,
+        "here": here,
+    }
 
 
 @lru_cache(32)

@@ -7,9 +7,12 @@
 #include "filling.h"
 
 namespace press {
-namespace {
 
-DigPlan plan_with_orbits(const Layout& layout, const ClueLimits& clues) {
+DigPlan blank_plan(const Layout& layout, const ClueLimits& clues) {
+  if (clues.lowest_stop < 0 || clues.highest_stop < clues.lowest_stop ||
+      clues.highest_stop > layout.cell_count) {
+    throw std::invalid_argument("not a range of clue counts");
+  }
   DigPlan plan{};
   CellSet seen;
   for (const std::vector<int>& cells : clues.orbits) {
@@ -27,22 +30,19 @@ DigPlan plan_with_orbits(const Layout& layout, const ClueLimits& clues) {
   return plan;
 }
 
-}  // namespace
+void begin_digging(const Layout& layout, const ClueLimits& clues, Random& random, DigPlan& plan) {
+  plan.puzzle = plan.solution;
+  plan.clue_count = layout.cell_count;
+  random.shuffle(plan.orbits.data(), plan.orbit_count);
+  plan.fewest_clues = clues.lowest_stop + random.below(clues.highest_stop - clues.lowest_stop + 1);
+}
 
 std::vector<DigPlan> plan_digs(const Layout& layout, const ClueLimits& clues, Draws draws) {
-  if (clues.lowest_stop < 0 || clues.highest_stop < clues.lowest_stop ||
-      clues.highest_stop > layout.cell_count) {
-    throw std::invalid_argument("not a range of clue counts");
-  }
-  std::vector<DigPlan> plans(draws.count, plan_with_orbits(layout, clues));
+  std::vector<DigPlan> plans(draws.count, blank_plan(layout, clues));
   for (DigPlan& plan : plans) {
     Random random(draws.stream, draws.first++);
     fill_randomly(layout, random, plan.solution.data());
-    plan.puzzle = plan.solution;
-    plan.clue_count = layout.cell_count;
-    random.shuffle(plan.orbits.data(), plan.orbit_count);
-    plan.fewest_clues =
-        clues.lowest_stop + random.below(clues.highest_stop - clues.lowest_stop + 1);
+    begin_digging(layout, clues, random, plan);
   }
   return plans;
 }

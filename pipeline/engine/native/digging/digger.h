@@ -9,9 +9,11 @@
 
 namespace press {
 
+using Orbits = std::vector<std::vector<int>>;
+
 // The limits on where a puzzle's clues stand and on how few they may become.
 struct ClueLimits {
-  std::vector<std::vector<int>> orbits;
+  Orbits orbits;
   // Each puzzle draws from this range the number of clues at which digging stops.
   int lowest_stop, highest_stop;
 };
@@ -21,6 +23,12 @@ struct Draws {
   uint64_t stream, first;
   size_t count;
 };
+
+// Returns a plan that has the orbits, but no grid yet. Throws if the limits are unsound.
+DigPlan blank_plan(const Layout& layout, const ClueLimits& clues);
+
+// Makes the plan's solution its puzzle, and decides in which order and how far to dig it.
+void begin_digging(const Layout& layout, const ClueLimits& clues, Random& random, DigPlan& plan);
 
 // Fills a solution grid for each draw, and decides the order in which to dig it.
 std::vector<DigPlan> plan_digs(const Layout& layout, const ClueLimits& clues, Draws draws);

@@ -1,23 +1,47 @@
 #include "filling.h"
 
+#include <ranges>
+
 namespace press {
 namespace {
 
-// Fills cells in reading order with random digits that fit, backing up at a dead end.
-void fill_in_reading_order(const Layout& layout, Random& random, char* grid) {
+// Fills some cells in turn with random digits that fit each other, backing up at a dead end.
+template <class Cells>
+void fill_in_order(const Layout& layout, const Cells& cells, Random& random, char* grid) {
   std::array<Mask, kMaxUnits> used{};
   std::array<Mask, kMaxCells> untried;
   const auto toggle = [&](int cell) {
     for (Seat seat : layout.seats[cell]) used[seat.unit] ^= bit(digit_of(grid[cell]));
   };
-  for (int cell = 0; cell < layout.cell_count; ++cell) {
-    untried[cell] = layout.all_digits;
-    for (Seat seat : layout.seats[cell]) untried[cell] &= ~used[seat.unit];
-    while (!untried[cell]) toggle(--cell);
-    const int digit = member_at(untried[cell], random.below(count(untried[cell])));
-    grid[cell] = symbol_of(digit);
-    untried[cell] &= ~bit(digit);
-    toggle(cell);
+  for (int at = 0; at < std::ssize(cells); ++at) {
+    untried[at] = layout.all_digits;
+    for (Seat seat : layout.seats[cells[at]]) untried[at] &= ~used[seat.unit];
+    while (!untried[at]) toggle(cells[--at]);
+    const int digit = member_at(untried[at], random.below(count(untried[at])));
+    grid[cells[at]] = symbol_of(digit);
+    untried[at] &= ~bit(digit);
+    toggle(cells[at]);
+  }
+}
+
+// A corner shares only one box with the centre, so any grid will do once its digits are renamed.
+void fill_samurai(const Layout& layout, Random& random, char* figure) {
+  CellSet filled;
+  for (int grid = 0; grid < layout.grid_count; ++grid) {
+    std::vector<int> cells;
+    for (int row = 0; row < layout.size; ++row) {
+      for (int cell : layout.units[layout.first_row(grid) + row].cell_set) cells.push_back(cell);
+    }
+    std::array<char, kMaxCells> alone;
+    fill_in_order(layout, cells, random, alone.data());
+    std::array<char, kMaxSize> renamed{};
+    for (int cell : cells) {
+      if (filled.has(cell)) renamed[digit_of(alone[cell])] = figure[cell];
+    }
+    for (int cell : cells) {
+      figure[cell] = grid ? renamed[digit_of(alone[cell])] : alone[cell];
+      filled.add(cell);
+    }
   }
 }
 
@@ -70,11 +94,15 @@ class ScarcestFirst {
     }
     dead_ends_left_ -= !untried;
     candidates.open.remove(cell);
+    CellSet peers = layout_.peer_set[cell];
+    for (const Overlap& implied : layout_.implied_units) {
+      if (implied.leftovers[0].has(cell)) peers = peers | implied.leftovers[0];
+    }
     while (untried && dead_ends_left_ > 0) {
       const int digit = member_at(untried, random_.below(count(untried)));
       untried &= ~bit(digit);
       const CellSet before = candidates.cells_for[digit];
-      candidates.cells_for[digit] = before - layout_.peer_set[cell];
+      candidates.cells_for[digit] = before - peers;
       grid_[cell] = symbol_of(digit);
       if (extend(candidates)) return true;
       candidates.cells_for[digit] = before;
@@ -92,8 +120,9 @@ class ScarcestFirst {
 }  // namespace
 
 void fill_randomly(const Layout& layout, Random& random, char* grid) {
+  if (layout.structure == Structure::kSamurai) return fill_samurai(layout, random, grid);
   if (layout.size <= 9 && layout.structure != Structure::kOther) {
-    return fill_in_reading_order(layout, random, grid);
+    return fill_in_order(layout, std::views::iota(0, layout.cell_count), random, grid);
   }
   while (!ScarcestFirst(layout, random, grid).fill()) {
   }

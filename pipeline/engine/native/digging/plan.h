@@ -8,10 +8,10 @@ namespace press {
 // Cells that are removed together, so that the puzzle keeps its symmetry.
 struct Orbit {
   uint8_t size;
-  std::array<uint8_t, 4> cells;
+  std::array<CellNumber, 4> cells;
 
-  const uint8_t* begin() const { return cells.data(); }
-  const uint8_t* end() const { return cells.data() + size; }
+  const CellNumber* begin() const { return cells.data(); }
+  const CellNumber* end() const { return cells.data() + size; }
 };
 
 // Sets of cells in which other solutions have differed from the one being dug. A puzzle with no
@@ -55,6 +55,19 @@ struct DigPlan {
   Grid grid(const Layout& layout) const { return Grid(puzzle.data(), layout.cell_count); }
   bool can_spare(const Orbit& orbit) const { return clue_count - orbit.size >= fewest_clues; }
   bool holds(const Orbit& orbit) const { return puzzle[orbit.cells[0]] != kBlank; }
+
+  CellSet blanks(const Layout& layout) const {
+    CellSet cells;
+    for (int cell = 0; cell < layout.cell_count; ++cell) cells.add_if(puzzle[cell] == kBlank, cell);
+    return cells;
+  }
+
+  // Returns, for each digit, the cells that hold it in the solution.
+  std::array<CellSet, kMaxSize> homes(const Layout& layout) const {
+    std::array<CellSet, kMaxSize> cells{};
+    for (int cell = 0; cell < layout.cell_count; ++cell) cells[digit_of(solution[cell])].add(cell);
+    return cells;
+  }
 
   void remove(const Orbit& orbit) {
     for (int cell : orbit) puzzle[cell] = kBlank;

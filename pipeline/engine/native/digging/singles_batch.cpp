@@ -15,7 +15,7 @@ SinglesBatch::Lanes SinglesBatch::finished_by(Singles singles) const {
 // Places the singles of each digit in turn. `naked` holds the cells that the previous sweep found
 // to have one candidate. Returns false once a further sweep would change nothing.
 bool SinglesBatch::sweep(Position& position, Singles singles, ByCell& naked) const {
-  const int units = singles == Singles::kInBoxes ? layout_.size : layout_.unit_count;
+  const int units = singles == Singles::kInBoxes ? layout_.box_count : layout_.unit_count;
   ByCell candidate, any_digit{}, several_digits{};
   Word progress{};
   for (int digit = 0; digit < layout_.size; ++digit) {

@@ -101,10 +101,7 @@ std::vector<DigPlan*> walk_to(const Layout& layout, SteeringLimits limits,
 
 std::vector<DigPlan*> dig_to(const Layout& layout, SteeringLimits limits,
                              std::vector<DigPlan*> plans) {
-  const Singles singles = limits.highest >= int(Singles::kAll)      ? Singles::kAll
-                          : limits.highest >= int(Singles::kHidden) ? Singles::kHidden
-                                                                    : Singles::kInBoxes;
-  dig_by_singles(layout, plans, singles);
+  dig_by_singles(layout, plans, limits.hardest_singles());
   if (limits.lowest > int(Singles::kAll)) {
     std::erase_if(
         plans, [&](DigPlan* plan) { return dig_by_ladder(layout, *plan, limits) < limits.lowest; });
@@ -121,16 +118,16 @@ std::vector<DigPlan*> dig_to(const Layout& layout, SteeringLimits limits,
 
 }  // namespace
 
-std::vector<std::pair<uint64_t, std::string>> steer(const Layout& layout, const ClueLimits& clues,
-                                                    SteeringLimits limits, Draws draws) {
+std::vector<Find> steer(const Layout& layout, const ClueLimits& clues, SteeringLimits limits,
+                        Draws draws) {
   std::vector<DigPlan> plans = plan_digs(layout, clues, draws);
   std::vector<DigPlan*> all;
   for (DigPlan& plan : plans) all.push_back(&plan);
   const bool walks =
       layout.structure == Structure::kClassic && limits.highest > int(Singles::kHidden);
-  std::vector<std::pair<uint64_t, std::string>> finds;
+  std::vector<Find> finds;
   for (DigPlan* plan : walks ? walk_to(layout, limits, all, draws) : dig_to(layout, limits, all)) {
-    finds.emplace_back(draws.first + (plan - plans.data()), plan->grid(layout));
+    finds.emplace_back(draws.first + (plan - plans.data()), plan->grid(layout), std::nullopt);
   }
   return finds;
 }

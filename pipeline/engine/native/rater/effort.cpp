@@ -16,7 +16,7 @@ constexpr int kScale = 1 << 12;
 class AvailableSingles {
  public:
   explicit AvailableSingles(const Board& board) : board_(board), naked_(board.naked_singles()) {
-    in_boxes_ = board.hidden_singles().count_in_first(board.layout().size);
+    in_boxes_ = board.hidden_singles().count_in_first(board.layout().box_count);
     in_lines_ = board.hidden_singles().count_in_first(board.layout().unit_count) - in_boxes_;
     in_cells_ = naked_.size();
   }

@@ -3,9 +3,8 @@
 #include <functional>
 #include <variant>
 
-#include "../canonical.h"
 #include "chains/chains.h"
-#include "original_step.h"
+#include "rated_form.h"
 #include "techniques/mask_lanes.h"
 #include "techniques/techniques.h"
 
@@ -40,11 +39,14 @@ constexpr Rung kLadder[] = {
     kPlain<find_naked_single, 23>,
     kSized<find_direct_hidden_set, 3, kDirectHiddenTriple, 25>,
     kPlain<find_intersection, 26>,
+    kSized<find_leftovers, 3, kLawOfLeftovers, 29>,
+    kPlain<find_in_implied_unit, 29>,
     kSized<find_naked_set, 2, kNakedPair, 30>,
     kSized<find_fish, 2, kXWing, 32>,
     kSized<find_hidden_set, 2, kHiddenPair, 34>,
     kSized<find_naked_set, 3, kNakedTriple, 36>,
     kSized<find_fish, 3, kSwordfish, 38>,
+    kSized<find_leftovers, 5, kLawOfLeftovers, 39>,
     kSized<find_hidden_set, 3, kHiddenTriple, 40>,
     kPlain<find_xy_wing, 42>,
     kPlain<find_xyz_wing, 44>,
@@ -85,7 +87,9 @@ class StepFinder {
  public:
   explicit StepFinder(const Board& board) : board_(board) {
     const Layout& layout = board.layout();
-    scopes_.fill({(uint64_t{1} << layout.unit_count) - 1, layout.all_digits});
+    Scope all{{}, layout.all_digits};
+    for (int unit = 0; unit < layout.unit_count; ++unit) all.units.add(unit);
+    scopes_.fill(all);
   }
 
   // Returns the next step. If there is none within the ceiling and the budget, it returns a lower
@@ -112,7 +116,7 @@ class StepFinder {
     for (int unit = 0; unit < board_.layout().unit_count; ++unit) {
       const Mask digits = lanes_where(board_.places(unit), seen_[unit], std::not_equal_to());
       seen_[unit] = board_.places(unit);
-      changed.units |= uint64_t{digits != 0} << unit;
+      changed.units.add_if(digits != 0, unit);
       changed.digits |= digits;
     }
     for (Scope& scope : scopes_) {
@@ -168,8 +172,10 @@ PathSummary solve_by_ladder(Board board, PathSummary summary, int ceiling, Preci
 
 }  // namespace
 
-PathSummary summarise_path(const Layout& layout, Grid puzzle, int ceiling, bool with_effort) {
-  const Board start(layout, canonical_form(layout, puzzle).grid());
+PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view regions, int ceiling,
+                           bool with_effort) {
+  const RatedForm rated(layout, puzzle, regions);
+  const Board start = rated.board();
   std::vector<Step> advanced;
   PathSummary summary =
       solve_by_ladder(start, {}, ceiling, Precision::kSummary, [&](const Step& step) {
@@ -192,11 +198,11 @@ int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
   return solve_by_ladder(board, so_far, ceiling, Precision::kLevel, [](const Step&) {}).rating;
 }
 
-std::vector<Step> solution_path(const Layout& layout, Grid puzzle) {
-  const CanonicalForm form = canonical_form(layout, puzzle);
+std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_view regions) {
+  const RatedForm rated(layout, puzzle, regions);
   std::vector<Step> path;
-  solve_by_ladder(Board(layout, form.grid()), {}, kNoCeiling, Precision::kEveryStep,
-                  [&](const Step& step) { path.push_back(original_step(layout, form, step)); });
+  solve_by_ladder(rated.board(), {}, kNoCeiling, Precision::kEveryStep,
+                  [&](const Step& step) { path.push_back(rated.original_step(step)); });
   return path;
 }
 

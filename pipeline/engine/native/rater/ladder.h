@@ -20,14 +20,15 @@ constexpr int kNoCeiling = 1000;
 
 // Rates a puzzle that has one solution, and stops once its rating is known to exceed the ceiling.
 // Ties between steps are broken by position, so it is the canonical form that is rated. That gives
-// all equivalent puzzles the same summary.
-PathSummary summarise_path(const Layout& layout, Grid puzzle, int ceiling, bool with_effort);
+// all equivalent puzzles the same summary. Only a jigsaw has `regions`.
+PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view regions, int ceiling,
+                           bool with_effort);
 
 // Estimates the rating more quickly than `summarise_path`. For nearly every puzzle the estimate is
 // in the same level as the true rating, except that it is never less than `floor` or 2.3.
 int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling);
 
 // Returns the steps behind a puzzle's rating, in the cells and digits of the puzzle as given.
-std::vector<Step> solution_path(const Layout& layout, Grid puzzle);
+std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_view regions);
 
 }  // namespace press

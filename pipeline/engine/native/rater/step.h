@@ -19,6 +19,8 @@ enum class Technique {
   kDirectHiddenTriple,
   kPointing,
   kClaiming,
+  kLawOfLeftovers,
+  kImpliedUnit,
   kNakedPair,
   kXWing,
   kHiddenPair,

@@ -113,10 +113,10 @@ class Propagator {
       depth = std::max(depth, found_.nodes_[found_.causes_[i]].depth);
     }
     const int index = static_cast<int>(found_.nodes_.size());
-    found_.nodes_.push_back({static_cast<uint16_t>(number), on, static_cast<int8_t>(unit),
-                             static_cast<int8_t>(pattern),
-                             static_cast<uint8_t>(found_.causes_.size() - first_cause),
-                             static_cast<uint16_t>(depth + 1), first_cause});
+    found_.nodes_.push_back(
+        {static_cast<uint16_t>(number), on, static_cast<Implications::UnitNumber>(unit),
+         static_cast<int8_t>(pattern), static_cast<uint8_t>(found_.causes_.size() - first_cause),
+         static_cast<uint16_t>(depth + 1), first_cause});
     if (const int opposite = found_.find(number, !on); opposite >= 0) {
       found_.contradiction_ = on ? std::pair(index, opposite) : std::pair(opposite, index);
     } else {

@@ -1,6 +1,8 @@
 // Finds everything that follows from one assumption, up to the first contradiction.
 #pragma once
 
+#include <type_traits>
+
 #include "chains.h"
 #include "link_graph.h"
 
@@ -17,11 +19,13 @@ struct PropagationRules {
 
 class Implications {
  public:
+  using UnitNumber = std::conditional_t<kMaxUnits <= INT8_MAX, int8_t, int16_t>;
+
   struct Node {
     uint16_t number;  // This is the candidate's number in the Numbering.
     bool on;
-    int8_t unit;     // This is -1 if the inference has no unit.
-    int8_t pattern;  // This is a Technique, or -1 if none was used.
+    UnitNumber unit;  // This is -1 if the inference has no unit.
+    int8_t pattern;   // This is a Technique, or -1 if none was used.
     uint8_t cause_count;
     // The number of nodes on the longest path from the assumption. The proof has at least as many.
     uint16_t depth;

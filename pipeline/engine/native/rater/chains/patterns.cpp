@@ -21,9 +21,9 @@ class PatternSearch {
     intersections();
     if (found_.empty()) hidden_pairs();
     if (found_.empty()) naked_pairs();
-    if (found_.empty()) {
-      x_wings(layout_.size, 2 * layout_.size);
-      x_wings(2 * layout_.size, layout_.size);
+    for (int grid = 0; grid < layout_.grid_count && found_.empty(); ++grid) {
+      x_wings(layout_.first_column(grid), layout_.first_row(grid));
+      x_wings(layout_.first_row(grid), layout_.first_column(grid));
     }
     return std::move(found_);
   }

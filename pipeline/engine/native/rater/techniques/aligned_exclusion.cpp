@@ -63,7 +63,7 @@ class Exclusion {
   const Board& board_;
   std::array<int, kSize> cells_;
   const CellSet& peers_;
-  std::array<Mask, 2 * kMaxSize> peer_digits_;
+  std::array<Mask, kMaxSeats * kMaxSize> peer_digits_;
   int peer_count_ = 0;
   std::array<Mask, kSize> chosen_{}, usable_{};
 };

@@ -15,17 +15,17 @@ struct DeadlyLoop {
 
 namespace detail {
 
-// Part of a deadly loop, with a bit for each unit in which it has a cell of each colour.
+// Part of a deadly loop, with the units in which it has a cell of each colour.
 struct PartialLoop : DeadlyLoop {
-  std::array<uint64_t, 2> units_by_colour = {};
+  std::array<UnitSet, 2> units_by_colour = {};
 
   // Returns false if a unit now has the colour twice, or if the loop now has extras that no type
   // can use, which is to say several digits in more than two cells.
   bool add(const Board& board, int cell, int colour) {
-    uint64_t units = 0;
-    for (Seat seat : board.layout().seats[cell]) units |= uint64_t{1} << seat.unit;
-    if (units_by_colour[colour] & units) return false;
-    units_by_colour[colour] |= units;
+    UnitSet units;
+    for (Seat seat : board.layout().seats[cell]) units.add(seat.unit);
+    if (!(units_by_colour[colour] & units).empty()) return false;
+    units_by_colour[colour] = units_by_colour[colour] | units;
     cells.add(cell);
     const Mask extra_digits = board.candidates(cell) & ~pair;
     if (!extra_digits) return true;
@@ -39,10 +39,10 @@ struct PartialLoop : DeadlyLoop {
 // tries each cell that the pool has there, so it reaches no set twice.
 template <class Visit>
 void complete_loop(const Board& board, const PartialLoop& loop, const CellSet& pool, Visit& visit) {
-  const uint64_t unbalanced = loop.units_by_colour[0] ^ loop.units_by_colour[1];
-  if (!unbalanced) return visit(loop);
-  const int unit = std::countr_zero(unbalanced);
-  const int missing_colour = loop.units_by_colour[0] >> unit & 1;
+  const UnitSet unbalanced = loop.units_by_colour[0] ^ loop.units_by_colour[1];
+  if (unbalanced.empty()) return visit(loop);
+  const int unit = unbalanced.first();
+  const int missing_colour = loop.units_by_colour[0].has(unit);
   for (int cell : (pool & board.layout().units[unit].cell_set) - loop.cells) {
     PartialLoop larger = loop;
     if (larger.add(board, cell, missing_colour)) complete_loop(board, larger, pool, visit);

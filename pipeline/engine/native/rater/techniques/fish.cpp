@@ -6,8 +6,8 @@
 namespace press {
 namespace {
 
-// `bases` and `covers` are unit indices. One is that of the first row, and the other is that of the
-// first column.
+// `bases` and `covers` are unit indices. One is that of a grid's first row, and the other is that
+// of its first column.
 Finding find_fish_along(const Board& board, Mask digits, int bases, int covers, int size,
                         const Step& blank) {
   const Layout& layout = board.layout();
@@ -37,10 +37,15 @@ Finding find_fish_along(const Board& board, Mask digits, int bases, int covers, 
 }  // namespace
 
 Finding find_fish(const Board& board, Scope scope, int size, Technique technique, int value) {
-  const int columns = board.layout().size, rows = 2 * board.layout().size;
   const Step blank{.technique = technique, .value = value};
-  if (Finding step = find_fish_along(board, scope.digits, columns, rows, size, blank)) return step;
-  return find_fish_along(board, scope.digits, rows, columns, size, blank);
+  for (int grid = 0; grid < board.layout().grid_count; ++grid) {
+    const int columns = board.layout().first_column(grid), rows = board.layout().first_row(grid);
+    if (Finding step = find_fish_along(board, scope.digits, columns, rows, size, blank))
+      return step;
+    if (Finding step = find_fish_along(board, scope.digits, rows, columns, size, blank))
+      return step;
+  }
+  return {};
 }
 
 }  // namespace press

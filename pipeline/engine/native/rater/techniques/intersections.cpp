@@ -20,9 +20,8 @@ Step locking_step(const Board& board, const Crossing& crossing, int digit, Techn
 Finding single_after(const Board& board, const Crossing& crossing, int digit) {
   const Layout& layout = board.layout();
   const CellSet remaining = board.cells_for(digit) - rest_of_target(layout, crossing);
-  // The units of each kind are stored together.
-  const int first = crossing.source / layout.size * layout.size;
-  for (int unit = first; unit < std::min(first + layout.size, layout.unit_count); ++unit) {
+  const auto [first, end] = layout.units_of_kind(layout.units[crossing.source].kind);
+  for (int unit = first; unit < end; ++unit) {
     if (count(board.places(unit, digit)) < 2) continue;
     const CellSet left = remaining & layout.units[unit].cell_set;
     if (left.empty() || left.has_several()) continue;

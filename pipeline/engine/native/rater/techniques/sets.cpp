@@ -23,7 +23,7 @@ Step set_step(const Board& board, int unit, Mask positions, Mask digits, Techniq
 Finding find_naked_set(const Board& board, Scope scope, int size, Technique technique, int value) {
   const Layout& layout = board.layout();
   Finding found;
-  for (int unit : Members(scope.units)) {
+  for (int unit : scope.units) {
     if (found) break;
     if (count(board.open_positions(unit)) < 2 * size) continue;
     const Options options = digits_by_position(board, unit);
@@ -41,7 +41,7 @@ Finding find_naked_set(const Board& board, Scope scope, int size, Technique tech
 Finding find_hidden_set(const Board& board, Scope scope, int size, Technique technique, int value) {
   const Layout& layout = board.layout();
   Finding found;
-  for (int unit : Members(scope.units)) {
+  for (int unit : scope.units) {
     if (found) break;
     if (count(board.open_positions(unit)) <= 2 * size) continue;
     const Options options = board.places(unit);
@@ -59,7 +59,7 @@ Finding find_direct_hidden_set(const Board& board, Scope scope, int size, Techni
                                int value) {
   const Layout& layout = board.layout();
   Finding found;
-  for (int unit : Members(scope.units)) {
+  for (int unit : scope.units) {
     if (found) break;
     if (count(board.open_positions(unit)) <= size) continue;
     const Options options = board.places(unit);

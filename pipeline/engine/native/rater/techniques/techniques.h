@@ -10,7 +10,7 @@ namespace press {
 // The units and digits to search. After a search finds nothing, it only needs to look again at
 // those that have lost candidates since.
 struct Scope {
-  uint64_t units;
+  UnitSet units;
   Mask digits;
 };
 
@@ -25,6 +25,11 @@ void place_hidden_singles(Board& board);
 // intersections.cpp
 Finding find_direct_intersection(const Board& board);
 Finding find_intersection(const Board& board);
+
+// leftovers.cpp
+// `size` is the most leftovers that each side may have.
+Finding find_leftovers(const Board& board, Scope scope, int size, Technique technique, int value);
+Finding find_in_implied_unit(const Board& board);
 
 // sets.cpp
 Finding find_naked_set(const Board& board, Scope scope, int size, Technique technique, int value);

@@ -19,7 +19,7 @@ Finding find_wing(const Board& board, int pivot_size, Technique technique, int v
     CellSet unlisted =
         pairs & layout.peer_set[pivot] & (pivot_size == 2 ? share_one - share_two : share_two);
     if (!unlisted.has_several()) continue;
-    std::array<int, 4 * kMaxSize + 8> pincers;
+    std::array<int, kMaxSeats * kMaxSize> pincers;
     int pincer_count = 0;
     for (Seat seat : layout.seats[pivot]) {
       for (int peer : unlisted& layout.units[seat.unit].cell_set) pincers[pincer_count++] = peer;

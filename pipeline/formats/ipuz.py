@@ -1,0 +1,120 @@
+"""Reads the rules that an ipuz document states, and writes ipuz."""
+
+import json
+import re
+from typing import Any
+
+from pipeline.errors import PressError
+from pipeline.formats.rules import Cells, Refused, drawn_layout
+from pipeline.kinds import DIAGONAL, HYPER, JIGSAW, layout_of
+from pipeline.model.grid import to_digits
+from pipeline.model.layout import SYMBOLS, Layout, Role, Unit
+from pipeline.model.records import Puzzle
+
+_KINDS = {"diagonalsudoku": DIAGONAL, "hypersudoku": HYPER, "jigsawsudoku": JIGSAW}
+_NAMES = {kind.name: f"/{name}" for name, kind in _KINDS.items()}
+_PLAIN = ("", "wordoku")
+_SUDOKU = re.compile(r"ipuz\.org/sudoku/?([^#]*)", re.IGNORECASE)
+_SIGN = re.compile(r"""['"](greaterthan|lessthan|equal)['"]: ['"][^'"]""")
+
+Place = tuple[int, int]  # A place is a column and a row.
+
+
+def is_ipuz(keys: dict[str, Any]) -> bool:
+    return "ipuz.org" in f"{keys.get('kind')} {keys.get('version')}" or bool(keys.get("zones"))
+
+
+def ipuz_layout(keys: dict[str, Any], given: Layout | None) -> Layout | None:
+    """Gives None if only the size of the grid is left to decide. The keys are in lower case."""
+    stated = _stated(keys.get("kind"))
+    if sign := _SIGN.search(str([keys.get("puzzle"), keys.get("styles")])):
+        raise Refused(f"the ipuz rule {sign[1]!r}, a sign between cells, is not known")
+    rows = keys.get("puzzle")
+    size, layout = len(rows) if isinstance(rows, list) else 0, given or stated
+    zones = _zones(keys.get("zones") or [], size)
+    has_boxes = keys.get("boxes") is not False and layout != JIGSAW.layout
+    if not zones and keys.get("boxes") is False:
+        raise Refused("ipuz `boxes: false` with no zones is a Latin square, not a known kind")
+    if not zones:
+        return layout
+    labels = {cell: number for number, zone in enumerate(zones[:size], 1) for cell in zone}
+    if has_boxes and ("boxes" in keys or len(zones) < size):
+        return drawn_layout(size, None, zones, layout)
+    if len(labels) < size * size:
+        row, column = divmod(min(set(range(size * size)) - set(labels)), size)
+        raise Refused(f"r{row + 1}c{column + 1} lies in none of the ipuz zones")
+    return drawn_layout(size, [labels[cell] for cell in sorted(labels)], zones[size:], layout)
+
+
+def _stated(kinds: object) -> Layout | None:
+    """A document may list several kinds, each more exact than the last."""
+    names = [str(name) for name in (kinds if isinstance(kinds, list) else [kinds]) if name]
+    if names and not any(map(_SUDOKU.search, names)):
+        raise Refused(f"an ipuz puzzle that is not a Sudoku, but {names[0][:60]!r}")
+    layout = None
+    for name in names:
+        found = _SUDOKU.search(name)
+        if not found or (variant := found[1].lower()) not in (*_PLAIN, *_KINDS):
+            raise Refused(f"the ipuz kind {name[:60]!r} is not known")
+        layout = _KINDS[variant].layout if variant in _KINDS else layout
+    return layout
+
+
+def _zones(zones: object, size: int) -> list[Cells]:
+    """Writers differ on counting from 0 or 1. Four windows touch no edge, but lie symmetrically."""
+    if not isinstance(zones, list) or len(zones) > 3 * len(SYMBOLS):
+        raise Refused("the ipuz zones are not a short list")
+    places = list(map(_places, zones))
+    numbers = [number for zone in places for place in zone for number in place]
+    first = int(bool(numbers) and min(numbers) > 0 and min(numbers) + max(numbers) > size)
+    if any(not first <= number < size + first for number in numbers):
+        raise Refused("an ipuz zone leaves the grid")
+    return [frozenset((y - first) * size + x - first for x, y in zone) for zone in places]
+
+
+def _places(zone: object) -> list[Place]:
+    match zone:
+        case {"cells": [*cells]} if all(map(_is_place, cells)):
+            return [(column, row) for column, row in cells]
+        case {"rect": [int(left), int(top), int(right), int(bottom)]}:
+            columns, rows = range(left, right + 1), range(top, bottom + 1)
+            return [(x, y) for x in columns[: len(SYMBOLS) + 1] for y in rows[: len(SYMBOLS) + 1]]
+    raise Refused("an ipuz zone has neither `cells` nor `rect`")
+
+
+def _is_place(cell: object) -> bool:
+    return isinstance(cell, list) and list(map(type, cell)) == [int, int]
+
+
+def require_fit_for_ipuz(puzzle: Puzzle) -> None:
+    if (layout := layout_of(puzzle)).width != layout.size:
+        raise PressError(f"ipuz cannot hold a {puzzle.kind} puzzle: choose another --kind.")
+
+
+def as_ipuz(puzzle: Puzzle) -> bytes:
+    layout = layout_of(puzzle)
+
+    def rows(grid: str) -> list[list[int]]:
+        digits = to_digits(grid)
+        return [digits[at : at + layout.size] for at in range(0, len(digits), layout.size)]
+
+    def zone(unit: Unit) -> dict[str, Any]:
+        places = (layout.positions[cell] for cell in unit.cells)
+        return {"cells": [[column + 1, row + 1] for row, column in places]}
+
+    document: dict[str, Any] = {
+        "version": "http://ipuz.org/v2",
+        "kind": [f"http://ipuz.org/sudoku{_NAMES.get(puzzle.kind, '')}#1"],
+        "uniqueid": puzzle.id,
+        "difficulty": puzzle.level.capitalize(),
+        "puzzle": rows(puzzle.puzzle),
+        "solution": rows(puzzle.solution),
+    }
+    if puzzle.regions or layout.box_height > layout.box_width:
+        boxes = [zone(unit) for unit in layout.units if unit.role is Role.BOX]
+        document |= {"boxes": False, "zones": boxes}
+    elif puzzle.kind == HYPER.name:
+        windows = (zone(unit) for unit in layout.units if unit.role is Role.EXTRA)
+        shaded = [window | {"style": {"highlight": True}} for window in windows]
+        document |= {"boxes": True, "zones": shaded}
+    return f"{json.dumps(document)}\n".encode()

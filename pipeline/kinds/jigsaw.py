@@ -1,0 +1,46 @@
+"""Jigsaw Sudoku, in which each puzzle has irregular regions of its own in place of boxes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pipeline.errors import PressError
+from pipeline.kinds.kind import Kind
+from pipeline.model.layout import Cage, Layout, Structure, boxed_layout
+from pipeline.model.levels import Level
+from pipeline.model.steps import Technique
+from pipeline.model.symmetry import Symmetry, turns_and_reflections
+
+
+class Jigsaw(Kind):
+    @cached_property
+    def layout(self) -> Layout:
+        plain = boxed_layout(self.name, self.box_height, self.box_width)
+        return replace(
+            plain,
+            structure=Structure.JIGSAW,
+            rearrangements=turns_and_reflections(plain),
+        )
+
+    def layout_with(self, regions: str | None, cages: Sequence[Cage] | None) -> Layout:
+        """The readers have checked any regions that came from outside."""
+        if regions is None or cages is not None:
+            raise PressError("A jigsaw puzzle has regions of its own, and no cages.")
+        return self.layout.with_regions(regions)
+
+    def region_symmetry(self, symmetry: Symmetry) -> Symmetry:
+        """Only about a thousand sets of regions have a quarter-turn or a diagonal symmetry."""
+        return symmetry if symmetry in (Symmetry.MIRROR, Symmetry.NONE) else Symmetry.ROTATE180
+
+
+JIGSAW = Jigsaw(
+    name="jigsaw",
+    caption="Jigsaw",
+    box_height=3,
+    box_width=3,
+    hardest=Level.EXTREME,
+    beginner_clues=30,
+    fewest_clues=8,
+    own_fields=("regions",),
+    own_techniques=(Technique.LAW_OF_LEFTOVERS,),
+)
