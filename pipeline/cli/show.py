@@ -10,7 +10,6 @@ from pipeline.cli.output import chosen, print_records, say
 from pipeline.errors import PressError
 from pipeline.figures.figure import figure_of
 from pipeline.figures.text import as_text
-from pipeline.formats.fpuzzles import as_link, can_link
 from pipeline.formats.tabular import Format, View, printable
 from pipeline.kinds import kind_of, layout_of
 from pipeline.model.printed import Ambiguity, NearMatch
@@ -112,5 +111,3 @@ def _facts(found: Provenance) -> Iterator[tuple[str, str]]:
         yield "regions", puzzle.regions
     yield "origin", f"{origin} by job {found.job}" + (f", tagged {found.tag}" if found.tag else "")
     yield from (("printed", str(printing)) for printing in found.printings or ["nowhere"])
-    if can_link(layout_of(puzzle)):
-        yield "play", as_link(puzzle)

@@ -52,6 +52,8 @@ class Text(NamedTuple):
 
 
 class Line(NamedTuple):
+    """Each end is square, and runs on by half the weight."""
+
     x1: float
     y1: float
     x2: float

@@ -46,6 +46,7 @@ class Figure:
     lines: tuple[GridLine, ...]
     digits: list[Digit]  # They are in reading order.
     has_wide_digits: bool  # It is true if some cells may hold a number from 10 to 16.
+    has_regions: bool  # It is true if irregular regions take the place of the boxes.
 
     @property
     def has_gaps(self) -> bool:
@@ -72,6 +73,7 @@ def figure_of(
             if symbol != BLANK
         ],
         has_wide_digits=numbers and layout.size > 9,
+        has_regions=layout.regions is not None,
     )
 
 

@@ -20,7 +20,10 @@ def as_text(figure: Figure) -> str:
 
     def rule(row: int, column: int) -> str:
         before, here = ("-" if (row, at) in ruled else " " for at in (column - 1, column))
-        joint = f"{before}+{here}" if column in barred_columns else min(before, here)
+        across = max(before, here)
+        if barred & {(row - 1, column), (row, column)}:
+            across = "+" if across == "-" else "|"
+        joint = f"{before}{across}{here}" if column in barred_columns else min(before, here)
         return joint + here * room
 
     lines = []

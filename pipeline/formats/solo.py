@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from pipeline.formats.box_shapes import turned
 from pipeline.formats.cells import read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
 from pipeline.formats.rules import Refused, with_regions
@@ -34,7 +35,8 @@ def read_solo(found: re.Match[str], line: int, given: Layout | None) -> Iterator
         if shape == _JIGSAW:
             layout = with_regions(given, _regions(walls or ""))
         elif shape in _LAYOUTS:
-            layout = given or _LAYOUTS[shape]
+            stated = _LAYOUTS[shape]
+            layout = given if given and given != turned(stated) else stated
         else:
             raise Refused(f"Solo's {shape} is not a known kind")
     except Refused as cause:

@@ -5,6 +5,7 @@ of cells that must hold every digit once, such as a row or a box. A layout may b
 the classic one does, or to a single puzzle, which then carries its own regions or cages.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -67,6 +68,11 @@ class ImpliedUnit(NamedTuple):
     covering: tuple[Unit, ...]
     covered: tuple[Unit, ...]
 
+    @property
+    def cells(self) -> list[int]:
+        more, fewer = (Counter(cell for unit in units for cell in unit.cells) for units in self)
+        return sorted(more - fewer)
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Cage:
@@ -122,6 +128,15 @@ class Layout:
             return self.kind_units
         groups = ([cell for cell in self.cells if regions[cell] == name] for name in self.symbols)
         return numbered_units(Role.BOX, "region", groups) + self.kind_units[self.size :]
+
+    @cached_property
+    def for_search(self) -> "Layout":
+        """The layout with its implied units as ordinary ones, in which dead ends show sooner."""
+        implied = numbered_units(Role.EXTRA, "implied unit", (u.cells for u in self.implied_units))
+        if not implied:
+            return self
+        units = self.kind_units + implied
+        return replace(self, kind=f"{self.kind} search", kind_units=units)
 
     @cached_property
     def size(self) -> int:

@@ -39,7 +39,7 @@ class SvgPen:
                 return f'<g aria-label="{label}" fill="{_grey(element.colour)}">{glyphs}</g>'
             case Line(x1, y1, x2, y2, weight, colour):
                 ends = f'x1="{x1:.2f}" y1="{y1:.2f}" x2="{x2:.2f}" y2="{y2:.2f}"'
-                return f"<line {ends}{_stroke(weight, colour)}/>"
+                return f'<line {ends} stroke-linecap="square"{_stroke(weight, colour)}/>'
             case Shape(box, fill, weight, outline, oval):
                 paint = f'fill="{_grey(fill)}"{_stroke(weight, outline)}'
                 if oval:

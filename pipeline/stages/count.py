@@ -19,7 +19,7 @@ def ambiguity_of(layout: Layout, puzzle: str, limit: int = USUAL_LIMIT) -> Ambig
     if status is not Status.MULTIPLE:
         count = int(status is Status.UNIQUE)
         return Ambiguity(solutions=count, lower_bound=status is Status.GAVE_UP, cells=())
-    matrix = build_matrix(layout, [layout.symbols.find(symbol) + 1 for symbol in puzzle])
+    matrix = build_matrix(layout.for_search, [layout.symbols.find(symbol) + 1 for symbol in puzzle])
     moves, count, is_complete = set[tuple[int, int]](), 0, False
     with suppress(GaveUp):
         for solution in search(matrix, [], Budget(layout)):

@@ -60,7 +60,7 @@ def _answer(solver: Solver, layout: Layout, puzzle: str) -> str:
     if find_clashes(layout, puzzle):
         return Status.INVALID
     try:
-        found = solver(layout, to_digits(puzzle), 2)
+        found = solver(layout.for_search, to_digits(puzzle), 2)
     except GaveUp:
         return Status.GAVE_UP
     match found:

@@ -26,7 +26,7 @@ def _element(element: Element) -> str:
         case Line(x1, y1, x2, y2, weight, colour):
             return (
                 f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" '
-                f'stroke="{_paint(colour)}" stroke-width="{weight}"/>'
+                f'stroke="{_paint(colour)}" stroke-width="{weight}" stroke-linecap="square"/>'
             )
         case Shape(Box(x, y, width, height), fill, weight, outline, oval):
             return (

@@ -73,9 +73,13 @@ def test_a_worker_refuses_another_engine_or_schema(cluster, run):
 
 def test_other_kinds_and_their_books_are_made_on_workers(cluster, run):
     cluster.start_worker()
-    order = ["--kind=9x9-x", "--level=hard:5", "--seed=1", "--out=book"]
-    run("book", *order)
-    run("book", *order, "--broker=", "--db=local.db")
+    order = ["--kind=jigsaw", "--level=hard:5", "--seed=1", "--out=book"]
+    for place in ([], ["--broker=", "--db=local.db"]):
+        run("book", *order, *place)
+        for kind in ("9x9-x", "hyper", "samurai"):
+            run("generate", f"--kind={kind}", "--level=medium:3", "--seed=1", *place)
     assert run("query").stdout == run("query", "--db=local.db").stdout != ""
-    mixed = "".join(f"{made(kind, 'easy')[0]}\n" for kind in ("16x16", "6x6", "9x9"))
-    assert run("rate", "-", stdin=mixed).stdout == run("rate", "-", "--broker=", stdin=mixed).stdout
+    mixed = "".join(f"{made(kind, 'easy')[0]}\n" for kind in ("16x16", "jigsaw", "6x6", "samurai"))
+    rate = "rate", "-", "--format=jsonl"
+    assert run(*rate, stdin=mixed).stdout == run(*rate, "--broker=", stdin=mixed).stdout
+    assert run("import", "-", stdin=mixed).stdout.split() == ["new", "4"]

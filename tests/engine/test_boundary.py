@@ -5,15 +5,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
-from pipeline.kinds import CLASSIC, KINDS, kind_named
+from pipeline.kinds import CLASSIC, JIGSAW, KINDS, kind_named
 from pipeline.model.grid import Grids
 from pipeline.model.rules import is_solution
-from tests.support.kinds import CROOKED, REGIONS, SMALL_DIAGONAL, WINDOWED
-from tests.support.puzzles import RATED, SOLUTION, grids, made, solution_of
+from tests.support.kinds import SMALL_DIAGONAL, WINDOWED
+from tests.support.puzzles import RATED, REGIONS, SOLUTION, grids, made, solution_of
 
 SMALL = st.sampled_from(
-    [kind.layout for kind in (*KINDS.values(), SMALL_DIAGONAL, WINDOWED) if kind.layout.size <= 9]
-    + [CROOKED.layout_with(regions, None) for regions in REGIONS]
+    [
+        kind.layout
+        for kind in (*KINDS.values(), SMALL_DIAGONAL, WINDOWED)
+        if kind.layout.size <= 9 and kind is not JIGSAW
+    ]
+    + [JIGSAW.layout_with(regions, None) for regions in REGIONS]
 )
 pytestmark = pytest.mark.usefixtures("build")
 
@@ -34,12 +38,26 @@ def test_any_grid_is_answered(layout, data):
     batch = grids(grid, layout=layout)
     answer = kernel.solve(batch).decode().strip()
     assert kernel.solve_again(batch).decode().strip() == answer
-    assert kernel.canonical_forms(batch).data.count(b".") == grid.count(".")
+    assert kernel.canonical_forms(batch)[0].count(b".") == grid.count(".")
     if answer.isalpha():
         with pytest.raises(ValueError, match="only proper"):
             kernel.path_summaries(batch)
     else:
         assert is_solution(layout, grid, answer)
+
+
+@given(st.one_of(st.binary(max_size=90), st.permutations(REGIONS[0].encode()).map(bytes)))
+def test_any_regions_are_solved_or_refused(regions):
+    native = kernel._native_for(JIGSAW.layout)
+    if sorted(regions) == sorted(REGIONS[0].encode()):
+        assert native.solve(SOLUTION.encode(), regions, True) in (
+            b"invalid\n",
+            f"{SOLUTION}\n".encode(),
+        )
+        assert len(native.canonical_forms(SOLUTION.encode(), regions)) == 2 * 82
+    else:
+        with pytest.raises(ValueError, match=r"grids|kernel"):
+            native.solve(SOLUTION.encode(), regions, True)
 
 
 @given(st.sampled_from([puzzle for puzzle, _ in RATED]), st.sets(st.integers(0, 80), max_size=2))
@@ -62,7 +80,9 @@ def dig_and_steer(orbits, stop):
     native = kernel._native_for(CLASSIC.layout)
     yield lambda: list(Grids(CLASSIC.layout, native.dig(orbits, stop, 1, 0, 3)))
     for limits in (0, 15, 15, 1, 81), (0, 40, 40, 9, 81):
-        yield lambda limits=limits: [p for _, p in native.steer(orbits, stop, limits, 1, 0, 3)]
+        yield lambda limits=limits: [
+            p for _, p, _ in native.steer(orbits, [], stop, limits, 1, 0, 3)
+        ]
 
 
 @given(sound_orbits(), st.lists(st.integers(0, 81), min_size=2, max_size=2).map(sorted))
@@ -90,9 +110,9 @@ def test_the_digger_refuses_an_impossible_count_of_clues(stop):
             call()
 
 
-@pytest.mark.parametrize("kind", ["6x6", "12x12", "16x16", "9x9-x"])
+@pytest.mark.parametrize("kind", ["6x6", "12x12", "16x16", "9x9-x", "hyper", "jigsaw", "samurai"])
 def test_other_kinds_are_dug_and_rated(kind):
-    puzzles = made(kind, "diabolical", {"6x6": 300, "9x9-x": 8}.get(kind, 2))
+    puzzles = made(kind, "diabolical", {"6x6": 300, "12x12": 2, "16x16": 2}.get(kind, 8))
     assert (
         max(
             g.rating for g in kernel.path_summaries(grids(*puzzles, layout=kind_named(kind).layout))

@@ -38,8 +38,8 @@ def test_puzzles_that_differ_by_one_clue_differ():
 
 def test_the_form_is_itself_a_disguise_of_the_puzzle():
     puzzles = grids(*dug(50))
-    forms = kernel.canonical_forms(puzzles)
-    assert kernel.canonical_forms(forms) == forms
+    forms = [form.decode() for form in kernel.canonical_forms(puzzles)]
+    assert kernel.canonical_forms(grids(*forms)) == kernel.canonical_forms(puzzles)
     solved = [puzzle_ids(grids(*map(solution_of, batch))) for batch in (puzzles, forms)]
     assert solved[0] == solved[1]
 

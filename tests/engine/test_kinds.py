@@ -6,11 +6,21 @@ import pytest
 from pipeline import Press, PressError, explain, rate, solve, validate
 from pipeline.engine.identity import puzzle_ids
 from pipeline.engine.solvers import budget
-from pipeline.kinds import DIAGONAL, KINDS, kind_named, kind_of
+from pipeline.formats.lines import as_line
+from pipeline.kinds import DIAGONAL, KINDS, kind_named, kind_of, layout_of
 from pipeline.model.rules import is_solution
 from pipeline.model.symmetry import symmetry_of
 from pipeline.stages.solve import ENGINES
-from tests.support.puzzles import OTHER_KINDS, SOLUTION, disguise, grids, made, solution_of
+from tests.support.puzzles import (
+    A_JIGSAW,
+    A_SAMURAI,
+    OTHER_KINDS,
+    SOLUTION,
+    disguise,
+    grids,
+    made,
+    solved,
+)
 
 # Random clues that do not clash.
 STUBBORN = (
@@ -46,6 +56,14 @@ FIXED = [
         "..............2.3.89...3....4896...21.......66...3149....6...23.5.1..............",
         "39W17T9JAKTAVFFP",
     ),
+    ("6x6-tall", ".1..2......53.1......5.11......6..4.", "2C1PPJBFA44PGS4V"),
+    (
+        "hyper",
+        "9.........3..6....817.......9.....7....587....2.....8.......746....1..2.........3",
+        "0ECGYF3JTNXT79XC",
+    ),
+    ("jigsaw", A_JIGSAW, "3BFN2YGR21SVQKX5"),
+    ("samurai", A_SAMURAI, "A5YHX48BMVGVZ6CS"),
 ]
 
 
@@ -57,11 +75,11 @@ def test_each_offered_level_is_generated_and_rightly_labelled(kind):
         assert press.generate(order, kind=kind, seed=1).state == "done"
         assert {row.level: row.total for row in press.stats() if row.kind == kind} == order
         for puzzle in press.query():
-            again = rate(puzzle.puzzle, kind=kind)
+            again = rate(as_line(puzzle), kind=kind)
             assert (again.id, again.level, again.kind) == (puzzle.id, puzzle.level, kind)
-            assert is_solution(layout, puzzle.puzzle, puzzle.solution)
+            assert is_solution(layout_of(puzzle), puzzle.puzzle, puzzle.solution)
             assert symmetry_of(layout, puzzle.puzzle).startswith("rotate")
-            assert press.find(disguise(puzzle.puzzle, Random(1), layout)).record == puzzle
+            assert press.find(disguise(as_line(puzzle), Random(1), layout)).record == puzzle
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -69,8 +87,9 @@ def test_each_offered_level_is_generated_and_rightly_labelled(kind):
 def test_every_engine_solves_every_kind(kind, engine):
     puzzle = made(kind, "easy")[0]
     solution = solve(puzzle, kind=kind, engine=engine).solution
-    assert is_solution(kind_named(kind).layout, puzzle, solution)
-    ambiguous = solution.replace("1", ".").replace("2", ".")
+    ((layout, clues),) = grids(puzzle, layout=kind_named(kind).layout).with_layouts()
+    assert is_solution(layout, clues, solution)
+    ambiguous = solution.replace("1", ".").replace("2", ".") + (layout.regions or "")
     assert solve(ambiguous, kind=kind, engine=engine).status == "multiple"
 
 
@@ -86,8 +105,8 @@ def test_the_diagonal_rule_needs_its_kind():
 def test_disguises_share_an_id_and_other_puzzles_do_not(kind):
     layout, random = kind_named(kind).layout, Random(2)
     first, second = made(kind, "beginner")[:2]
-    for grid in (first, solution_of(first, layout)):
-        copies = [disguise(grid, random, layout) for _ in range(4)]
+    for grid in (first, solved(first, layout)):
+        copies = [disguise(grid, random, layout) for _ in range(12)]
         assert len(set(puzzle_ids(grids(grid, *copies, layout=layout)))) == 1
     assert len(set(puzzle_ids(grids(first, second, layout=layout)))) == 2
 
@@ -129,5 +148,5 @@ def test_a_large_grid_past_the_budget_is_given_up_and_never_stored(run):
 
 @pytest.mark.parametrize("engine", ENGINES[1:])
 def test_the_readable_solvers_give_up_too(engine, monkeypatch):
-    monkeypatch.setattr(budget, "_STEPS_ON_A_LARGE_GRID", 100)
+    monkeypatch.setattr(budget, "_STEPS", 100)
     assert solve(STUBBORN, engine=engine).status == "gave-up"

@@ -1,12 +1,14 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engine import kernel
 from pipeline.engine.wording import Narrator
-from pipeline.kinds import CLASSIC, DIAGONAL, kind_named
+from pipeline.kinds import CLASSIC, kind_named
 from pipeline.model.grid import to_digits
-from pipeline.model.steps import Technique
+from pipeline.model.steps import OF_ONE_KIND, Surplus, Technique
 from pipeline.model.symmetry import Symmetry
 from tests.support.puzzles import RATED, disguise, dug, grids, made, rows_of, solution_of
 
@@ -21,6 +23,7 @@ def conclusion(step):
 
 def assert_sound(puzzle, layout=CLASSIC.layout):
     """Replays the path on plain sets of candidates, which must always hold the solution."""
+    ((layout, puzzle),) = grids(puzzle, layout=layout).with_layouts()
     solution, grid = to_digits(solution_of(puzzle, layout)), to_digits(puzzle)
     marks = {
         cell: set(layout.digits) - {grid[peer] for peer in layout.peers[cell]}
@@ -31,6 +34,8 @@ def assert_sound(puzzle, layout=CLASSIC.layout):
         assert step.placement or step.removals
         for chain in step.chains:
             assert_each_link_follows(chain, marks, layout)
+        if step.technique in OF_ONE_KIND:
+            assert_leftovers_are_as_told(step, marks, solution, layout)
         for cell, digit in step.removals:
             assert digit != solution[cell]
             marks[cell].remove(digit)
@@ -41,6 +46,28 @@ def assert_sound(puzzle, layout=CLASSIC.layout):
             for peer in layout.peers[cell]:
                 marks.get(peer, set()).discard(digit)
     return not marks
+
+
+def assert_leftovers_are_as_told(step, marks, solution, layout):
+    """The named units leave the named cells, and the candidates there force the conclusion."""
+    half, (digit,) = -(len(step.units) // 2), step.digits
+    more, fewer = (
+        Counter(cell for unit in units for cell in unit.cells)
+        for units in (step.units[:half], step.units[half:])
+    )
+    assert (more - fewer, fewer - more) == (Counter(step.cells), Counter(step.helpers))
+    placed, matched = (
+        sum(solution[cell] == digit for cell in cells if cell not in marks)
+        for cells in (step.cells, step.helpers)
+    )
+    need = matched - placed + (step.technique is Technique.IMPLIED_UNIT)
+    places = [cell for cell in step.cells if digit in marks.get(cell, ())]
+    if step.variant == Surplus.UNMATCHED:
+        assert need == 0 and not any(digit in marks.get(cell, ()) for cell in step.helpers)
+    elif step.variant == Surplus.ONE_PLACE:
+        assert need == 1 and places == [step.placement.cell]
+    else:
+        assert need > 0 and all(set(places) <= set(layout.peers[c]) for c, _ in step.removals)
 
 
 def assert_each_link_follows(chain, marks, layout):
@@ -59,7 +86,7 @@ def assert_each_link_follows(chain, marks, layout):
 def test_every_technique_has_an_example():
     # On a classic grid, direct pointing always gets in ahead of direct claiming.
     never = {Technique.NESTED_CHAINS, Technique.DIRECT_CLAIMING}
-    assert {row["technique"] for row in EXAMPLES} == set(Technique) - never
+    assert {row["technique"] for row in EXAMPLES} == set(Technique) - never - OF_ONE_KIND
 
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["technique"] + row["type"])
@@ -85,7 +112,17 @@ def test_nor_does_a_hard_step_in_any_disguise(puzzle, random):
 
 
 @pytest.mark.parametrize(
-    ("kind", "draws"), [("6x6", 4000), ("9x9-x", 150), ("12x12", 12), ("16x16", 3)]
+    ("kind", "draws"),
+    [
+        ("6x6", 4000),
+        ("9x9-x", 150),
+        ("12x12", 12),
+        ("16x16", 3),
+        ("6x6-tall", 4000),
+        ("hyper", 150),
+        ("jigsaw", 40),
+        ("samurai", 30),
+    ],
 )
 def test_every_step_is_sound_on_other_kinds(kind, draws):
     for level in kind_named(kind).levels[2:]:
@@ -93,15 +130,40 @@ def test_every_step_is_sound_on_other_kinds(kind, draws):
             assert assert_sound(puzzle, kind_named(kind).layout)
 
 
-def test_uniqueness_techniques_are_sound_under_the_diagonal_rule():
+@pytest.mark.parametrize(
+    ("kind", "phrase"),
+    [("jigsaw", "must therefore hold the same digits"), ("hyper", "must hold every digit once")],
+)
+def test_each_use_of_leftovers_occurs_and_is_explained(kind, phrase):
+    puzzles = grids(*made(kind, "hard", 200), layout=kind_named(kind).layout)
+    told = {
+        step.variant: Narrator(layout).tell(step)
+        for layout, puzzle in puzzles.with_layouts()
+        for step in kernel.solution_path(layout, puzzle)
+        if step.technique in kind_named(kind).own_techniques
+    }
+    assert set(told) == set(Surplus)
+    assert all(phrase in text for text in told.values())
+
+
+def test_a_fish_is_found_in_each_grid_of_a_samurai():
+    layout, puzzles = kind_named("samurai").layout, made("samurai", "diabolical", 250)
+    steps = (step for puzzle in puzzles for step in kernel.solution_path(layout, puzzle))
+    fish = [{unit.grid for unit in s.units} for s in steps if s.technique is Technique.X_WING]
+    assert {len(grids) for grids in fish} == {1} and len(set().union(*fish)) == 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "draws"), [("9x9-x", 600), ("hyper", 1200), ("jigsaw", 200), ("samurai", 100)]
+)
+def test_uniqueness_techniques_are_sound_under_other_rules(kind, draws):
+    layout = kind_named(kind).layout
     uniqueness = {Technique.UNIQUE_RECTANGLE, Technique.UNIQUE_LOOP, Technique.BUG}
-    puzzles = made("9x9-x", "expert", 2500)
-    paths = kernel.path_summaries(grids(*puzzles, layout=DIAGONAL.layout))
+    puzzles = made(kind, "expert", draws)
+    paths = kernel.path_summaries(grids(*puzzles, layout=layout))
     used = [uniqueness & set(path.techniques) for path in paths]
     assert set().union(*used) >= {Technique.UNIQUE_RECTANGLE, Technique.BUG}
-    assert all(
-        assert_sound(p, DIAGONAL.layout) for p, some in zip(puzzles, used, strict=True) if some
-    )
+    assert all(assert_sound(p, layout) for p, some in zip(puzzles, used, strict=True) if some)
 
 
 # Each row has the type, the cells in the pattern, the helpers and the rating of the hardest step.

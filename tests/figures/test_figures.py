@@ -8,14 +8,14 @@ from PIL import Image
 from pipeline.figures.figure import GridLine, Weight, figure_of
 from pipeline.figures.pictures import as_png
 from pipeline.figures.text import as_text
-from pipeline.kinds import KINDS
+from pipeline.kinds import JIGSAW, KINDS
 from pipeline.model.layout import Position, Role, numbered_units
-from tests.support.kinds import CROOKED, REGIONS
-from tests.support.puzzles import PUZZLE, SOLUTION
+from tests.support.puzzles import PUZZLE, REGIONS, SOLUTION
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_a_boxed_grid_has_lines_from_side_to_side(kind):
+@pytest.mark.parametrize("name", [name for name in KINDS if name not in ("jigsaw", "samurai")])
+def test_a_boxed_grid_has_lines_from_side_to_side(name):
+    kind = KINDS[name]
     size = kind.layout.size
     figure = figure_of(kind.layout, "." * size * size)
     assert {(x2 - x1) + (y2 - y1) for x1, y1, x2, y2, _ in figure.lines} == {size}
@@ -41,7 +41,7 @@ def test_text_has_rules_between_the_boxes():
 
 
 def test_every_rendering_follows_irregular_regions():
-    figure = figure_of(CROOKED.layout_with(REGIONS[0], None), PUZZLE)
+    figure = figure_of(JIGSAW.layout_with(REGIONS[0], None), PUZZLE)
     assert GridLine(4, 0, 4, 1, Weight.HEAVY) in figure.lines
     assert GridLine(3, 0, 3, 1, Weight.THIN) in figure.lines
     assert as_text(figure).splitlines()[0] == "5 3   .   . | 7 . | . . ."
@@ -55,7 +55,7 @@ def test_the_outline_goes_round_a_gap():
         KINDS["4x4"].layout,
         kind="corner",
         positions=(Position(0, 0), Position(0, 1), Position(1, 0)),
-        units=numbered_units(Role.BOX, "box", [range(3)]),
+        kind_units=numbered_units(Role.BOX, "box", [range(3)]),
     )
     weights = Counter(line.weight for line in figure_of(corner, "...").lines)
     assert weights == {Weight.OUTLINE: 6, Weight.THIN: 2}

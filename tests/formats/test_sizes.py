@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -121,11 +122,16 @@ def test_a_mixed_stock_is_read_back_from_its_exports():
         stock = [(puzzle.kind, puzzle.puzzle) for puzzle in press.query()]
         for name in ("all.csv", "all.jsonl", "all.xlsx", "all.txt"):
             press.export(name)
-            told = [(k.removesuffix("-x") if name == "all.txt" else k, p) for k, p in stock]
-            assert read(name) == told
-        for kind in KINDS:
-            press.export("one.ipuz", Filter(kind=kind), limit=1)
-            assert read("one.ipuz") == [next(item for item in stock if item[0] == kind)]
+            unsaid = (
+                {"9x9-x": "9x9", "hyper": "9x9", "6x6-tall": "6x6"} if name == "all.txt" else {}
+            )
+            assert read(name) == [(unsaid.get(kind, kind), puzzle) for kind, puzzle in stock]
+        for kind, name in product(KINDS.keys() - {"samurai"}, ("one.ipuz", "one.fpuzzles")):
+            press.export(name, Filter(kind=kind), limit=1)
+            assert read(name) == [next(item for item in stock if item[0] == kind)]
+        for name in ("one.ipuz", "one.fpuzzles"):
+            with pytest.raises(PressError, match="cannot hold a samurai"):
+                press.export(name)
         with pytest.raises(PressError, match="only 9x9"):
             press.export("all.opensudoku")
         press.export("x.svg", Filter(kind="9x9-x"), limit=1)

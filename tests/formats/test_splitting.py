@@ -14,7 +14,7 @@ from pipeline.jobs.actions.shared.blocks import Cutter, read_block
 from pipeline.jobs.actions.shared.inputs import InputFile, MustReadInOrder, SharedInput
 from pipeline.storage import open_storage
 from tests.support.inputs import as_rows
-from tests.support.puzzles import PUZZLE, SOLUTION
+from tests.support.puzzles import PUZZLE, REGIONS, SOLUTION
 
 PIECES = [
     f"{PUZZLE}\n",
@@ -30,6 +30,8 @@ PIECES = [
     as_rows(PUZZLE),
     as_rows(PUZZLE[:36]),
     "1..4.3....2.4..1\n",
+    f"{PUZZLE}{REGIONS[0]}\n",
+    as_rows(REGIONS[1]),
     "id,puzzle,solution\n",
     "Café words\n",
     "------+-------+------\n",

@@ -11,6 +11,7 @@ from pipeline.publishing.proof.ink import read_ink
 from tests.support.puzzles import OTHER_KINDS
 
 MIXED = [{"kind": kind, "level": "easy", "count": 2} for kind in OTHER_KINDS]
+WITHOUT_SAMURAI = [section for section in MIXED if section["kind"] != "samurai"]
 SMALL = {
     "title": "Tots",
     "sections": [{"kind": "4x4", "level": "easy", "count": 60, "symmetry": "rotate180"}],
@@ -30,16 +31,16 @@ def words(folder):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"trim": "5x8", "numbers": True, "hints": True},
-        {"trim": "8.5x11", "large_print": True, "printer": "kdp"},
+        {"trim": "5x8", "numbers": True, "hints": True, "sections": WITHOUT_SAMURAI},
+        {"trim": "8.5x11", "large_print": True, "printer": "kdp", "sections": MIXED},
     ],
 )
 def test_a_mixed_book_has_rules_for_each_kind_and_no_par_times(settings):
     with Press() as press:
-        (volume,) = press.book(out="book", sections=MIXED, **settings)
+        (volume,) = press.book(out="book", **settings)
         assert [proof.faults for proof in press.proof("book")] == [()]
     text = words(volume.folder)
-    for caption in ("4×4", "6×6", "12×12", "16×16", "Diagonal"):
+    for caption in ("4×4", "6×6 Tall", "12×12", "16×16", "Diagonal", "Hyper", "Jigsaw"):
         assert text.count(f"How to play: {caption}") == 2
     assert "Par" not in text and "par time" not in text
     assert (" G " in text) != ("numbers" in settings)

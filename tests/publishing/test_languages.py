@@ -78,10 +78,21 @@ def test_a_tight_book_passes_its_proof_in_every_language(manuscript, language, d
 
 
 def test_every_kind_has_its_rules_in_every_language(language):
-    spec = load_spec(None, {"sections": [{"kind": kind, "count": 1} for kind in KINDS], **language})
+    sections = [{"kind": kind, "count": 1} for kind in KINDS]
+    spec = load_spec(None, {"sections": sections, "trim": "8.5x11", **language})
     pages = how_to_play(plan_book(spec).frame, 4, spec)
     assert len({page.bookmark for page in pages} - {None}) == len(KINDS)
     assert not any("{" in text.text for text in texts(pages))
+
+
+def test_a_translation_needs_the_phrases_only_of_the_kinds_that_it_prints():
+    entries = phrases.built_in_file("de").read_text().split("\n\n")
+    new = re.compile(r'msgctxt ".*(hyper|jigsaw|samurai|tall|window|leftovers|implied)')
+    Path("sv.po").write_text("\n\n".join(entry for entry in entries if not new.search(entry)))
+    own = {"language": "sv", "translations": "sv.po"}
+    assert load_spec(None, {"sections": EASY, **own}).words("hints")
+    with pytest.raises(PressError, match="lacks the phrases for jigsaw: kind-jigsaw, rules-jigsaw"):
+        plan_book(load_spec(None, {"sections": [{"kind": "jigsaw", "count": 1}], **own}))
 
 
 def test_no_printed_word_is_outside_the_catalogue(manuscript):

@@ -8,7 +8,7 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tests.support.puzzles import AMBIGUOUS, CLASHING, PUZZLE, dug
+from tests.support.puzzles import A_JIGSAW, AMBIGUOUS, CLASHING, PUZZLE, dug
 
 
 @cache
@@ -52,6 +52,13 @@ def shapes():
         ).encode(),
         "section.txt": f"{halves[0]}[State]\n{halves[1]}[Puzzle]\n{halves[1]}".encode(),
         "plain.csv": ("Title\nid;puzzle\n" + "".join(f"1;{p}\n" for p in found)).encode(),
+        "jigsaws.csv": (
+            "puzzle,regions\n"
+            + "".join(
+                f"{p},\n" if n % 3 else f"{A_JIGSAW[:81]},{A_JIGSAW[81:]}\n"
+                for n, p in enumerate(found[:130])
+            )
+        ).encode(),
         "quoted.csv": f'My "title\nid,puzzle,note\r\n{table}'.encode(),
         "open-quote.csv": (
             "id,puzzle\n"

@@ -5,8 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.engine import kernel
-from pipeline.kinds import CLASSIC, KINDS, kind_named
+from pipeline.formats.lines import as_line
+from pipeline.kinds import CLASSIC, JIGSAW, KINDS, kind_named
 from pipeline.kinds.criteria import Criteria
+from pipeline.kinds.kind import Find
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Structure
 from pipeline.model.levels import Level
@@ -27,9 +29,28 @@ PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419.
 SOLUTION = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
 CLASHING = "8" + PUZZLE[1:]
 AMBIGUOUS = "." * 81
+A_JIGSAW = (
+    ".9.4.6..7.6....8...1......9..4..7....8.....4....1..5..2......5...6....2.3..6.8.7."
+    "112222233112122333111124533666644553766444553766445555776489999777889899778888899"
+)
+A_SAMURAI = (
+    "..5...92...37.8.291..3.5.............63.....1...1.23..6..25.4...7.....9..347...1."
+    ".....68....14..7..16..7...4...8.....7.84...5.........6...3......21..8.98..3......"
+    ".......5...2..3...5.......3...1..2...3.............2..64.5..71......1...7........"
+    ".6...79.2.....3...2...3..48..7..25....91......5...437..6.....9...4.37..8..23.7..."
+    "8.....49.............4.5..637.9.82...21...8.."
+)
+# In the first, two boxes have exchanged a cell. In the second, four have passed one round.
+REGIONS = [
+    "111122333111222333112222333444555666444555666444555666777888999777888999777888999",
+    "111122333111222333411222333444552666444555666445555666777888999777888999777888999",
+]
 
 
 def grids(*puzzles, layout=CLASSIC.layout):
+    """A jigsaw's regions follow its clues."""
+    if layout.lacks_regions:
+        return JIGSAW.grids(Find(0, line[:81], line[81:]) for line in puzzles)
     return Grids.of(layout, puzzles)
 
 
@@ -39,9 +60,10 @@ def dug(count, stream=1, symmetry=Symmetry.ROTATE180, stop=(17, 17)):
 
 @cache
 def made(kind, level, draws=8):
-    """Puzzles of a kind, most of them of the level."""
+    """Puzzles of a kind, each as one line. Most are of the level."""
     return [
-        find.puzzle for find in generate(Criteria(kind_named(kind), Level(level)), 1, range(draws))
+        as_line(find)
+        for find in generate(Criteria(kind_named(kind), Level(level)), 1, range(draws))
     ]
 
 
@@ -49,23 +71,68 @@ def solution_of(puzzle, layout=CLASSIC.layout):
     return kernel.solve_again(grids(puzzle, layout=layout)).decode().strip()
 
 
-def disguise(puzzle, random, layout=CLASSIC.layout):
-    """The same puzzle with its lines shuffled and its digits relabelled, and perhaps transposed."""
-    size = layout.size
+def solved(puzzle, layout):
+    """The puzzle's line with its solution in place of its clues."""
+    return solution_of(puzzle, layout) + puzzle[layout.cell_count :]
 
-    def shuffled(group):
+
+def disguise(puzzle, random, layout=CLASSIC.layout):
+    """The same puzzle with its lines shuffled and its digits relabelled, and perhaps transposed.
+
+    The moves of each kind are written out here, apart from the lists that the kernel is given.
+    """
+    size, last = layout.size, layout.width - 1
+
+    def shuffled(group, start=0, count=size):
         return [
-            start + line
-            for start in random.sample(range(0, size, group), size // group)
+            first + line
+            for first in random.sample(range(start, start + count, group), count // group)
             for line in random.sample(range(group), group)
         ]
 
+    def relabelled(text):
+        return text.translate(
+            str.maketrans(layout.symbols, "".join(random.sample(layout.symbols, size)))
+        )
+
+    def turned(row, column):
+        row, column = (last - row if flips[0] else row), (last - column if flips[1] else column)
+        return (column, row) if flips[2] else (row, column)
+
+    flips = [random.random() < 0.5 for _ in range(3)]
+    flips[2] &= layout.box_height == layout.box_width
     rows, columns = shuffled(layout.box_height), shuffled(layout.box_width)
-    if layout.structure is Structure.OTHER:
+    if layout.kind == "jigsaw":
+        rows = columns = range(size)
+    elif layout.kind == "hyper":
+        outer = random.choice([(0, 3, 5, 8), (3, 0, 8, 5)])
+        rows, columns = (
+            [
+                outer[0],
+                *random.sample([1, 2], 2),
+                outer[1],
+                4,
+                outer[2],
+                *random.sample([6, 7], 2),
+                outer[3],
+            ]
+            for _ in range(2)
+        )
+    elif layout.structure is Structure.OTHER:
         while rows[::-1] != [size - 1 - row for row in rows]:
             rows = shuffled(layout.box_height)
-        columns = random.choice([rows, rows[::-1]])
-    flip = layout.box_height == layout.box_width and random.random() < 0.5
-    cells = (c * size + r if flip else r * size + c for r in rows for c in columns)
-    labels = str.maketrans(layout.symbols, "".join(random.sample(layout.symbols, size)))
-    return "".join(puzzle[cell] for cell in cells).translate(labels)
+        columns = rows
+    if layout.kind == "samurai":
+        # The centre's lines move within their bands. Each corner has lines of its own too.
+        centre = [[n for band in (6, 9, 12) for n in shuffled(3, band, 3)] for _ in range(2)]
+        orders = {
+            (axis, side): shuffled(3, 0, 6) + centre[axis] + shuffled(3, 15, 6)
+            for axis in (0, 1)
+            for side in (False, True)
+        }
+        places = ((orders[0, c > 10][r], orders[1, r > 10][c]) for r, c in layout.positions)
+    else:
+        places = ((rows[r], columns[c]) for r, c in layout.positions)
+    cells = [layout.cell_at[turned(*place)] for place in places]
+    parts = puzzle[: len(cells)], puzzle[len(cells) :]
+    return "".join(relabelled("".join(part[cell] for cell in cells)) for part in parts if part)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from pipeline import Filter, Press
-from tests.support.puzzles import AMBIGUOUS, CLASHING, PUZZLE, RATED, disguise
+from tests.support.puzzles import A_JIGSAW, AMBIGUOUS, CLASHING, PUZZLE, RATED, disguise
 
 
 def test_pages_follow_the_cursor_and_match_the_library(stocked):
@@ -28,6 +28,21 @@ def test_a_pasted_puzzle_is_checked_and_looked_up(stocked):
     assert stocked.post("check", puzzle=RATED[-1][0])["stored"] is None
     assert stocked.post("check", puzzle=AMBIGUOUS)["status"] == "multiple"
     assert stocked.post("check", puzzle=CLASHING)["clashes"][0]["digit"] == "8"
+
+
+def test_a_pasted_jigsaw_keeps_its_regions_and_a_tall_grid_gets_a_note(stocked):
+    checked = stocked.post("check", puzzle=A_JIGSAW)
+    assert (checked["kind"], checked["level"], checked["regions"]) == (
+        "jigsaw",
+        "hard",
+        A_JIGSAW[81:],
+    )
+    page = stocked.http.get("/check", params={"puzzle": A_JIGSAW, "step": 3}).text
+    assert "Step 3 of" in page and A_JIGSAW[81:] in page.partition("</form>")[2]
+    assert (
+        "6x6-tall" in stocked.post("check", puzzle=".1..2......53.1......5.11......6..4.")["note"]
+    )
+    assert "regions" not in stocked.post("check", puzzle=PUZZLE)
 
 
 def test_an_export_holds_what_matches(stocked):

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "capacity.h"
 
@@ -147,5 +148,11 @@ class BitSet {
 
 using CellSet = BitSet<kMaxCells>;
 using UnitSet = BitSet<kMaxUnits>;
+
+inline std::vector<int> listed(const CellSet& cells) {
+  std::vector<int> list;
+  for (int cell : cells) list.push_back(cell);
+  return list;
+}
 
 }  // namespace press

@@ -6,14 +6,15 @@
 #include <algorithm>
 #include <tuple>
 
+#include "random.h"
+
 namespace press {
 namespace {
 
-constexpr int64_t kBranchBudget = 200'000;
+constexpr int64_t kBranchBudget = 200'000, kFirstRestart = 200;
 
 bool has_budget(const Layout& layout) {
-  return layout.size > 9 || layout.structure == Structure::kJigsaw ||
-         layout.structure == Structure::kSamurai;
+  return layout.size > 9 || layout.structure > Structure::kOther || !layout.implied_units.empty();
 }
 
 struct Position {
@@ -36,16 +37,26 @@ struct Choices {
 class Search {
  public:
   Search(const Layout& layout, char* solution)
-      : layout_(layout),
+      : layout_(layout.for_search()),
         solution_(solution),
-        branches_left_(has_budget(layout) ? kBranchBudget : INT64_MAX) {}
+        budget_(has_budget(layout) ? kBranchBudget : INT64_MAX / 2) {}
 
   int run(Grid puzzle) {
     if (has_clash(layout_, puzzle)) return 0;
     puzzle.copy(filled_.data(), puzzle.size());
-    Position start = starting_position(puzzle);
-    explore(start);
-    return found_ < 2 && branches_left_ < 0 ? kUncounted : found_;
+    // Beyond plain boxes, an early guess may be wrong for reasons that take very long to show. So
+    // the search starts again now and then, and tries digits in another order. Every second time it
+    // also forgets the dead ends and guesses only at cells, which suits a grid with many solutions.
+    int64_t allowed = layout_.structure > Structure::kBoxes ? kFirstRestart : budget_;
+    for (; budget_ > 0; allowed += allowed / 4) {
+      branches_left_ = std::min(allowed, budget_);
+      budget_ -= branches_left_;
+      Position start = starting_position(puzzle);
+      explore(start);
+      if (found_ == 2 || branches_left_ >= 0) return found_;
+      if (++restarts_ % 2) dead_ends_ = {};
+    }
+    return kUncounted;
   }
 
  private:
@@ -124,16 +135,42 @@ class Search {
     return progress;
   }
 
+  Mask digits_of(const Position& position, int cell) const {
+    return position.open.has(cell) ? position.candidates[cell] : bit(digit_of(filled_[cell]));
+  }
+
+  // Both sides of a jigsaw's overlap hold the same digits. Few puzzles are worth this work.
+  Progress match_leftovers(Position& position) {
+    Progress progress = Progress::kNone;
+    for (const Overlap& overlap : layout_.overlaps) {
+      std::array<Mask, 2> digits{};
+      for (int side : {0, 1}) {
+        for (int cell : overlap.leftovers[side]) digits[side] |= digits_of(position, cell);
+      }
+      if (digits[0] == digits[1]) continue;
+      for (int cell : overlap.leftovers[0] | overlap.leftovers[1]) {
+        for (int digit : Members(digits_of(position, cell) & (digits[0] ^ digits[1]))) {
+          if (!position.open.has(cell)) return dead_end_in(layout_.seats[cell].begin()->unit);
+          position.candidates[cell] ^= bit(digit);
+          position.cells_for[digit].remove(cell);
+        }
+      }
+      progress = Progress::kSome;
+    }
+    return progress;
+  }
+
   bool settle(Position& position) {
     Progress progress;
     do {
       progress = place_naked_singles(position);
       if (progress == Progress::kNone) progress = place_hidden_singles(position);
+      if (progress == Progress::kNone && restarts_) progress = match_leftovers(position);
     } while (progress == Progress::kSome);
     return progress != Progress::kContradiction;
   }
 
-  Choices fewest_choices(const Position& position) const {
+  Choices fewest_choices(const Position& position) {
     Choices best;
     int urgent = 0, fewest = 1;
     int64_t most_weight = 0;
@@ -147,7 +184,8 @@ class Search {
     }
     for (int digit : Members(position.candidates[urgent]))
       best.items[best.size++] = {urgent, digit};
-    if (fewest <= 3) return best;
+    if (restarts_) random_.shuffle(best.items.data(), best.size);
+    if (fewest <= 3 || restarts_ % 2) return best;
     for (int unit = 0; unit < layout_.unit_count; ++unit) {
       for (int digit : Members(position.missing[unit])) {
         const CellSet homes = position.cells_for[digit] & layout_.units[unit].cell_set;
@@ -163,7 +201,9 @@ class Search {
   void explore(Position& position) {
     if (!settle(position)) return;
     if (position.open.empty()) {
-      if (++found_ == 1) std::copy_n(filled_.data(), layout_.cell_count, solution_);
+      const auto end = filled_.begin() + layout_.cell_count;
+      if (found_ == 0) std::copy(filled_.begin(), end, solution_);
+      found_ = std::equal(filled_.begin(), end, solution_) ? 1 : 2;
       return;
     }
     const Choices choices = fewest_choices(position);
@@ -177,8 +217,10 @@ class Search {
   const Layout& layout_;
   char* solution_;
   std::array<char, kMaxCells> filled_;
-  int64_t branches_left_;
+  int64_t budget_, branches_left_ = 0;
+  int restarts_ = 0;
   std::array<int64_t, kMaxUnits> dead_ends_{};
+  Random random_{0, 0};
   int found_ = 0;
 };
 

@@ -7,7 +7,7 @@
 namespace press {
 
 // Counts solutions up to two, and writes the first to `solution`. On a grid larger than 9x9, a
-// jigsaw or a samurai, the search has a budget, and returns kUncounted once that is spent.
+// hyper, a jigsaw or a samurai, the search has a budget, and returns kUncounted once that is spent.
 int count_solutions(const Layout& layout, Grid puzzle, char* solution);
 
 }  // namespace press

@@ -45,6 +45,12 @@ Layout::Layout(int structure, int height, int width, const std::vector<UnitSpec>
   number_lines();
   seat_cells();
   find_crossings();
+  if (implied_units.empty()) return;
+  std::vector<UnitSpec> all_units = unit_specs;
+  for (const Overlap& implied : implied_units) {
+    all_units.emplace_back(static_cast<int>(UnitKind::kExtra), listed(implied.leftovers[0]));
+  }
+  for_search_.reset(new Layout(structure, height, width, all_units, {}, {}));
 }
 
 void Layout::set_regions(std::string_view regions) {

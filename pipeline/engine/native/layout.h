@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -85,6 +86,10 @@ class Layout : public Dimensions {
          const std::vector<Rearrangement>& rearrangements,
          const std::vector<ImpliedSpec>& implied_specs);
 
+  // Returns this layout with its implied units as ordinary ones. It has the same solutions, and a
+  // search meets its dead ends far sooner.
+  const Layout& for_search() const { return for_search_ ? *for_search_ : *this; }
+
   // Replaces a jigsaw's regions. The text has a symbol from 1 for each cell.
   void set_regions(std::string_view regions);
 
@@ -131,6 +136,8 @@ class Layout : public Dimensions {
   void seat_cells();
   void find_crossings();
   void find_overlaps();
+
+  std::shared_ptr<const Layout> for_search_;
 };
 
 }  // namespace press

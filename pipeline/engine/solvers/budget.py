@@ -13,7 +13,7 @@ class GaveUp(Exception):
 
 class Budget:
     def __init__(self, layout: Layout) -> None:
-        is_limited = layout.size > 9 or layout.structure in (Structure.JIGSAW, Structure.SAMURAI)
+        is_limited = layout.size > 9 or layout.structure > Structure.OTHER or layout.implied_units
         self._left = _STEPS if is_limited else math.inf
 
     def spend(self) -> None:

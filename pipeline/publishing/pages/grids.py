@@ -46,12 +46,8 @@ def _lines(box: Box, figure: Figure, colour: Colour) -> Iterator[Element]:
     side = inner.width / figure.width
 
     def drawn(line: GridLine, thickness: float) -> Line:
-        """Scales a line. An end inside the grid runs on by half its thickness to close a corner."""
+        """Scales a line. Its square ends close the corners."""
         x1, y1, x2, y2 = (at * side for at in line[:4])
-        if line.y1 == line.y2:
-            x1, x2 = max(0, x1 - thickness / 2), min(inner.width, x2 + thickness / 2)
-        else:
-            y1, y2 = max(0, y1 - thickness / 2), min(inner.height, y2 + thickness / 2)
         return Line(inner.x + x1, inner.y + y1, inner.x + x2, inner.y + y2, thickness, colour)
 
     for weight, thickness in ((Weight.THIN, LEAST_LINE), (Weight.HEAVY, heavy)):
@@ -77,5 +73,7 @@ def pips_width(side: float) -> float:
 
 
 def _heavy_line_width(box: Box, figure: Figure) -> float:
-    """A samurai has the lines of one of its grids, which is about half as wide."""
+    """Irregular regions must stand out more. A samurai has the lines of one of its grids."""
+    if figure.has_regions:
+        return round(min(3.6, max(2, box.width / 85)), 2)
     return round(min(3, max(1.6, box.width / (210 if figure.has_gaps else 105))), 2)

@@ -60,6 +60,7 @@ def _outline(cells: list[Position], place: Box, figure: Figure) -> Iterator[Elem
     """Draws a box or a region with a heavier line than any of the grid's."""
     first, last = cell_box(place, figure, cells[0]), cell_box(place, figure, cells[-1])
     weight = min(_OUTLINE, 0.26 * first.width) if figure.has_gaps else _OUTLINE
+    weight += 1.5 * figure.has_regions
     rows, columns = map(set, zip(*cells, strict=True))
     if len(rows) * len(columns) == len(cells):
         yield Shape(
@@ -68,12 +69,11 @@ def _outline(cells: list[Position], place: Box, figure: Figure) -> Iterator[Elem
         return
     for row, column in cells:
         box = cell_box(place, figure, Position(row, column))
-        ends = box.inset(-weight / 2)  # Lines run on so far to close the corners.
         sides = {
-            (row - 1, column): (ends.x, box.y, ends.right, box.y),
-            (row + 1, column): (ends.x, box.bottom, ends.right, box.bottom),
-            (row, column - 1): (box.x, ends.y, box.x, ends.bottom),
-            (row, column + 1): (box.right, ends.y, box.right, ends.bottom),
+            (row - 1, column): (box.x, box.y, box.right, box.y),
+            (row + 1, column): (box.x, box.bottom, box.right, box.bottom),
+            (row, column - 1): (box.x, box.y, box.x, box.bottom),
+            (row, column + 1): (box.right, box.y, box.right, box.bottom),
         }
         yield from (Line(*side, weight) for beyond, side in sides.items() if beyond not in cells)
 

@@ -15,7 +15,7 @@ from pipeline.publishing.proof.grids import read_grids
 from pipeline.publishing.proof.ink import Ink, Stroke, Word, read_ink
 
 # PDFium's bounds of a line include its whole weight on each side, so they pass the true edge.
-_SPILL = 1.6
+_SPILL = 1.9
 
 
 def faults_of_day(day: Day, files: Mapping[str, bytes]) -> list[str]:

@@ -21,12 +21,7 @@ class RivalSearch {
 
   // The puzzle was proper with the orbit's clues, so any rival must differ in those cells.
   bool may_find_one(const Layout& layout, Grid puzzle, const Orbit& orbit) {
-    Board board(layout, puzzle);
-    for (const Overlap& implied : layout.implied_units) {
-      for (int cell : implied.leftovers[0] - board.open_cells()) {
-        strike_from_implied(board, cell, digit_of(puzzle[cell]));
-      }
-    }
+    Board board(layout.for_search(), puzzle);
     for (int cell : orbit) {
       if (puzzle[cell] != kBlank) continue;
       const int digit = digit_of(plan_.solution[cell]);
@@ -39,16 +34,9 @@ class RivalSearch {
   }
 
  private:
-  static void strike_from_implied(Board& board, int cell, int digit) {
-    for (const Overlap& implied : board.layout().implied_units) {
-      if (!implied.leftovers[0].has(cell)) continue;
-      for (int peer : implied.leftovers[0] & board.cells_for(digit)) board.remove(peer, digit);
-    }
-  }
-
   // Returns false only if there is certainly no solution.
   bool may_have_solution(Board& board) {
-    while (settle(board, [&](int cell, int digit) { strike_from_implied(board, cell, digit); })) {
+    while (settle(board, [](int, int) {})) {
       if (board.is_solved() || --branches_left_ < 0) return true;
       CellSet cells = board.cells_with_up_to(2);
       if (cells.empty()) cells = board.cells_with_up_to(3);
@@ -57,7 +45,6 @@ class RivalSearch {
       const int digit = has(board.candidates(cell), known) ? known : lowest(board.candidates(cell));
       Board guess = board;
       guess.place(cell, digit);
-      strike_from_implied(guess, cell, digit);
       if (may_have_solution(guess)) return true;
       board.remove(cell, digit);
     }

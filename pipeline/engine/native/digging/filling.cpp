@@ -94,15 +94,11 @@ class ScarcestFirst {
     }
     dead_ends_left_ -= !untried;
     candidates.open.remove(cell);
-    CellSet peers = layout_.peer_set[cell];
-    for (const Overlap& implied : layout_.implied_units) {
-      if (implied.leftovers[0].has(cell)) peers = peers | implied.leftovers[0];
-    }
     while (untried && dead_ends_left_ > 0) {
       const int digit = member_at(untried, random_.below(count(untried)));
       untried &= ~bit(digit);
       const CellSet before = candidates.cells_for[digit];
-      candidates.cells_for[digit] = before - peers;
+      candidates.cells_for[digit] = before - layout_.peer_set[cell];
       grid_[cell] = symbol_of(digit);
       if (extend(candidates)) return true;
       candidates.cells_for[digit] = before;
@@ -124,7 +120,7 @@ void fill_randomly(const Layout& layout, Random& random, char* grid) {
   if (layout.size <= 9 && layout.structure != Structure::kOther) {
     return fill_in_order(layout, std::views::iota(0, layout.cell_count), random, grid);
   }
-  while (!ScarcestFirst(layout, random, grid).fill()) {
+  while (!ScarcestFirst(layout.for_search(), random, grid).fill()) {
   }
 }
 

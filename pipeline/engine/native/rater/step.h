@@ -97,10 +97,4 @@ struct Step {
 // The result of a search, which is empty if the technique does not apply.
 using Finding = std::optional<Step>;
 
-inline std::vector<int> listed(const CellSet& cells) {
-  std::vector<int> list;
-  for (int cell : cells) list.push_back(cell);
-  return list;
-}
-
 }  // namespace press
