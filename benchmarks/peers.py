@@ -4,7 +4,8 @@
 
 DATA holds `solve/*.txt` and `rated-random.csv`. `{}` stands for a file of puzzles, one a line.
 `--solver` may be repeated, and the faster counts. `--solo` is Simon Tatham's Solo. Work with no
-peer is skipped. Inputs are disguised copies in a random order.
+peer is skipped, but hyper and samurai are set beside our classic puzzles.
+Inputs are disguised copies in a random order.
 """
 
 import argparse
@@ -42,6 +43,9 @@ GENERATED = {
     ("9x9-x", "easy"): ("3x3xr2dt", 30_000, 3000),
     ("9x9-x", "medium"): ("3x3xr2db", 20_000, 1500),
     ("9x9-x", "hard"): ("3x3xr2di", 5000, 400),
+    ("jigsaw", "easy"): ("9jr2dt", 15_000, 300),
+    ("jigsaw", "medium"): ("9jr2db", 12_000, 300),
+    ("jigsaw", "hard"): ("9jr2di", 10_000, 300),
     ("12x12", "easy"): ("3x4r2dt", 20_000, 600),
     ("12x12", "medium"): ("3x4r2db", 15_000, 300),
     ("12x12", "hard"): ("3x4r2di", 2500, 100),
@@ -49,6 +53,15 @@ GENERATED = {
     ("16x16", "medium"): ("4x4r2db", 4000, 70),
     ("16x16", "hard"): ("4x4r2di", 1500, 30),
 }
+# Solo has neither of these kinds, so each is set beside a classic puzzle of its level.
+CLASSIC_COUNTS = {
+    "easy": 40_000,
+    "medium": 20_000,
+    "hard": 12_000,
+    "expert": 12_000,
+    "diabolical": 8000,
+}
+FEWER_THAN_CLASSIC = {"hyper": 2, "samurai": 10}
 RATED, RATED_BY_PEER = 45_000, 9000
 MOST_DISGUISES = 50_000  # beyond which the block repeats
 
@@ -79,6 +92,19 @@ def show(work: str, count: int, seconds: Iterator[float], *peer_rates: float) ->
     ratios = " | ".join(f"{rate / max(peer_rates):.1f}×" for rate in rates)
     peers = ", ".join(f"{rate:,.0f}" for rate in peer_rates)
     print(f"| {work} | {rates[0]:,.0f} | {peers} | {ratios} |", flush=True)
+
+
+def beside_classic(folder: Path, kinds: list[str]) -> None:
+    def cost(kind: str, level: str, count: int) -> float:
+        return next(ours(folder, "generate", f"--level={level}:{count}", f"--kind={kind}")) / count
+
+    print("| Work | Ours a second | Classic a second | Cost beside classic |")
+    for level, count in CLASSIC_COUNTS.items():
+        classic = cost("9x9", level, count)
+        for kind in kinds:
+            own = cost(kind, level, count // FEWER_THAN_CLASSIC[kind])
+            rates = f"{1 / own:,.0f} | {1 / classic:,.0f}"
+            print(f"| generate {kind} {level} | {rates} | {own / classic:.1f}× |", flush=True)
 
 
 def main() -> None:
@@ -115,6 +141,8 @@ def main() -> None:
                 islice(seconds, None if kind == "9x9" else 1),
                 rate,
             )
+        if kinds := [kind for kind in FEWER_THAN_CLASSIC if kind in options.kinds]:
+            beside_classic(folder, kinds)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ _KINDS = {"diagonalsudoku": DIAGONAL, "hypersudoku": HYPER, "jigsawsudoku": JIGS
 _NAMES = {kind.name: f"/{name}" for name, kind in _KINDS.items()}
 _PLAIN = ("", "wordoku")
 _SUDOKU = re.compile(r"ipuz\.org/sudoku/?([^#]*)", re.IGNORECASE)
+_WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
 _SIGN = re.compile(r"""['"](greaterthan|lessthan|equal)['"]: ['"][^'"]""")
 
 Place = tuple[int, int]  # A place is a column and a row.
@@ -75,7 +76,7 @@ def _zones(zones: object, size: int) -> list[Cells]:
 def _places(zone: object) -> list[Place]:
     match zone:
         case {"cells": [*cells]} if all(map(_is_place, cells)):
-            return [(column, row) for column, row in cells]
+            return [(int(float(column)), int(float(row))) for column, row in cells]
         case {"rect": [int(left), int(top), int(right), int(bottom)]}:
             columns, rows = range(left, right + 1), range(top, bottom + 1)
             return [(x, y) for x in columns[: len(SYMBOLS) + 1] for y in rows[: len(SYMBOLS) + 1]]
@@ -83,7 +84,7 @@ def _places(zone: object) -> list[Place]:
 
 
 def _is_place(cell: object) -> bool:
-    return isinstance(cell, list) and list(map(type, cell)) == [int, int]
+    return isinstance(cell, list) and [bool(_WHOLE.fullmatch(str(n))) for n in cell] == [True, True]
 
 
 def require_fit_for_ipuz(puzzle: Puzzle) -> None:

@@ -1,8 +1,8 @@
 """Reads samurai puzzles that take several lines: 21 rows, or a line of 81 cells for each grid."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from pipeline.formats.cells import BLANKS, TO_DOTS, read_cells
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
@@ -10,13 +10,13 @@ from pipeline.formats.lines import read_line
 from pipeline.formats.samurai_cells import GRID_CELLS, SHARED_CELLS
 from pipeline.kinds import SAMURAI
 from pipeline.model.grid import BLANK
-from pipeline.model.layout import Layout
+from pipeline.model.layout import Layout, Position
 
 _LAYOUT = SAMURAI.layout
 _SIDE, _GRIDS = _LAYOUT.width, 5
 _COLUMNS = [[at for row, at in _LAYOUT.positions if row == each] for each in range(_SIDE)]
 _TELLING_ROWS = 12  # By this row, the figure has been narrow, wide and narrow again.
-_SAMPLE_LINES = 80
+_SAMPLE_LINES, _WIDEST = 80, 60
 
 _SYMBOLS = f"[1-9{re.escape(BLANKS)}]"
 _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
@@ -58,6 +58,7 @@ class _Reader:
         self._skipping = False  # After a bad row, it is true until the figure is past.
 
     def take(self, line: str, number: int) -> Iterator[Finding]:
+        line = unicodedata.normalize("NFKC", line)
         characters = _PUNCTUATION.sub("", line)
         if not self.rows and not self._grids:
             self._first_line = number
@@ -110,19 +111,33 @@ class _Reader:
             return
         self.rows.append(row)
         if len(self.rows) == _SIDE:
-            yield from read_cells("".join(self.rows), self._first_line, _LAYOUT)
+            yield from _figure(self.rows, self._first_line)
             self._begin()
 
 
 def _row(line: str, characters: str, columns: list[int]) -> str | None:
-    """Gives a row's own cells. The gaps may be left out or hold anything, and a blank be empty."""
+    """Gives a row with a character for each column, those of the gaps and of any margin too."""
+    fields = [field.strip(" \"'\n").removesuffix(".0") or BLANK for field in _SEPARATOR.split(line)]
+    if len(fields) >= _SIDE or (len(fields) > _LAYOUT.size and len(characters) < len(columns)):
+        return "".join(field if len(field) == 1 else "?" for field in fields[:_WIDEST])
     if len(characters) == len(columns):
-        return characters
-    fields = [field.strip(" \"'\n") or BLANK for field in _SEPARATOR.split(line)]
-    if len(fields) > SAMURAI.layout.size and all(len(field) == 1 for field in fields):
-        characters = "".join(islice(fields, _SIDE)).ljust(_SIDE, BLANK)
-    return (
-        "".join(characters[at] for at in columns)
-        if len(characters) in (_SIDE, columns[-1] + 1)
-        else None
+        cells = dict(zip(columns, characters, strict=True))
+        return "".join(cells.get(column, BLANK) for column in range(_SIDE))
+    return characters if len(characters) in (_SIDE, columns[-1] + 1) else None
+
+
+def _figure(rows: list[str], line: int) -> Iterator[Finding]:
+    """In a spreadsheet, the figure may start in any column. Its empty gaps show which."""
+    used = {(row, at) for row, text in enumerate(rows) for at, c in enumerate(text) if c != BLANK}
+    last = max((at for _, at in used), default=0)
+    margins = [
+        left
+        for left in range(max(0, last + 1 - _SIDE), last + 1)
+        if all(Position(row, at - left) in _LAYOUT.cell_at for row, at in used)
+    ]
+    if not margins and last >= _SIDE:
+        return iter([Unreadable(line, f"expected the {_SIDE} columns of a samurai, found more")])
+    left = min(margins, default=0)
+    return read_cells(
+        "".join(row[left:][:_SIDE].ljust(_SIDE, BLANK) for row in rows), line, _LAYOUT
     )

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -128,6 +129,8 @@ SAMURAIS = {
     "titled": f"Samurai 12\n\n{figure(' ')}\n",
     "spaced": figure(" ", " "),
     "spreadsheet": figure("", ",").replace(".", ""),
+    "with a margin": "".join(f";;{row}\n" for row in figure("", ";").replace(".", "").split()),
+    "from pandas": re.sub(r"\d", r"\g<0>.0", figure("", ",").replace(".", "")),
     "ruled": as_text(figure_of(SAMURAI.layout, A_SAMURAI)),
     "array": json.dumps(numbers(figure("0").replace("\n", ""), 21)) + "\n",
     **{f"gaps of {gap}": figure(gap) for gap in ".#*x-0"},
@@ -194,6 +197,7 @@ REFUSED = [
         "samurai",
         "5 grids of a samurai",
     ),
+    (re.sub("(?m)^((?:.?,){5})", r"\1,", figure("", ",")), None, "21 columns of a samurai"),
     ({"puzzle": PUZZLE, "kind": "anti-knight"}, None, "the kind 'anti-knight' is not one of"),
     (f"puzzle,kind\n{PUZZLE},kropki\n", None, "the kind 'kropki' is not one of"),
     (IPUZ | {"puzzle": numbers(PUZZLE), "boxes": False}, None, "`boxes: false`"),
