@@ -16,6 +16,8 @@ from pipeline.model.symmetry import Symmetry
 if TYPE_CHECKING:
     from pipeline.kinds.criteria import Criteria
 
+_CLASSIC_CELLS = 81
+
 
 class Find(NamedTuple):
     """A puzzle that the generator found, with the number of the random draw that gave it."""
@@ -99,6 +101,11 @@ class Kind:
     def worth_keeping(self, finds: list[Find], level: Level) -> list[Find]:
         """Drops the proper puzzles that are poor ones of this kind."""
         return finds
+
+    @property
+    def cost(self) -> float:
+        """A batch is this many times smaller than a classic one. Cost rises with cells squared."""
+        return max(1, self.layout.cell_count / _CLASSIC_CELLS) ** 2
 
     def draws_per_call(self, level: Level) -> tuple[int, int]:
         """Gives the fewest draws that fill the kernel's lanes, and the most that end in time."""

@@ -65,7 +65,13 @@ class Samurai(Kind):
         return finds
 
     def draws_per_call(self, level: Level) -> tuple[int, int]:
-        return (128, 256) if level in (Level.BEGINNER, Level.EASY, Level.MEDIUM) else (32, 128)
+        if level in (Level.BEGINNER, Level.EASY, Level.MEDIUM):
+            return 128, 128  # Singles take as long for one puzzle as for a full set of lanes.
+        return 4, 64
+
+    @property
+    def cost(self) -> float:
+        return 4
 
 
 _PLACES = {

@@ -61,9 +61,7 @@ class _Load(NamedTuple):
 
 
 def largest_batch(criteria: Criteria) -> int:
-    """Large grids take longer by about the square of their cells."""
-    cost = max(1, criteria.kind.layout.cell_count / CLASSIC.layout.cell_count) ** 2
-    return math.ceil(_LARGEST_BATCH[criteria.level] / cost)
+    return math.ceil(_LARGEST_BATCH[criteria.level] / criteria.kind.cost)
 
 
 def takes_turns(order: Order) -> bool:

@@ -1,8 +1,6 @@
-// Nearly every further removal lets in a second solution, and a search finds that sooner than the
-// ladder gives up. Both start from where the singles run out.
+// Where singles cannot put a removed orbit back, there is nearly always a second solution, and a
+// search finds that sooner than the ladder gives up. Both start from where the singles run out.
 #include "by_ladder.h"
-
-#include <algorithm>
 
 #include "../rater/ladder.h"
 #include "lone_singles.h"
@@ -12,7 +10,7 @@ namespace press {
 namespace {
 
 constexpr int kMostBranches = 60;  // A clue stays if judging it takes more branches than this.
-constexpr int kMostEasings = 12;
+constexpr int kMostEasings = 24;
 
 // Looks for a second solution. It tries the known digits first, since most rivals differ little.
 class RivalSearch {
@@ -65,40 +63,52 @@ class LadderDigger {
         homes_(plan.homes(layout)) {}
 
   int dig() {
-    int rating = 0;
     for (const Orbit& orbit : orbits()) {
-      if (rating >= limits_.lowest && plan_.clue_count <= limits_.most_clues) break;
       if (!plan_.holds(orbit) || !plan_.can_spare(orbit)) continue;
-      plan_.remove(orbit);
-      const std::optional<int> next = rating_without(orbit);
-      if (!next) plan_.put_back(orbit);
-      rating = next.value_or(rating);
+      const bool is_hard_enough =
+          rating_ >= limits_.lowest && plan_.clue_count <= limits_.most_clues;
+      remove(orbit);
+      if (!can_do_without(orbit, is_hard_enough)) put_back(orbit);
     }
-    return rating;
+    return rating_;
   }
 
  private:
   std::span<const Orbit> orbits() const { return std::span(plan_.orbits).first(plan_.orbit_count); }
 
-  // Returns nothing if the orbit, which has just been removed, must be put back.
-  std::optional<int> rating_without(const Orbit& orbit) {
-    if (lets_two_digits_swap(orbit)) return {};
-    const std::string stuck = after_singles();
-    if (RivalSearch(plan_).may_find_one(layout_, stuck, orbit)) return {};
+  void remove(const Orbit& orbit) {
+    plan_.remove(orbit);
+    blanks_ = blanks_ | orbit.cell_set();
+  }
+
+  void put_back(const Orbit& orbit) {
+    plan_.put_back(orbit);
+    blanks_ = blanks_ - orbit.cell_set();
+  }
+
+  // The orbit has just been removed. If singles put it back, the puzzle is as hard as it was.
+  bool can_do_without(const Orbit& orbit, bool by_singles_alone) {
+    if (lets_two_digits_swap(orbit)) return false;
+    const CellSet left = singles_.left_of(blanks_, orbit.cell_set(), Singles::kAll);
+    if ((left & orbit.cell_set()).empty()) return true;
+    if (by_singles_alone) return false;
+    const std::string stuck = solution_without(left);
+    if (RivalSearch(plan_).may_find_one(layout_, stuck, orbit)) return false;
     const int rating = rating_of(stuck);
-    return rating <= limits_.highest ? rating : ease(stuck, orbit);
+    if (rating > limits_.highest) return ease(left - orbit.cell_set());
+    rating_ = rating;
+    return true;
   }
 
   // The commonest second solution swaps two digits in some blank cells, and needs no search. Those
   // cells must take in every peer that holds either digit.
   bool lets_two_digits_swap(const Orbit& orbit) const {
-    const CellSet blanks = plan_.blanks(layout_);
     for (int start : orbit) {
       const int digit = digit_of(plan_.solution[start]);
       for (int other : Members(layout_.all_digits ^ bit(digit))) {
         CellSet unreached = homes_[digit] | homes_[other], waiting;
         waiting.add(start);
-        while (!waiting.empty() && (waiting - blanks).empty()) {
+        while (!waiting.empty() && (waiting - blanks_).empty()) {
           const int cell = waiting.first();
           unreached.remove(cell);
           waiting = (waiting | layout_.peer_set[cell]) & unreached;
@@ -109,9 +119,9 @@ class LadderDigger {
     return false;
   }
 
-  std::string after_singles() const {
+  std::string solution_without(const CellSet& cells) const {
     std::string grid(plan_.solution.data(), layout_.cell_count);
-    for (int cell : singles_.left_by(plan_, Singles::kAll)) grid[cell] = kBlank;
+    for (int cell : cells) grid[cell] = kBlank;
     return grid;
   }
 
@@ -119,20 +129,22 @@ class LadderDigger {
     return rough_rating(layout_, puzzle, limits_.lowest - 1, limits_.ceiling);
   }
 
-  // Tries to bring a puzzle that is too hard into range with another orbit than the one just lost.
-  // Only a cell that the singles leave can help. Returns the new rating if that works.
-  std::optional<int> ease(Grid stuck, const Orbit& lost) {
+  // Tries to bring a puzzle that is too hard into range, with clues in some of the given cells.
+  bool ease(const CellSet& cells) {
     int tries = 0;
     for (const Orbit& orbit : orbits()) {
-      const auto is_left = [&](int cell) { return stuck[cell] == kBlank; };
-      if (&orbit == &lost || std::ranges::none_of(orbit, is_left)) continue;
+      if ((orbit.cell_set() & cells).empty()) continue;
       if (++tries > kMostEasings) break;
-      plan_.put_back(orbit);
-      const int rating = rating_of(after_singles());
-      if (limits_.lowest <= rating && rating <= limits_.highest) return rating;
-      plan_.remove(orbit);
+      put_back(orbit);
+      const int rating =
+          rating_of(solution_without(singles_.left_of(blanks_, blanks_, Singles::kAll)));
+      if (limits_.lowest <= rating && rating <= limits_.highest) {
+        rating_ = rating;
+        return true;
+      }
+      remove(orbit);
     }
-    return {};
+    return false;
   }
 
   const Layout& layout_;
@@ -140,6 +152,8 @@ class LadderDigger {
   const SteeringLimits& limits_;
   const LoneSingles singles_;
   const std::array<CellSet, kMaxSize> homes_;
+  CellSet blanks_;
+  int rating_ = 0;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Goes on removing clues, for any layout, to reach puzzles that singles do not finish.
+// Digs a full grid of any layout, to reach a puzzle that singles do not finish.
 #pragma once
 
 #include "plan.h"
@@ -6,9 +6,9 @@
 
 namespace press {
 
-// Removes each orbit whose loss leaves a proper puzzle within the highest rating, until the puzzle
-// is hard and sparse enough. A removal that makes it too hard may be offset by another orbit.
-// Returns its rough rating, or 0 if no orbit could be removed.
+// Removes each orbit whose loss leaves a proper puzzle within the highest rating. A removal that
+// makes it too hard may be offset by other clues. Once it is hard and sparse enough, only orbits
+// that singles put back are removed. Returns its rough rating, or 0 if singles finish it.
 int dig_by_ladder(const Layout& layout, DigPlan& plan, const SteeringLimits& limits);
 
 }  // namespace press

@@ -88,11 +88,12 @@ class Filler {
 
 // Digs the plan's grid, and returns whether the puzzle is likely to be in range.
 bool dig_into_range(const Layout& layout, DigPlan& plan, const SteeringLimits& limits) {
-  const LoneSingles singles(layout, plan);
-  singles.dig(plan, limits.hardest_singles());
   if (limits.lowest > int(Singles::kAll))
     return dig_by_ladder(layout, plan, limits) >= limits.lowest;
-  return limits.lowest <= int(Singles::kHidden) || !singles.left_by(plan, Singles::kHidden).empty();
+  const LoneSingles singles(layout, plan);
+  const CellSet blanks = singles.dig(plan, limits.hardest_singles());
+  return limits.lowest <= int(Singles::kHidden) ||
+         !singles.left_of(blanks, blanks, Singles::kHidden).empty();
 }
 
 }  // namespace

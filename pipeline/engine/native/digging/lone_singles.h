@@ -14,31 +14,22 @@ class LoneSingles {
   LoneSingles(const Layout& layout, const DigPlan& plan)
       : layout_(layout), homes_(plan.homes(layout)) {}
 
-  // Removes from the full grid each orbit whose loss leaves a puzzle that the given singles finish.
-  // Once they have put the orbit back, the rest follows as it did before.
-  void dig(DigPlan& plan, Singles singles) const {
+  // Removes from the full grid each orbit whose loss leaves a puzzle that the given singles finish,
+  // and returns the blanks. Once singles have put an orbit back, the rest follows as it did before.
+  CellSet dig(DigPlan& plan, Singles singles) const {
     CellSet blanks;
     for (const Orbit& orbit : std::span(plan.orbits).first(plan.orbit_count)) {
-      CellSet cells;
-      for (int cell : orbit) cells.add(cell);
-      if (!plan.can_spare(orbit) || !(fill(blanks | cells, cells, singles) & cells).empty())
+      const CellSet cells = orbit.cell_set();
+      if (!plan.can_spare(orbit) || !(left_of(blanks | cells, cells, singles) & cells).empty())
         continue;
       blanks = blanks | cells;
       plan.remove(orbit);
     }
+    return blanks;
   }
-
-  // Returns the cells that are still blank when the given singles run out.
-  CellSet left_by(const DigPlan& plan, Singles singles) const {
-    const CellSet blanks = plan.blanks(layout_);
-    return fill(blanks, blanks, singles);
-  }
-
- private:
-  using ByDigit = std::array<CellSet, kMaxSize>;
 
   // Places singles until they run out or the `wanted` cells are filled, and returns the open cells.
-  CellSet fill(CellSet open, const CellSet& wanted, Singles singles) const {
+  CellSet left_of(CellSet open, const CellSet& wanted, Singles singles) const {
     ByDigit barred{}, rivals_before = homes_;
     const auto place = [&](int cell, int digit) {
       barred[digit] = barred[digit] | layout_.peer_set[cell];
@@ -69,6 +60,9 @@ class LoneSingles {
     }
     return open;
   }
+
+ private:
+  using ByDigit = std::array<CellSet, kMaxSize>;
 
   bool is_hidden(int cell, const CellSet& rivals, Singles singles) const {
     for (Seat seat : layout_.seats[cell]) {

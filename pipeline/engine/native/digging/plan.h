@@ -12,6 +12,12 @@ struct Orbit {
 
   const CellNumber* begin() const { return cells.data(); }
   const CellNumber* end() const { return cells.data() + size; }
+
+  CellSet cell_set() const {
+    CellSet set;
+    for (int cell : *this) set.add(cell);
+    return set;
+  }
 };
 
 // Sets of cells in which other solutions have differed from the one being dug. A puzzle with no
@@ -55,12 +61,6 @@ struct DigPlan {
   Grid grid(const Layout& layout) const { return Grid(puzzle.data(), layout.cell_count); }
   bool can_spare(const Orbit& orbit) const { return clue_count - orbit.size >= fewest_clues; }
   bool holds(const Orbit& orbit) const { return puzzle[orbit.cells[0]] != kBlank; }
-
-  CellSet blanks(const Layout& layout) const {
-    CellSet cells;
-    for (int cell = 0; cell < layout.cell_count; ++cell) cells.add_if(puzzle[cell] == kBlank, cell);
-    return cells;
-  }
 
   // Returns, for each digit, the cells that hold it in the solution.
   std::array<CellSet, kMaxSize> homes(const Layout& layout) const {

@@ -101,11 +101,13 @@ std::vector<DigPlan*> walk_to(const Layout& layout, SteeringLimits limits,
 
 std::vector<DigPlan*> dig_to(const Layout& layout, SteeringLimits limits,
                              std::vector<DigPlan*> plans) {
-  dig_by_singles(layout, plans, limits.hardest_singles());
   if (limits.lowest > int(Singles::kAll)) {
     std::erase_if(
         plans, [&](DigPlan* plan) { return dig_by_ladder(layout, *plan, limits) < limits.lowest; });
-  } else if (limits.lowest > int(Singles::kHidden)) {
+    return plans;
+  }
+  dig_by_singles(layout, plans, limits.hardest_singles());
+  if (limits.lowest > int(Singles::kHidden)) {
     const std::vector<bool> too_easy = finished_by(layout, plans, Singles::kHidden);
     std::vector<DigPlan*> kept;
     for (size_t i = 0; i < plans.size(); ++i) {
