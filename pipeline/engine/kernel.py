@@ -20,12 +20,6 @@ from pipeline.model.symmetry import Symmetry, orbits
 ENGINE_VERSION = 4
 
 _TECHNIQUES = list(Technique)
-# Any other structure and build has the portable module.
-_MODULES = {
-    (Structure.CLASSIC, "avx2"): "_native_avx2",
-    (Structure.SAMURAI, "avx2"): "_native_samurai",
-    (Structure.SAMURAI, "portable"): "_native_samurai",
-}
 
 
 class SteeringLimits(NamedTuple):
@@ -164,8 +158,16 @@ def _buffers(puzzles: Grids) -> tuple[bytes, bytes]:
 
 def _native_for(layout: Layout) -> _native.Layout:
     """Gives the kernel's form of the kind's layout. What is a puzzle's own goes with its grid."""
-    module = _MODULES.get((layout.structure, chosen_build()), "_native")
-    return _built(layout.shared, module)
+    return _built(layout.shared, _module_for(layout))
+
+
+def _module_for(layout: Layout) -> str:
+    avx2 = chosen_build() == "avx2"
+    if layout.structure is Structure.SAMURAI:
+        return "_native_samurai_avx2" if avx2 else "_native_samurai"
+    if not avx2 or layout.size != 9:
+        return "_native"
+    return "_native_avx2" if layout.structure is Structure.CLASSIC else "_native_nine_avx2"
 
 
 @lru_cache(64)

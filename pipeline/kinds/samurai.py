@@ -66,12 +66,12 @@ class Samurai(Kind):
 
     def draws_per_call(self, level: Level) -> tuple[int, int]:
         if level in (Level.BEGINNER, Level.EASY, Level.MEDIUM):
-            return 128, 128  # Singles take as long for one puzzle as for a full set of lanes.
+            return 8, 256
         return 4, 64
 
     @property
     def cost(self) -> float:
-        return 4
+        return 2
 
 
 _PLACES = {

@@ -1,8 +1,8 @@
 // Sets how large a grid this build of the kernel can hold.
 //
-// The same sources are compiled three times. The portable build takes any square grid. The AVX2
-// build takes only the classic grid, so that its sizes are constants, its sets small and its loops
-// unrolled. The samurai build takes only that figure, so that no other kind pays for its size.
+// The same sources are compiled for several capacities. The general one takes any square grid. Two
+// take only the classic grid or only 9x9 grids, so that their sizes are constants, their sets small
+// and their loops unrolled. One takes only the samurai, so that no other kind pays for its size.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,19 @@ using CellNumber = uint8_t;
 struct Dimensions {
   Dimensions(int, int, int) {}
   static constexpr int box_height = 3, box_width = 3, size = 9, cell_count = 81, unit_count = 27;
+  static constexpr int grid_count = 1, box_count = 9, line_count = 9;
+  static constexpr uint16_t all_digits = 0777;
+};
+
+#elif defined(PRESS_NINE_ONLY)
+
+constexpr int kMaxSize = 9, kMaxCells = 81, kMaxUnits = 36, kMaxSeats = 5, kMaxLines = 9;
+using CellNumber = uint8_t;
+
+struct Dimensions {
+  Dimensions(int, int, int unit_count) : unit_count(unit_count) {}
+  int unit_count;
+  static constexpr int box_height = 3, box_width = 3, size = 9, cell_count = 81;
   static constexpr int grid_count = 1, box_count = 9, line_count = 9;
   static constexpr uint16_t all_digits = 0777;
 };

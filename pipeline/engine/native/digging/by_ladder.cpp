@@ -94,8 +94,10 @@ class LadderDigger {
     if (by_singles_alone) return false;
     const std::string stuck = solution_without(left);
     if (RivalSearch(plan_).may_find_one(layout_, stuck, orbit)) return false;
-    const int rating = rating_of(stuck);
-    if (rating > limits_.highest) return ease(left - orbit.cell_set());
+    Board stalled(layout_, stuck);
+    rough_rating(stalled, limits_.lowest - 1, limits_.lowest - 1);
+    const int rating = rating_of(stalled);
+    if (rating > limits_.highest) return ease(stalled, orbit);
     rating_ = rating;
     return true;
   }
@@ -125,24 +127,26 @@ class LadderDigger {
     return grid;
   }
 
-  int rating_of(Grid puzzle) const {
-    return rough_rating(layout_, puzzle, limits_.lowest - 1, limits_.ceiling);
+  int rating_of(Board board) const {
+    return rough_rating(board, limits_.lowest - 1, limits_.ceiling);
   }
 
-  // Tries to bring a puzzle that is too hard into range, with clues in some of the given cells.
-  bool ease(const CellSet& cells) {
+  // Tries to bring a puzzle that is too hard into range with another orbit than the one just lost.
+  // The steps that are too easy to count have been taken on the board, and hold with more clues
+  // too.
+  bool ease(const Board& stalled, const Orbit& lost) {
     int tries = 0;
     for (const Orbit& orbit : orbits()) {
-      if ((orbit.cell_set() & cells).empty()) continue;
+      const CellSet cells = orbit.cell_set() & stalled.open_cells();
+      if (cells.empty() || &orbit == &lost) continue;
       if (++tries > kMostEasings) break;
+      Board board = stalled;
+      for (int cell : cells) board.place(cell, digit_of(plan_.solution[cell]));
+      const int rating = rating_of(board);
+      if (rating < limits_.lowest || rating > limits_.highest) continue;
       put_back(orbit);
-      const int rating =
-          rating_of(solution_without(singles_.left_of(blanks_, blanks_, Singles::kAll)));
-      if (limits_.lowest <= rating && rating <= limits_.highest) {
-        rating_ = rating;
-        return true;
-      }
-      remove(orbit);
+      rating_ = rating;
+      return true;
     }
     return false;
   }

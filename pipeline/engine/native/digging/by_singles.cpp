@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "lone_singles.h"
+
 namespace press {
 namespace {
+
+// The lanes take as long for a few puzzles as for a full set. Both ways give the same puzzles.
+constexpr size_t kFewestWorthLanes = 48;
 
 // Calls `work` on as many items at a time as there are lanes.
 template <class Item, class Work>
@@ -53,7 +58,10 @@ std::vector<bool> finished_by(const Layout& layout, std::span<DigPlan* const> pl
 }
 
 void dig_by_singles(const Layout& layout, std::span<DigPlan* const> plans, Singles singles) {
-  in_lanes(plans, [&](auto some) { dig_side_by_side(layout, some, singles); });
+  in_lanes(plans, [&](auto some) {
+    if (some.size() >= kFewestWorthLanes) return dig_side_by_side(layout, some, singles);
+    for (DigPlan* plan : some) LoneSingles(layout, *plan).dig(*plan, singles);
+  });
 }
 
 }  // namespace press

@@ -65,9 +65,10 @@ void rate_roughly(const Layout& layout, SteeringLimits limits, std::vector<Walk>
   const Singles singles = limits.lowest > int(Singles::kAll) ? Singles::kAll : Singles::kHidden;
   const std::vector<bool> finished = finished_by(layout, plans, singles);
   for (size_t i = 0; i < walks.size(); ++i) {
-    walks[i].rating = finished[i] ? int(singles)
-                                  : rough_rating(layout, plans[i]->grid(layout), limits.lowest - 1,
-                                                 limits.ceiling);
+    walks[i].rating = int(singles);
+    if (finished[i]) continue;
+    Board board(layout, plans[i]->grid(layout));
+    walks[i].rating = rough_rating(board, limits.lowest - 1, limits.ceiling);
   }
 }
 

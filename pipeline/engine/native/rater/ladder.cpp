@@ -142,7 +142,7 @@ bool is_past_hidden_singles(const PathSummary& summary) {
 
 // Solves as far as the ceiling allows. Each step updates the summary and is passed to `on_step`.
 template <class OnStep>
-PathSummary solve_by_ladder(Board board, PathSummary summary, int ceiling, Precision precision,
+PathSummary solve_by_ladder(Board& board, PathSummary summary, int ceiling, Precision precision,
                             OnStep on_step) {
   StepFinder finder(board);
   while (!board.is_solved()) {
@@ -176,9 +176,10 @@ PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view r
                            bool with_effort) {
   const RatedForm rated(layout, puzzle, regions);
   const Board start = rated.board();
+  Board board = start;
   std::vector<Step> advanced;
   PathSummary summary =
-      solve_by_ladder(start, {}, ceiling, Precision::kSummary, [&](const Step& step) {
+      solve_by_ladder(board, {}, ceiling, Precision::kSummary, [&](const Step& step) {
         if (with_effort && step.value > 15 && step.technique != kNakedSingle)
           advanced.push_back(step);
       });
@@ -186,8 +187,7 @@ PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view r
   return summary;
 }
 
-int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
-  Board board(layout, puzzle);
+int rough_rating(Board& board, int floor, int ceiling) {
   place_hidden_singles(board);
   while (const Finding single = find_naked_single(board)) {
     single->apply_to(board);
@@ -201,7 +201,8 @@ int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling) {
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_view regions) {
   const RatedForm rated(layout, puzzle, regions);
   std::vector<Step> path;
-  solve_by_ladder(rated.board(), {}, kNoCeiling, Precision::kEveryStep,
+  Board board = rated.board();
+  solve_by_ladder(board, {}, kNoCeiling, Precision::kEveryStep,
                   [&](const Step& step) { path.push_back(rated.original_step(step)); });
   return path;
 }

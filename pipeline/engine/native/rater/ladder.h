@@ -26,7 +26,8 @@ PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view r
 
 // Estimates the rating more quickly than `summarise_path`. For nearly every puzzle the estimate is
 // in the same level as the true rating, except that it is never less than `floor` or 2.3.
-int rough_rating(const Layout& layout, Grid puzzle, int floor, int ceiling);
+// The board is left as far on as the ceiling allows.
+int rough_rating(Board& board, int floor, int ceiling);
 
 // Returns the steps behind a puzzle's rating, in the cells and digits of the puzzle as given.
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_view regions);
