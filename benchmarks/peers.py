@@ -134,7 +134,7 @@ def main() -> None:
                 continue
             rate = few / theirs(f"{options.solo} --generate {few} {game}", file)
             seconds = ours(folder, "generate", f"--level={level}:{count}", f"--kind={kind}")
-            # Other kinds have the portable build alone.
+            # Other kinds are timed on the fastest build alone.
             show(
                 f"generate {kind} {level}",
                 count,

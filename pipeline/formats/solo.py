@@ -17,8 +17,8 @@ from pipeline.model.regions import SIDE
 SOLO_ID = re.compile(r"\b((?:[2-9]x[2-9]|\d\d?j)[jxk]{0,3}):([0-9a-z_]+)(?:,([a-z_]+))?")
 
 _JIGSAW = "9j"
-_LAYOUTS = {
-    f"{kind.box_height}x{kind.box_width}{'x' * (kind is DIAGONAL)}": kind.layout
+_KINDS = {
+    f"{kind.box_height}x{kind.box_width}{'x' * (kind is DIAGONAL)}": kind
     for kind in (CLASSIC, FOUR, SIX, SIX_TALL, TWELVE, SIXTEEN, DIAGONAL)
 }
 # Walls are listed between neighbours in each row, and then between those in each column.
@@ -34,8 +34,8 @@ def read_solo(found: re.Match[str], line: int, given: Layout | None) -> Iterator
     try:
         if shape == _JIGSAW:
             layout = with_regions(given, _regions(walls or ""))
-        elif shape in _LAYOUTS:
-            stated = _LAYOUTS[shape]
+        elif shape in _KINDS:
+            stated = _KINDS[shape].layout
             layout = given if given and given != turned(stated) else stated
         else:
             raise Refused(f"Solo's {shape} is not a known kind")
