@@ -1,6 +1,5 @@
 """Jigsaw, samurai and hyper puzzles on the page, and what the proof catches in them."""
 
-import re
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -107,9 +106,9 @@ def test_each_worked_example_is_true(kind):
     "settings", [{"printer": "kdp"}, {"printer": "lulu"}, {"large_print": True}]
 )
 def test_a_trim_too_small_for_a_samurai_is_refused_with_one_that_fits(settings):
-    with pytest.raises(PressError, match=r"trim: .* mm on 6x9.* Choose \S+ or larger") as refusal:
+    with pytest.raises(PressError, match=r"trim: .* mm on 6x9.* These fit") as refusal:
         plan_book(spec_of("samurai", trim="6x9", **settings))
-    trim = re.search(r"Choose (\S+)", str(refusal.value))[1]
+    trim = str(refusal.value).split()[-1].removesuffix(".")
     with Press() as press:
         section = {"kind": "samurai", "level": "easy", "count": 20}
         press.book(out="book", sections=[section], trim=trim, **settings)

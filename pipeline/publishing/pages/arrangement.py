@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
 
 from pipeline.errors import PressError
 from pipeline.figures.elements import INCH, Box
@@ -94,12 +93,12 @@ def _for_samurai(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
         width, height = (inches * INCH for inches in trim_size(trim))
         return _arrange(replace(frame, width=width, height=height), 1, False).side >= cell * span
 
-    best = min(filter(fits, spec.rules.trims), key=lambda trim: prod(trim_size(trim)), default="")
+    roomy = sorted(filter(fits, spec.rules.trims), key=trim_size, reverse=True)
+    advice = f"These fit: {', '.join(roomy)}" if roomy else f"No trim of {spec.rules.name} fits"
     raise PressError(
         f"trim: the cells of a samurai would be {arrangement.side / span / _MM:.1f} mm on "
-        f"{spec.trim_name}, and {'large print needs' if spec.large_print else 'writing needs'} "
-        f"{cell / _MM:.1f} mm. "
-        + (f"Choose {best} or larger." if best else f"{spec.rules.name} has no trim that fits.")
+        f"{spec.trim_name}, and {'large print' if spec.large_print else 'writing'} needs "
+        f"{cell / _MM:.1f} mm. {advice}."
     )
 
 
