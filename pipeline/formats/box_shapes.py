@@ -9,12 +9,15 @@ from pipeline.formats.rules import Refused
 from pipeline.kinds import SIX, SIX_TALL
 from pipeline.model.grid import Grids
 from pipeline.model.layout import Layout
+from pipeline.model.regions import SIDE
 
 _TURNED = {SIX.name: SIX_TALL.layout, SIX_TALL.name: SIX.layout}
 # Where every cell has a border, the heavier sort marks the boxes.
 _BARS = re.compile(r"[┃║]|\|\|"), re.compile(r"[|!:│┃║]+")
 _SPACES = re.compile(r" {2,}"), re.compile(" ")
-_FEWEST_IRREGULAR = 4
+# This leaves of a row only its bars, and a dot for each cell.
+_OUTLINE = str.maketrans("1234567890_*xX-", "." * 15, " \t\n")
+_FEWEST_IRREGULAR = 4  # Rows of a jigsaw have their bars in at least so many ways.
 
 
 def turned(layout: Layout) -> Layout:
@@ -26,7 +29,11 @@ def as_drawn(layout: Layout, texts: Sequence[str], lines: Sequence[int]) -> Layo
     """Gives the layout whose boxes a grid shows. Each row has its text and its line number."""
     height, width = layout.box_height, layout.box_width
     if height == width:
-        if len({_bar_places(text) for text in texts} - {()}) >= _FEWEST_IRREGULAR:
+        barred = {text.translate(_OUTLINE) for text in texts if "|" in text}
+        if (
+            len({text.strip("|") for text in barred if text.count(".") == SIDE})
+            >= _FEWEST_IRREGULAR
+        ):
             raise Refused("it is drawn with irregular regions: give a jigsaw's regions as labels")
         return layout
     stacks = {_stacks(text, layout) for text in texts} - {None}
@@ -52,13 +59,6 @@ def _stacks(text: str, layout: Layout) -> int | None:
         if len(parts) in counts and len(set(map(len, parts))) == 1:
             return len(parts)
     return None
-
-
-def _bar_places(text: str) -> tuple[int, ...]:
-    """Counts the cells before each bar within a row."""
-    inner = re.sub(r"\s", "", text).strip("|")
-    bars = [at - before for before, at in enumerate(m.start() for m in re.finditer(r"\|", inner))]
-    return tuple(bars) if len(inner) - len(bars) == 9 else ()
 
 
 def doubts(grids: Grids) -> Iterator[tuple[int, str]]:

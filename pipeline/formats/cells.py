@@ -40,7 +40,7 @@ def read_record(
     """Reads the puzzle, the solution, the kind and the regions of a table's row."""
     puzzle, solution, kind, regions = fields
     try:
-        if isinstance(regions, str) and _is_rounded(_normalised(regions)):
+        if regions and isinstance(regions, str) and _is_rounded(_normalised(regions)):
             raise Refused(f"its regions are lost: {_DAMAGED}")
         layout = stated_layout(kind, regions, given)
     except Refused as cause:
@@ -61,7 +61,7 @@ def read_puzzle(
     regions may follow its clues.
     """
     repaired = _normalised(text)
-    if looks_like_regions(regions := repaired[_JIGSAW_CELLS:]):
+    if (regions := repaired[_JIGSAW_CELLS:]) and looks_like_regions(regions):
         try:
             given, repaired = with_regions(given, regions.upper()), repaired[:_JIGSAW_CELLS]
         except Refused as cause:

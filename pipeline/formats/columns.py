@@ -80,10 +80,8 @@ def read_columns(
         if any(map(_has_puzzle_on_later_line, row)):
             yield Unreadable(line, f"a quote left open runs on to line {first + rows.line_num - 1}")
             continue
-        solution, kind, regions = (
-            cells.get(column, "").strip()
-            for column in (header.solution, header.kind, header.regions)
-        )
+        solution, kind = cells.get(header.solution, ""), cells.get(header.kind)
+        regions = cells.get(header.regions, "").strip()
         yield from read_record((puzzle, solution, kind, regions), line, given, from_sheet=True)
 
 

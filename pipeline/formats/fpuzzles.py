@@ -17,7 +17,7 @@ from pipeline.model.grid import BLANK, to_digits
 from pipeline.model.layout import Layout, Role
 from pipeline.model.records import Puzzle
 
-LINK = re.compile(r"(?:\?load=|[/=]fpuzzles(?=N4))([A-Za-z0-9+/=%]+)")
+_LINK = re.compile(r"(?:\?load=|[/=]fpuzzles(?=N4))([A-Za-z0-9+/=%]+)")
 LONGEST_JSON = 1 << 18
 
 _ADDRESS = "https://www.f-puzzles.com/?load="
@@ -30,10 +30,14 @@ _KNOWN_KEYS = {
 
 
 def is_fpuzzles(keys: dict[str, Any]) -> bool:
-    match keys:
-        case {"size": _, "grid": [[dict(), *_], *_]}:
-            return True
+    match keys.get("grid"):
+        case [[dict(), *_], *_]:
+            return "size" in keys
     return False
+
+
+def link_in(line: str) -> re.Match[str] | None:
+    return _LINK.search(line) if "load=" in line or "fpuzzles" in line else None
 
 
 def read_link(link: re.Match[str], line: int, given: Layout | None) -> Iterator[Finding]:

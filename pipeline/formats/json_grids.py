@@ -167,10 +167,11 @@ def read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
     if not isinstance(item, dict):
         return read_value(item, line, given)
     keys = {key.lower(): value for key, value in item.items()}
-    if is_fpuzzles(keys):
+    if "grid" in keys and is_fpuzzles(keys):
         return read_fpuzzles(keys, line, given)
+    from_ipuz = is_ipuz(keys)
     try:
-        layout = _layout_of(keys, given)
+        layout = _layout_of(keys, given, from_ipuz)
     except Refused as cause:
         return iter([Unreadable(line, str(cause))])
     solution = keys.get("solution") or ""
@@ -180,16 +181,16 @@ def read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
         )
     found = read_value(keys.get("puzzle", keys.get("board")), line, layout, str(solution))
     # An ipuz file has a date and a publication of its own, which mean other things.
-    if not is_ipuz(keys) and (columns := label_columns(tuple(keys))):
+    if not from_ipuz and (columns := label_columns(tuple(keys))):
         values = list(keys.values())
         return chain([Labels([label_of((part, values[at]) for part, at in columns)])], found)
     return found
 
 
-def _layout_of(keys: dict[str, Any], given: Layout | None) -> Layout | None:
+def _layout_of(keys: dict[str, Any], given: Layout | None, from_ipuz: bool) -> Layout | None:
     if keys.get("cages"):
         raise Refused("it has cages, which no known kind has")
-    if is_ipuz(keys):
+    if from_ipuz:
         return ipuz_layout(keys, given)
     if keys.get("boxes") is False and not keys.get("regions"):
         raise Refused("`boxes: false` with no regions is a Latin square, not a known kind")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from pipeline.formats.cells import BLANKS, read_puzzle
 from pipeline.formats.entries import Finding, Unreadable
-from pipeline.formats.fpuzzles import LINK, read_link
+from pipeline.formats.fpuzzles import link_in, read_link
 from pipeline.formats.rules import NO_REGIONS, Refused, looks_like_regions, with_regions
 from pipeline.formats.sizes import SIZES, as_symbol, size_near
-from pipeline.formats.solo import SOLO_ID, read_solo
+from pipeline.formats.solo import read_solo, solo_id_in
 from pipeline.kinds import SAMURAI
 from pipeline.kinds.kind import HasPuzzle
 from pipeline.model.grid import Grids
@@ -54,14 +54,14 @@ def holds_puzzle(line: str, layout: Layout) -> bool:
     joined = "".join(fields)
     if not joined.strip("-+*") and len(joined) != layout.cell_count:
         return False  # The line is only a ruled separator.
-    is_coded = SOLO_ID.search(line) or LINK.search(line)
+    is_coded = solo_id_in(line) or link_in(line)
     return any(map(_PUZZLE_LIKE.search, [joined, *fields])) or bool(is_coded)
 
 
 def read_line(line: str, number: int, given: Layout | None) -> Iterator[Finding]:
-    if solo := SOLO_ID.search(line):
+    if solo := solo_id_in(line):
         return read_solo(solo, number, given)
-    if link := LINK.search(line):
+    if link := link_in(line):
         return read_link(link, number, given)
     fields = _DECIMAL_COMMA.findall(line) or _FIELD.findall(line) or [""]
     try:

@@ -5,6 +5,7 @@ Rules that no kind has are refused by name, since the puzzle would otherwise get
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from pipeline.kinds import JIGSAW, KINDS, find_kind
@@ -26,11 +27,17 @@ class Refused(Exception):
 
 def stated_layout(kind: object, regions: object, given: Layout | None) -> Layout | None:
     """Gives the layout of a record with these two fields. The user's choice overrules its kind."""
-    named = find_kind(name := str(kind).strip().lower())
-    if not given and not named and name not in _PLAIN:
-        raise Refused(f"the kind {str(kind)[:40]!r} is not one of {', '.join(KINDS)}")
-    layout = given or (named.layout if named else None)
+    layout = given or _named_layout(str(kind)[:40])
     return with_regions(layout, _labels(regions)) if regions else layout
+
+
+@lru_cache(64)
+def _named_layout(name: str) -> Layout | None:
+    if kind := find_kind(name):
+        return kind.layout
+    if name.strip().lower() not in _PLAIN:
+        raise Refused(f"the kind {name!r} is not one of {', '.join(KINDS)}")
+    return None
 
 
 def with_regions(stated: Layout | None, labels: Sequence[Hashable]) -> Layout:
@@ -66,10 +73,16 @@ def drawn_layout(
 
 def looks_like_regions(text: str) -> bool:
     """Tells regions, even faulty ones, from a grid: they have no blanks, and neighbours agree."""
-    if abs(len(text) - _CELLS) > SIDE or not text.isalnum():
+    if abs(len(text) - _CELLS) > SIDE or not text.isalnum() or text.count("0") > 2 * SIDE:
         return False
-    agreeing = sum(map(str.__eq__, text, text[1:])) + sum(map(str.__eq__, text, text[SIDE:]))
+    data = text.encode()
+    agreeing = _equal_bytes(data[1:], data[:-1]) + _equal_bytes(data[SIDE:], data[:-SIDE])
     return agreeing >= _CELLS // 2 and max(Counter(text).values()) <= 2 * SIDE
+
+
+def _equal_bytes(some: bytes, others: bytes) -> int:
+    """Every solution in a file is tested, so this has no loop."""
+    return (int.from_bytes(some) ^ int.from_bytes(others)).to_bytes(len(some)).count(0)
 
 
 def groups_of(labels: Sequence[Hashable]) -> list[Cells]:

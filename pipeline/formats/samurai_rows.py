@@ -23,7 +23,9 @@ _PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _SEPARATOR = re.compile("[\t;,]")
 _GRID = re.compile(rf"(?<![\w.]){_SYMBOLS}{{{GRID_CELLS}}}(?![\w.])")
 _RULE = re.compile(r"[-+=|:\s\u2500-\u257f]*")
-_WORDS = re.compile(r"[a-wyz]{2}|^\s*(?:[#%] |//)", re.IGNORECASE)
+_WORDS = re.compile("[a-wyz]{2}", re.IGNORECASE)
+_NUMBER = re.compile(r"\s*[0-9]{1,6}[.:)]?\s*")
+_COMMENT = re.compile(r"\s*(?:[#%]|//)")
 
 
 def has_samurai_rows(block: str, given: Layout | None) -> bool:
@@ -67,10 +69,11 @@ class _Reader:
             yield from read_line(line, number, _LAYOUT)
         elif grid := _GRID.search(line):
             yield from self._take_grid(grid[0], number)
-        elif _WORDS.search(line):
+        elif _COMMENT.match(line) and _COLUMNS[len(self.rows)][0] == 0:
+            return  # Where a row starts with a gap, the mark may be a filler.
+        elif _WORDS.search(line) or (not self.rows and _NUMBER.fullmatch(line)):
             yield from self.close()
-            if not line.lstrip().startswith(("#", "%", "//")):
-                yield Remark(number, "skipped as a title")
+            yield Remark(number, "skipped as a title")
         elif not characters:
             self._skipping = False
         elif not self._skipping and not self._is_rule(line):

@@ -14,7 +14,7 @@ from pipeline.model.grid import BLANK
 from pipeline.model.layout import Layout
 from pipeline.model.regions import SIDE
 
-SOLO_ID = re.compile(r"\b((?:[2-9]x[2-9]|\d\d?j)[jxk]{0,3}):([0-9a-z_]+)(?:,([a-z_]+))?")
+_GAME_ID = re.compile(r"\b((?:[2-9]x[2-9]|\d\d?j)[jxk]{0,3}):([0-9a-z_]+)(?:,([a-z_]+))?")
 
 _JIGSAW = "9j"
 _KINDS = {
@@ -26,6 +26,10 @@ _PAIRS = list(product(range(SIDE), range(SIDE - 1)))
 _EDGES = [(row * SIDE + at, row * SIDE + at + 1) for row, at in _PAIRS] + [
     (at * SIDE + column, (at + 1) * SIDE + column) for column, at in _PAIRS
 ]
+
+
+def solo_id_in(line: str) -> re.Match[str] | None:
+    return _GAME_ID.search(line) if ":" in line else None
 
 
 def read_solo(found: re.Match[str], line: int, given: Layout | None) -> Iterator[Finding]:

@@ -11,6 +11,8 @@ from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry, turns_and_reflections
 
+_SORTED_REGIONS = sorted("123456789" * 9)
+
 
 class Jigsaw(Kind):
     @cached_property
@@ -23,9 +25,9 @@ class Jigsaw(Kind):
         )
 
     def layout_with(self, regions: str | None, cages: Sequence[Cage] | None) -> Layout:
-        """The readers have checked any regions that came from outside."""
-        if regions is None or cages is not None:
-            raise PressError("A jigsaw puzzle has regions of its own, and no cages.")
+        """The readers check more, and say what is wrong. This guards against a damaged record."""
+        if regions is None or cages is not None or sorted(regions) != _SORTED_REGIONS:
+            raise PressError("A jigsaw puzzle has nine regions of nine cells, and no cages.")
         return self.layout.with_regions(regions)
 
     def region_symmetry(self, symmetry: Symmetry) -> Symmetry:

@@ -104,11 +104,11 @@ class Layout:
     # cell that goes to each place. They decide which puzzles share an id.
     rearrangements: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
 
-    @property
+    @cached_property
     def belongs_to_one_puzzle(self) -> bool:
         return self.regions is not None or self.cages is not None
 
-    @property
+    @cached_property
     def lacks_regions(self) -> bool:
         """It is true of the jigsaw kind's own layout, by which no puzzle can be solved."""
         return self.structure is Structure.JIGSAW and self.regions is None

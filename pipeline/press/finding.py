@@ -43,7 +43,8 @@ def _possible_ids(store: "Store", key: str) -> Iterator[str]:
         return
     for layout in (kind.layout for kind in KINDS.values()):
         if layout.lacks_regions and layout.cell_count == len(grid.data):
-            yield from (id for id, copy in store.catalogue.printed_near(grid[0]) if copy == grid[0])
+            near = store.catalogue.printed_near(grid[0])
+            yield from (found for found, printed in near if printed == grid[0])
         elif layout != grid.layout and layout.cell_count == len(grid.data):
             yield from puzzle_ids(Grids(layout, grid.data))
     if len(key) == ID_LENGTH:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import Press, explain, validate
+from pipeline import Press, PressError, explain, validate
 from pipeline.engine import kernel
 from pipeline.engine.identity import puzzle_ids
 from pipeline.jobs import payloads
@@ -101,5 +101,8 @@ def test_a_book_draws_the_regions_and_its_proof_reads_them_back():
     manifest.puzzles[0] = replace(first, regions=manifest.puzzles[1].regions)
     files = [Path(volume.folder, name).read_bytes() for name in ("interior.pdf", "cover.pdf")]
     assert "puzzle 1: its regions are not" in faults_of(manifest, *files)[0]
+    manifest.puzzles[0] = replace(first, regions="12")
+    with pytest.raises(PressError, match="nine regions"):
+        faults_of(manifest, *files)
     written = json.loads(Path(volume.folder, "manifest.json").read_text())["puzzles"]
     assert ["regions" in entry for entry in written] == [True] * 4 + [False] * 4

@@ -125,6 +125,17 @@ def test_grids_that_differ_by_one_clue_differ(kind):
     assert len(set(puzzle_ids(grids(*dense, layout=layout)))) == layout.cell_count
 
 
+def test_a_samurai_with_many_symmetries_has_one_id():
+    """A regular pattern ties many lines, so the canonical form must branch."""
+    layout, random = SAMURAI.layout, Random(5)
+    full = "".join(str((3 * row + row // 3 + column) % 9 + 1) for row, column in layout.positions)
+    assert validate(full).status == "valid"
+    for kept in ("123456789", "1", "147", "2356"):
+        grid = "".join(digit if digit in kept else "." for digit in full)
+        copies = [disguise(grid, random, layout) for _ in range(6)]
+        assert len(set(puzzle_ids(grids(grid, *copies, layout=layout)))) == 1
+
+
 def test_a_jigsaw_with_several_solutions_has_them_counted():
     line = solved(A_JIGSAW, JIGSAW.layout)
     assert count_solutions(line[:81].replace("1", ".").replace("2", ".") + line[81:]).solutions > 1

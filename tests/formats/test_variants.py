@@ -127,6 +127,7 @@ SAMURAIS = {
     "five grids on a line": five_lines().replace("\n", "") + "\n",
     "five lines": five_lines(),
     "titled": f"Samurai 12\n\n{figure(' ')}\n",
+    "numbered": f"#12\n% a comment\n7.\n{figure(' ')}",
     "spaced": figure(" ", " "),
     "spreadsheet": figure("", ",").replace(".", ""),
     "with a margin": "".join(f";;{row}\n" for row in figure("", ";").replace(".", "").split()),

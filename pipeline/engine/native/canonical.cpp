@@ -256,8 +256,7 @@ CanonicalForm canonical_form(const Layout& layout, Grid puzzle, std::string_view
   std::span<const Rearrangement> rearrangements = layout.rearrangements;
   if (disguises == Disguises::kKeepingUnits)
     rearrangements = rearrangements.first(layout.keeping_units);
-  const bool lines_move =
-      layout.structure != Structure::kOther && layout.structure != Structure::kJigsaw;
+  const bool lines_move = layout.has_plain_boxes() || layout.structure == Structure::kSamurai;
   CanonicalForm best{};
   std::string least_regions;
   for (const Rearrangement& cells : rearrangements) {

@@ -14,7 +14,8 @@ namespace {
 constexpr int64_t kBranchBudget = 200'000, kFirstRestart = 200;
 
 bool has_budget(const Layout& layout) {
-  return layout.size > 9 || layout.structure > Structure::kOther || !layout.implied_units.empty();
+  return layout.size > 9 || layout.structure == Structure::kJigsaw ||
+         layout.structure == Structure::kSamurai || !layout.implied_units.empty();
 }
 
 struct Position {
@@ -47,7 +48,7 @@ class Search {
     // Beyond plain boxes, an early guess may be wrong for reasons that take very long to show. So
     // the search starts again now and then, and tries digits in another order. Every second time it
     // also forgets the dead ends and guesses only at cells, which suits a grid with many solutions.
-    int64_t allowed = layout_.structure > Structure::kBoxes ? kFirstRestart : budget_;
+    int64_t allowed = layout_.has_plain_boxes() ? budget_ : kFirstRestart;
     for (; budget_ > 0; allowed += allowed / 4) {
       branches_left_ = std::min(allowed, budget_);
       budget_ -= branches_left_;

@@ -95,7 +95,7 @@ void Layout::require_true_structure() const {
   require((structure == Structure::kSamurai) == (grid_count > 1));
   if (grid_count == 1) require(has_lines_of_one_grid());
   if (structure == Structure::kJigsaw) require(unit_count == 3 * size && size <= 9);
-  if (structure == Structure::kClassic || structure == Structure::kBoxes) {
+  if (has_plain_boxes()) {
     require(has_only_lines_and_boxes() && rearrangements.empty());
     require((structure == Structure::kClassic) == (box_height == 3 && box_width == 3));
   }
@@ -118,7 +118,7 @@ void Layout::list_rearrangements() {
     require(cells == unmoved);
   }
   if (rearrangements.empty()) rearrangements.push_back(unmoved);
-  if (structure < Structure::kOther && box_height == box_width) {
+  if (has_plain_boxes() && box_height == box_width) {
     Rearrangement& transposed = rearrangements.emplace_back();
     for (int cell : unmoved) transposed.push_back(cell % size * size + cell / size);
   }

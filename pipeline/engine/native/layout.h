@@ -93,6 +93,10 @@ class Layout : public Dimensions {
   // Replaces a jigsaw's regions. The text has a symbol from 1 for each cell.
   void set_regions(std::string_view regions);
 
+  bool has_plain_boxes() const {
+    return structure == Structure::kClassic || structure == Structure::kBoxes;
+  }
+
   // Returns the cells that share a unit with every one of these.
   CellSet common_peers(const CellSet& cells) const {
     CellSet common = peer_set[cells.first()];

@@ -5,6 +5,7 @@ import math
 from pipeline.model.layout import Layout, Structure
 
 _STEPS = 20_000
+_LIMITED = Structure.JIGSAW, Structure.SAMURAI
 
 
 class GaveUp(Exception):
@@ -13,7 +14,7 @@ class GaveUp(Exception):
 
 class Budget:
     def __init__(self, layout: Layout) -> None:
-        is_limited = layout.size > 9 or layout.structure > Structure.OTHER or layout.implied_units
+        is_limited = layout.size > 9 or layout.structure in _LIMITED or layout.implied_units
         self._left = _STEPS if is_limited else math.inf
 
     def spend(self) -> None:
