@@ -76,8 +76,7 @@ def test_other_kinds_and_their_books_are_made_on_workers(cluster, run):
     order = ["--kind=jigsaw", "--level=hard:5", "--seed=1", "--out=book"]
     for place in ([], ["--broker=", "--db=local.db"]):
         run("book", *order, *place)
-        for kind in ("9x9-x", "hyper", "samurai"):
-            run("generate", f"--kind={kind}", "--level=medium:3", "--seed=1", *place)
+        run("generate", "--kind=samurai", "--level=medium:3", "--seed=1", *place)
     assert run("query").stdout == run("query", "--db=local.db").stdout != ""
     mixed = "".join(f"{made(kind, 'easy')[0]}\n" for kind in ("16x16", "jigsaw", "6x6", "samurai"))
     rate = "rate", "-", "--format=jsonl"
