@@ -10,7 +10,7 @@ from pipeline.formats.lines import read_line
 from pipeline.formats.samurai_cells import GRID_CELLS, SHARED_CELLS
 from pipeline.kinds import SAMURAI
 from pipeline.model.grid import BLANK
-from pipeline.model.layout import Layout, Position
+from pipeline.model.layout import SYMBOLS, Layout, Position
 
 _LAYOUT = SAMURAI.layout
 _SIDE, _GRIDS = _LAYOUT.width, 5
@@ -42,7 +42,9 @@ def has_samurai_rows(block: str, given: Layout | None) -> bool:
             if not isinstance(found, Remark):
                 return False
         if len(reader.rows) >= _TELLING_ROWS:
-            return True
+            # A spreadsheet's rows may be of any length, so the clues must reach across.
+            columns = [at for _, at in _used(reader.rows)]
+            return max(columns, default=0) - min(columns, default=0) >= len(SYMBOLS)
     return False
 
 
@@ -129,9 +131,13 @@ def _row(line: str, characters: str, columns: list[int]) -> str | None:
     return characters if len(characters) in (_SIDE, columns[-1] + 1) else None
 
 
+def _used(rows: list[str]) -> list[tuple[int, int]]:
+    return [(row, at) for row, text in enumerate(rows) for at, c in enumerate(text) if c != BLANK]
+
+
 def _figure(rows: list[str], line: int) -> Iterator[Finding]:
     """In a spreadsheet, the figure may start in any column. Its empty gaps show which."""
-    used = {(row, at) for row, text in enumerate(rows) for at, c in enumerate(text) if c != BLANK}
+    used = _used(rows)
     last = max((at for _, at in used), default=0)
     margins = [
         left

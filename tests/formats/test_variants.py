@@ -149,6 +149,18 @@ def test_five_classic_puzzles_are_not_a_samurai():
         assert read("\n".join(puzzles) + "\n") == [("9x9", puzzle) for puzzle in puzzles]
 
 
+@pytest.mark.parametrize("kind", ["9x9", "12x12", "16x16"])
+@pytest.mark.parametrize("margin", [0, 6])
+def test_square_grids_in_a_sheet_are_not_a_samurai(kind, margin):
+    puzzles, size = made(kind, "beginner")[:3], int(kind.partition("x")[0])
+    lines = [
+        ";" * margin + ";".join(row).replace(".", "") + ";" * 6
+        for puzzle in puzzles
+        for row in [*rows(puzzle, size), []]
+    ]
+    assert read("\n".join(lines)) == [(kind, puzzle) for puzzle in puzzles]
+
+
 def test_a_bad_samurai_is_named_and_the_next_is_read():
     lines = figure(" ").splitlines()
     lines[14] = lines[14][1:]

@@ -132,8 +132,7 @@ class LadderDigger {
   }
 
   // Tries to bring a puzzle that is too hard into range with another orbit than the one just lost.
-  // The steps that are too easy to count have been taken on the board, and hold with more clues
-  // too.
+  // The steps that are too easy to count are already taken, since they hold with more clues.
   bool ease(const Board& stalled, const Orbit& lost) {
     int tries = 0;
     for (const Orbit& orbit : orbits()) {

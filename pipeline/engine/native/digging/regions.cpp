@@ -98,8 +98,9 @@ class Regions {
     for (Shape shape : shapes_) {
       if (is_square(shape) || has_long_run(shape)) return false;
       int in_main_box = 0;
-      for (int box = 0; box < kSide; ++box)
+      for (int box = 0; box < kSide; ++box) {
         in_main_box = std::max(in_main_box, area(shape & box_shape(box)));
+      }
       moved -= in_main_box;
     }
     return moved >= kFewestMoved;
