@@ -55,7 +55,7 @@ def shapes():
         "jigsaws.csv": (
             "puzzle,regions\n"
             + "".join(
-                f"{p},\n" if n // 40 % 2 else f"{A_JIGSAW[:81]},{A_JIGSAW[81:]}\n"
+                f"{p},\n" if n % 60 < 50 else f"{A_JIGSAW[:81]},{A_JIGSAW[81:]}\n"
                 for n, p in enumerate(found[:130])
             )
         ).encode(),
