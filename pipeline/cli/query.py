@@ -43,9 +43,8 @@ def query(
             return
         # JSON Lines give each record just the fields that it has.
         has_columns = chosen(form) not in (Format.JSONL, Format.LINE)
-        view = _view(
-            where, own_fields(where, lambda some: has_columns and any(press.query(some, limit=1)))
-        )
+        own = own_fields(where, lambda some: any(press.query(some, limit=1))) if has_columns else []
+        view = _view(where, own)
         if {"limit", "sample"} & set(how) or not sys.stdout.isatty():
             print_records(view, form, press.query(where, **how))
         else:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from PIL.Image import Image
 
 INCH = 72.0
+MM = INCH / 25.4
 
 Face = Literal["regular", "bold", "heavy", "digit", "given"]
 Align = Literal["left", "centre", "right"]

@@ -18,12 +18,12 @@ from pipeline.formats.samurai_cells import own_cells
 from pipeline.formats.sizes import size_near, with_capitals
 from pipeline.model.grid import BLANK, Grids
 from pipeline.model.layout import Layout, Structure
+from pipeline.model.regions import CELLS
 
 BLANKS = ".0_*xX-"
 TO_DOTS = str.maketrans(BLANKS, BLANK * len(BLANKS))
 PENCIL_MARKS = "pencil marks (several digits in a cell) are not a puzzle"
 
-_JIGSAW_CELLS = 81
 _WRAPPING = re.compile(r"""[\s'"=]""")
 _EXPONENT = re.compile(r"[0-9]([.,][0-9]+)?[eE]\+?[0-9]{2,3}")
 _ROUNDED = re.compile(r"[1-9][0-9]{14,16}0{40,}")
@@ -61,9 +61,9 @@ def read_puzzle(
     regions may follow its clues.
     """
     repaired = _normalised(text)
-    if (regions := repaired[_JIGSAW_CELLS:]) and looks_like_regions(regions):
+    if (regions := repaired[CELLS:]) and looks_like_regions(regions):
         try:
-            given, repaired = with_regions(given, regions.upper()), repaired[:_JIGSAW_CELLS]
+            given, repaired = with_regions(given, regions.upper()), repaired[:CELLS]
         except Refused as cause:
             yield Unreadable(line, str(cause))
             return

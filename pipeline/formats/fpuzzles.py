@@ -101,14 +101,9 @@ def _box_numbers(layout: Layout) -> list[int]:
     return [units[0].number - 1 for units in layout.units_of]
 
 
-def can_link(layout: Layout) -> bool:
-    """f-puzzles has only single grids."""
-    return layout.width == layout.size
-
-
 def as_link(puzzle: Puzzle) -> str:
     layout = layout_of(puzzle)
-    if not can_link(layout):
+    if not layout.is_one_grid:
         raise PressError(f"f-puzzles cannot hold a {puzzle.kind} puzzle: choose another --kind.")
     usual = _box_numbers(next(each for each in SIZES if each.size == layout.size))
     cells = [

@@ -16,12 +16,12 @@ from pipeline.formats.solo import solo_id_in
 from pipeline.model.grid import BLANK
 from pipeline.model.layout import SYMBOLS, Layout, Structure
 
-_PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
+PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
 _RULE = re.compile(r"[-+=*|:.'\s\u2500-\u257f]*")
 _TO_ASCII_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")  # noqa: RUF001
 # pandas writes the cell 5 as 5.0.
 _POINT_ZERO = re.compile(r"(?:^|(?<=[\t;,]))(1?[0-9])\.0(?=[\t;,]|$)")
-_SEPARATOR = re.compile("[\t;,]")
+SEPARATOR = re.compile("[\t;,]")
 
 
 class Row(NamedTuple):
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def is_rule(line: str, layout: Layout) -> bool:
-    characters = _PUNCTUATION.sub("", line)
+    characters = PUNCTUATION.sub("", line)
     if not characters or not _RULE.fullmatch(line) or len(characters) == layout.cell_count:
         return False
     return bool(characters.strip(".")) and (
@@ -53,13 +53,13 @@ def read_row(line: str, number: int, layout: Layout) -> Row | None:
         inside = "".join(box[:-1] for box in line.strip().split("|"))
         cells = (inside[at : at + digits].strip() for at in range(1, len(inside), digits + 1))
         return Row(number, tuple(as_symbol(cell) or BLANK for cell in cells), line)
-    columns = _SEPARATOR.split(_POINT_ZERO.sub(r"\1", line.rstrip("\n")))
+    columns = SEPARATOR.split(_POINT_ZERO.sub(r"\1", line.rstrip("\n")))
     fields = _symbols([field.strip(" \"'") for field in columns], size)
     if size <= len(fields) <= max(3 * size, len(SYMBOLS)) and all(
         len(field) <= 1 for field in fields
     ):
         return Row(number, tuple(fields))
-    words = [word for word in _PUNCTUATION.split(line.replace("…", "...")) if word]
+    words = [word for word in PUNCTUATION.split(line.replace("…", "...")) if word]
     words = _symbols(words, size) if len(words) > size // 2 else words
     characters = "".join(words)
     if (

@@ -88,7 +88,7 @@ def _is_place(cell: object) -> bool:
 
 
 def require_fit_for_ipuz(puzzle: Puzzle) -> None:
-    if (layout := layout_of(puzzle)).width != layout.size:
+    if not layout_of(puzzle).is_one_grid:
         raise PressError(f"ipuz cannot hold a {puzzle.kind} puzzle: choose another --kind.")
 
 

@@ -167,7 +167,7 @@ def read_item(item: Any, line: int, given: Layout | None) -> Iterator[Finding]:
     if not isinstance(item, dict):
         return read_value(item, line, given)
     keys = {key.lower(): value for key, value in item.items()}
-    if "grid" in keys and is_fpuzzles(keys):
+    if is_fpuzzles(keys):
         return read_fpuzzles(keys, line, given)
     from_ipuz = is_ipuz(keys)
     try:

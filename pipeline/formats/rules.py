@@ -10,13 +10,12 @@ from itertools import chain
 
 from pipeline.kinds import JIGSAW, KINDS, find_kind
 from pipeline.model.layout import Layout, Role, Structure
-from pipeline.model.regions import SIDE, fault_in_labels, named_regions
+from pipeline.model.regions import CELLS, SIDE, fault_in_labels, named_regions
 
 NO_REGIONS = "a jigsaw needs its regions: put their 81 labels after the clues"
 
 # These say nothing of the rules, so the size of the grid decides.
 _PLAIN = {"", "none", "null", "nan", "sudoku", "classic", "standard", "normal", "regular"}
-_CELLS = JIGSAW.layout.cell_count
 
 Cells = frozenset[int]
 
@@ -43,7 +42,7 @@ def _named_layout(name: str) -> Layout | None:
 def with_regions(stated: Layout | None, labels: Sequence[Hashable]) -> Layout:
     """Gives the layout of a jigsaw. A puzzle of another kind may only repeat its own boxes."""
     if stated and stated.structure is not Structure.JIGSAW:
-        if set(groups_of(labels)) == _units(stated, Role.BOX):
+        if set(_groups_of(labels)) == _units(stated, Role.BOX):
             return stated
         raise Refused(f"it has regions of its own, so it is not a {stated.kind} puzzle")
     if fault := fault_in_labels(labels):
@@ -55,7 +54,7 @@ def drawn_layout(
     size: int, labels: Sequence[Hashable] | None, extras: Iterable[Cells], given: Layout | None
 ) -> Layout:
     """Finds the kind that has some boxes and extra units. No labels stand for the usual boxes."""
-    extras, boxes = set(extras), labels and set(groups_of(labels))
+    extras, boxes = set(extras), labels and set(_groups_of(labels))
     for layout in [*filter(None, [given]), *(kind.layout for kind in KINDS.values())]:
         is_square = layout.size == layout.width == size and layout.structure is not Structure.JIGSAW
         if (
@@ -73,11 +72,11 @@ def drawn_layout(
 
 def looks_like_regions(text: str) -> bool:
     """Tells regions, even faulty ones, from a grid: they have no blanks, and neighbours agree."""
-    if abs(len(text) - _CELLS) > SIDE or not text.isalnum() or text.count("0") > 2 * SIDE:
+    if abs(len(text) - CELLS) > SIDE or not text.isalnum() or text.count("0") > 2 * SIDE:
         return False
     data = text.encode()
     agreeing = _equal_bytes(data[1:], data[:-1]) + _equal_bytes(data[SIDE:], data[:-SIDE])
-    return agreeing >= _CELLS // 2 and max(Counter(text).values()) <= 2 * SIDE
+    return agreeing >= CELLS // 2 and max(Counter(text).values()) <= 2 * SIDE
 
 
 def _equal_bytes(some: bytes, others: bytes) -> int:
@@ -85,7 +84,7 @@ def _equal_bytes(some: bytes, others: bytes) -> int:
     return (int.from_bytes(some) ^ int.from_bytes(others)).to_bytes(len(some)).count(0)
 
 
-def groups_of(labels: Sequence[Hashable]) -> list[Cells]:
+def _groups_of(labels: Sequence[Hashable]) -> list[Cells]:
     cells: dict[Hashable, list[int]] = {}
     for cell, label in enumerate(labels):
         cells.setdefault(label, []).append(cell)

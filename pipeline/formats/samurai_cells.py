@@ -5,7 +5,6 @@ from itertools import chain
 
 from pipeline.formats.rules import Refused
 from pipeline.kinds import SAMURAI
-from pipeline.model.grid import BLANK
 
 GRID_CELLS = 81
 
@@ -25,4 +24,4 @@ def own_cells(text: str) -> str:
     for cell, symbol in zip(_GRID_BY_GRID, text, strict=True):
         if symbols.setdefault(cell, symbol) != symbol:
             raise Refused(f"two grids of the samurai disagree at {_LAYOUT.cell_name(cell)}")
-    return "".join(symbols.get(cell, BLANK) for cell in _LAYOUT.cells)
+    return "".join(symbols[cell] for cell in _LAYOUT.cells)

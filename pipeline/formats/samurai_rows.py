@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from pipeline.formats.cells import BLANKS, TO_DOTS, read_cells
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
+from pipeline.formats.grid_rows import PUNCTUATION, SEPARATOR
 from pipeline.formats.lines import read_line
+from pipeline.formats.row_sizes import SAMPLE_LINES
 from pipeline.formats.samurai_cells import GRID_CELLS, SHARED_CELLS
 from pipeline.kinds import SAMURAI
 from pipeline.model.grid import BLANK
@@ -16,11 +18,9 @@ _LAYOUT = SAMURAI.layout
 _SIDE, _GRIDS = _LAYOUT.width, 5
 _COLUMNS = [[at for row, at in _LAYOUT.positions if row == each] for each in range(_SIDE)]
 _TELLING_ROWS = 12  # By this row, the figure has been narrow, wide and narrow again.
-_SAMPLE_LINES, _WIDEST = 80, 60
+_WIDEST = 60
 
 _SYMBOLS = f"[1-9{re.escape(BLANKS)}]"
-_PUNCTUATION = re.compile(r"""[\s|!:,;"'\[\]│┃║]+""")
-_SEPARATOR = re.compile("[\t;,]")
 _GRID = re.compile(rf"(?<![\w.]){_SYMBOLS}{{{GRID_CELLS}}}(?![\w.])")
 _RULE = re.compile(r"[-+=|:\s\u2500-\u257f]*")
 _WORDS = re.compile("[a-wyz]{2}", re.IGNORECASE)
@@ -32,9 +32,9 @@ def has_samurai_rows(block: str, given: Layout | None) -> bool:
     """Unasked, five lines are taken for a samurai only if they agree on some shared clues."""
     if given not in (None, _LAYOUT) or block.count("\n", 0, 1 << 14) < _GRIDS:
         return False
-    lines, reader = block.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES], _Reader()
+    lines, reader = block.split("\n", SAMPLE_LINES)[:SAMPLE_LINES], _Reader()
     if given:
-        return all(len(_PUNCTUATION.sub("", line)) < 3 * GRID_CELLS for line in lines)
+        return all(len(PUNCTUATION.sub("", line)) < 3 * GRID_CELLS for line in lines)
     for line in lines:
         for found in reader.take(line, 0):
             if isinstance(found, Run) and len(line) < 3 * GRID_CELLS:
@@ -63,7 +63,7 @@ class _Reader:
 
     def take(self, line: str, number: int) -> Iterator[Finding]:
         line = unicodedata.normalize("NFKC", line)
-        characters = _PUNCTUATION.sub("", line)
+        characters = PUNCTUATION.sub("", line)
         if not self.rows and not self._grids:
             self._first_line = number
         if len(characters) >= 3 * GRID_CELLS:
@@ -122,7 +122,7 @@ class _Reader:
 
 def _row(line: str, characters: str, columns: list[int]) -> str | None:
     """Gives a row with a character for each column, those of the gaps and of any margin too."""
-    fields = [field.strip(" \"'\n").removesuffix(".0") or BLANK for field in _SEPARATOR.split(line)]
+    fields = [field.strip(" \"'\n").removesuffix(".0") or BLANK for field in SEPARATOR.split(line)]
     if len(fields) >= _SIDE or (len(fields) > _LAYOUT.size and len(characters) < len(columns)):
         return "".join(field if len(field) == 1 else "?" for field in fields[:_WIDEST])
     if len(characters) == len(columns):

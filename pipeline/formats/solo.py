@@ -12,7 +12,7 @@ from pipeline.formats.sizes import as_symbol
 from pipeline.kinds import CLASSIC, DIAGONAL, FOUR, SIX, SIX_TALL, SIXTEEN, TWELVE
 from pipeline.model.grid import BLANK
 from pipeline.model.layout import Layout
-from pipeline.model.regions import SIDE
+from pipeline.model.regions import CELLS, SIDE
 
 _GAME_ID = re.compile(r"\b((?:[2-9]x[2-9]|\d\d?j)[jxk]{0,3}):([0-9a-z_]+)(?:,([a-z_]+))?")
 
@@ -67,7 +67,7 @@ def _regions(walls: str) -> list[int]:
         raise Refused(
             f"expected Solo's walls for {len(_EDGES)} edges, found {max(len(edges), 1) - 1}"
         )
-    firsts = list(range(SIDE * SIDE))  # Each cell is labelled with the first of its region.
+    firsts = list(range(CELLS))  # Each cell is labelled with the first of its region.
     for (one, other), edge in zip(_EDGES, edges, strict=False):
         if edge == " ":
             kept, dropped = sorted((firsts[one], firsts[other]))

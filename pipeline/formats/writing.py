@@ -109,7 +109,7 @@ TEXTS: dict[str, tuple[str, Callable[[Rows], str], str]] = {
     ),
 }
 TEXTS[".xml"] = TEXTS[".opensudoku"]
-_TABLES = (".csv", ".xlsx", ".parquet")
+TABLES = (".csv", ".xlsx", ".parquet")
 ONE_A_FILE = (".ipuz", ".svg", ".png", ".pdf")
 
 
@@ -130,9 +130,9 @@ def write_rows(
     A table has a column for each of `own_fields` too.
     """
     extension, record_type = format_of(name), PrintedPuzzle if printed else Puzzle
-    types = field_types(record_type, own_fields if extension in _TABLES else ())
+    types = field_types(record_type, own_fields)
     pick = itemgetter(*map([each.name for each in fields(record_type)].index, types))
-    if extension in _TABLES and not own_fields:
+    if extension in TABLES and not own_fields:
         blocks = map(_without_regions, blocks)
     with writing_file(name) as file:
         if extension == ".xlsx":

@@ -10,10 +10,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
-from pipeline.engine import kernel
-from pipeline.kinds.classic import CLASSIC
+from pipeline.kinds.classic import ambiguous_as_classic
 from pipeline.kinds.kind import Find, Kind
-from pipeline.model.grid import Grids, Status
 from pipeline.model.layout import (
     ImpliedUnit,
     Layout,
@@ -52,9 +50,7 @@ class Hyper(Kind):
 
     def worth_keeping(self, finds: list[Find], level: Level) -> list[Find]:
         """A puzzle that is proper without the windows is a classic one with needless shading."""
-        answers = kernel.solve(Grids.of(CLASSIC.layout, [find.puzzle for find in finds])).split()
-        needed = Status.MULTIPLE.encode()
-        return [find for find, answer in zip(finds, answers, strict=True) if answer == needed]
+        return ambiguous_as_classic(finds)
 
 
 def _implied_units(plain: Layout, windows: tuple[Unit, ...]) -> Iterator[ImpliedUnit]:

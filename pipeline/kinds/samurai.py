@@ -3,14 +3,13 @@
 Cells, rows and columns are numbered across the whole 21×21 figure.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 
-from pipeline.engine import kernel
-from pipeline.kinds.classic import CLASSIC
+from pipeline.kinds.classic import CLASSIC, ambiguous_as_classic
 from pipeline.kinds.kind import Find, Kind
-from pipeline.model.grid import Grids, Status
 from pipeline.model.layout import Layout, Position, Role, Structure, Unit
 from pipeline.model.levels import Level
 from pipeline.model.symmetry import turns_and_reflections
@@ -56,12 +55,8 @@ class Samurai(Kind):
         """Above `beginner`, no grid may have just one solution when it is taken alone."""
         if level is Level.BEGINNER:
             return finds
-        needed = Status.MULTIPLE.encode()
         for cells in self.cells_of_grids.values():
-            cut = itemgetter(*cells)
-            alone = Grids.of(CLASSIC.layout, ["".join(cut(find.puzzle)) for find in finds])
-            answers = zip(finds, kernel.solve(alone).split(), strict=True)
-            finds = [find for find, answer in answers if answer == needed]
+            finds = ambiguous_as_classic(finds, partial(_cut, itemgetter(*cells)))
         return finds
 
     def draws_per_call(self, level: Level) -> tuple[int, int]:
@@ -72,6 +67,10 @@ class Samurai(Kind):
     @property
     def cost(self) -> float:
         return 2
+
+
+def _cut(pick: Callable[[str], Iterable[str]], puzzle: str) -> str:
+    return "".join(pick(puzzle))
 
 
 _PLACES = {

@@ -156,6 +156,11 @@ class Layout:
         return 1 + max(position.column for position in self.positions)
 
     @property
+    def is_one_grid(self) -> bool:
+        """It is false if several grids overlap, as in a samurai."""
+        return self.width == self.size
+
+    @property
     def cells(self) -> range:
         return range(self.cell_count)
 

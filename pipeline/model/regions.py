@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from pipeline.model.layout import SYMBOLS
 
 SIDE = 9
+CELLS = SIDE * SIDE
 _NAMES = SYMBOLS[:SIDE]
 
 # With a spare column after each row, a shift by one cannot carry a cell into the next row.
@@ -15,7 +16,7 @@ _ONLY = {name: str.maketrans(_NAMES, "".join("01"[n == name] for n in _NAMES)) f
 
 def named_regions(labels: Sequence[Hashable]) -> str:
     """Writes nine labels of any sort as `1` to `9`. Labels that are those already are kept."""
-    found = list(dict.fromkeys(map(str, labels)))
+    found = set(map(str, labels))
     names = dict(zip(sorted(found, key=lambda label: (len(label), label)), _NAMES, strict=False))
     return "".join([names[str(label)] for label in labels])
 
@@ -23,8 +24,8 @@ def named_regions(labels: Sequence[Hashable]) -> str:
 def fault_in_labels(labels: Sequence[Hashable]) -> str | None:
     """Says why labels of any sort do not make a jigsaw's regions, naming them as they are given."""
     sizes = Counter(map(str, labels))
-    if len(labels) != SIDE * SIDE:
-        return f"expected the regions of {SIDE * SIDE} cells, found {len(labels)}"
+    if len(labels) != CELLS:
+        return f"expected the regions of {CELLS} cells, found {len(labels)}"
     if len(sizes) != SIDE:
         return f"expected {SIDE} regions, found {len(sizes)}"
     if wrong := [f"region {n[:9]} has {size} cells" for n, size in sizes.items() if size != SIDE]:

@@ -30,11 +30,13 @@ def export(store: Store, file: str, selection: Selection, style: writing.Style) 
     is_unordered = selection == Selection(selection.where, seed=selection.seed)
     if is_unordered and store.stock.exceeds(selection.where, _MOST_BY_INDEX):
         selection = replace(selection, sort="added")
-    own = _own_fields(store, selection)
+    own = _own_fields(store, file, selection)
     return _write(file, store.stock.rows(selection), style, own, selection.where.book is not None)
 
 
-def _own_fields(store: Store, selection: Selection) -> list[str]:
+def _own_fields(store: Store, file: str, selection: Selection) -> list[str]:
+    if writing.format_of(file) not in writing.TABLES:
+        return []
     return own_fields(selection.where, lambda where: store.stock.exceeds(where, 0))
 
 
@@ -45,7 +47,7 @@ def publish(store: Store, file: str, selection: Selection, style: writing.Style,
     names. So no puzzle that is free is ever in a finished file.
     """
     unused = replace(selection, where=replace(for_print(selection.where), used=False))
-    own = _own_fields(store, unused)
+    own = _own_fields(store, file, unused)
     with store.catalogue.issuing(name, unused) as issue, Staging(file) as staging:
         for volume in issue.unfinished:
             log.warning(_UNFINISHED, volume, name, shlex.quote(name), volume)

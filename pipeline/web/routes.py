@@ -6,6 +6,8 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse
 
+import pipeline
+from pipeline.formats.lines import as_line
 from pipeline.model.records import (
     Book,
     Explanation,
@@ -102,7 +104,8 @@ def puzzle(desk: TheDesk, id: str) -> object:
 @router.get("/puzzles/{id}/steps", dependencies=[rating_turn])
 def steps(desk: TheDesk, id: str) -> Explanation:
     """Explains a stored puzzle's solution, step by step."""
-    return desk.press.explain(desk.puzzle(id).record.id)
+    record = desk.puzzle(id).record
+    return pipeline.explain(as_line(record), kind=record.kind)
 
 
 @router.post("/check", dependencies=[rating_turn])

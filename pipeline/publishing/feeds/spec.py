@@ -4,14 +4,13 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from pipeline.figures.elements import INCH
+from pipeline.figures.elements import MM
 from pipeline.model.editions import Edition
 from pipeline.publishing.sections import Line, Week
 from pipeline.publishing.spec import Spec
 
 USUAL_WEEK = "easy,easy,medium,medium,hard,hard,expert"
 
-_MM = INCH / 25.4
 _MOST_COLUMNS = 8
 _TO_WRITE_IN, _TO_READ = 14, 9  # These are the least sizes of a cell, in points.
 
@@ -43,7 +42,7 @@ class FeedSpec(Spec):
         return {piece: round(self._width_of(span), 2) for piece, span in spans.items()}
 
     def _width_of(self, columns: int) -> float:
-        return (columns * (self.column_width + self.column_gap) - self.column_gap) * _MM
+        return (columns * (self.column_width + self.column_gap) - self.column_gap) * MM
 
     def _columns_for(self, cell: float) -> int:
         """Gives the fewest columns in which the largest grid has cells of that size."""

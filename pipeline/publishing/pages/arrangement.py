@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pipeline.errors import PressError
-from pipeline.figures.elements import INCH, Box
+from pipeline.figures.elements import INCH, MM, Box
 from pipeline.model.layout import Structure
 from pipeline.publishing.pages.frame import Frame
 from pipeline.publishing.printers import trim_size
 from pipeline.publishing.sections import Section
 from pipeline.publishing.spec import BookSpec
 
-_MM = INCH / 25.4
 _GAP = 13
 # A puzzle's id and its answer's page share a line if that is at least so many ems long.
 _LEAST_SHARED_LINE = 17.5
@@ -22,8 +21,8 @@ _ID_WIDTH = 10.8  # A wide id and a gap after it take this many ems.
 _TO_WRITE_IN, _TO_READ = (0.35 * INCH, 14), (13, 9)
 _TO_READ_LARGE_GRIDS = 13, 11  # A cell of a large grid may hold two digits.
 _LARGE_TO_WRITE_IN, _LARGE_TO_READ = (0.5 * INCH, 28), (28, 28)
-_SAMURAI_TO_WRITE_IN, _SAMURAI_TO_READ = (7 * _MM, 7 * _MM), (11.5, 10.5)
-_LARGE_SAMURAI = 23.5, 23.5  # Such a cell just holds large type.
+_SAMURAI_TO_WRITE_IN, _SAMURAI_TO_READ = 7 * MM, (11.5, 10.5)
+_LARGE_SAMURAI = 23.5  # Such a cell just holds large type.
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _is_samurai(section: Section) -> bool:
 def _for_samurai(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
     if (_wanted(spec, section, "puzzles_per_page") or 1) > 1:
         raise PressError("puzzles_per_page: a samurai has a page to itself.")
-    _, cell = _LARGE_SAMURAI if spec.large_print else _SAMURAI_TO_WRITE_IN
+    cell = _LARGE_SAMURAI if spec.large_print else _SAMURAI_TO_WRITE_IN
     span, arrangement = section.layout.width, _arrange(frame, 1, answers=False)
     if arrangement.side >= cell * span:
         return arrangement
@@ -96,9 +95,9 @@ def _for_samurai(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
     roomy = sorted(filter(fits, spec.rules.trims), key=trim_size, reverse=True)
     advice = f"These fit: {', '.join(roomy)}" if roomy else f"No trim of {spec.rules.name} fits"
     raise PressError(
-        f"trim: the cells of a samurai would be {arrangement.side / span / _MM:.1f} mm on "
+        f"trim: the cells of a samurai would be {arrangement.side / span / MM:.1f} mm on "
         f"{spec.trim_name}, and {'large print' if spec.large_print else 'writing'} needs "
-        f"{cell / _MM:.1f} mm. {advice}."
+        f"{cell / MM:.1f} mm. {advice}."
     )
 
 
@@ -111,7 +110,7 @@ def _wanted(spec: BookSpec, section: Section, key: str) -> int | None:
 def for_answers(frame: Frame, spec: BookSpec, section: Section) -> Arrangement:
     cells: tuple[float, float] = _LARGE_TO_READ if spec.large_print else _TO_READ
     if _is_samurai(section):
-        cells = _LARGE_SAMURAI if spec.large_print else _SAMURAI_TO_READ
+        cells = (_LARGE_SAMURAI, _LARGE_SAMURAI) if spec.large_print else _SAMURAI_TO_READ
     elif section.layout.size > 9 and not spec.large_print:
         cells = _TO_READ_LARGE_GRIDS
     options = [_arrange(frame, count, answers=True) for count in (12, 9, 6, 4, 2, 1)]

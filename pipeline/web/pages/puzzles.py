@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse
 
 import pipeline
 from pipeline.errors import PressError
-from pipeline.formats.fpuzzles import as_link, can_link
+from pipeline.formats.fpuzzles import as_link
 from pipeline.kinds import kind_named, layout_of
 from pipeline.model.layout import Layout
 from pipeline.model.records import Explanation
@@ -55,7 +55,7 @@ def puzzle(
     record = found.record
     layout = layout_of(record)
     walk = _walk(layout, record.puzzle, step, f"/puzzles/{record.id}?")
-    link = as_link(record) if can_link(layout) else None
+    link = as_link(record) if layout.is_one_grid else None
     return render(request, "puzzle.html", found=found, puzzle=record, link=link, **walk)
 
 
