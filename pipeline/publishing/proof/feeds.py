@@ -15,7 +15,7 @@ from pipeline.publishing.proof.grids import read_grids
 from pipeline.publishing.proof.ink import Ink, Stroke, Word, read_ink
 
 # PDFium's bounds of a line include its whole weight on each side, so they pass the true edge.
-_SPILL = 1.9
+_SPILL = 1.6
 
 
 def faults_of_day(day: Day, files: Mapping[str, bytes]) -> list[str]:
@@ -57,5 +57,7 @@ def _size_faults(ink: Ink, width: float) -> Iterator[str]:
     if abs(ink.width - width) > 0.1:
         yield f"it is {ink.width:.1f} pt wide, not {width:.1f}"
     marks: list[Word | Stroke] = [*ink.words, *ink.strokes]
-    if any(min(m.left, m.top, ink.width - m.right, ink.height - m.bottom) < -_SPILL for m in marks):
+    # A jigsaw's frame may be heavier than any other, and its bounds pass the edge by half of that.
+    spill = max([_SPILL, *(stroke.weight / 2 + 0.1 for stroke in ink.strokes)])
+    if any(min(m.left, m.top, ink.width - m.right, ink.height - m.bottom) < -spill for m in marks):
         yield "ink runs off its edge"
