@@ -1,6 +1,7 @@
 """A puzzle's id is the same for all its disguises, on every machine and in every release."""
 
 from base64 import b32encode
+from collections.abc import Iterable
 from hashlib import blake2b
 
 from pipeline.engine import kernel
@@ -20,10 +21,12 @@ def as_id(digest: bytes) -> str:
 
 
 def puzzle_ids(puzzles: Grids) -> list[str]:
-    prefix = f"{puzzles.layout.kind}:".encode()
-    digests = b"".join(
-        blake2b(prefix + form, digest_size=_ID_BYTES).digest()
-        for form in kernel.canonical_forms(puzzles)
+    return ids_of_forms(puzzles.layout.kind, kernel.canonical_forms(puzzles))
+
+
+def ids_of_forms(kind: str, forms: Iterable[bytes]) -> list[str]:
+    prefix = f"{kind}:".encode()
+    text = as_id(
+        b"".join([blake2b(prefix + form, digest_size=_ID_BYTES).digest() for form in forms])
     )
-    text = as_id(digests)
     return [text[start : start + ID_LENGTH] for start in range(0, len(text), ID_LENGTH)]

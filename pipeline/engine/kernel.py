@@ -3,6 +3,8 @@
 import atexit
 import math
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
@@ -18,7 +20,7 @@ from pipeline.model.steps import Step, Technique
 from pipeline.model.symmetry import Symmetry, orbits
 
 # It rises whenever a seed gives other puzzles or a stage another result. A job runs on one version.
-ENGINE_VERSION = 4
+ENGINE_VERSION = 5
 
 _UNCAGED = boxed_layout("9x9", 3, 3)  # A killer's cages lie on this.
 
@@ -43,7 +45,7 @@ class KillerRecipe(NamedTuple):
 
 def available_builds() -> list[str]:
     """Lists the builds of the kernel that this processor can run, fastest first."""
-    return ["avx2", "portable"] if _native.runs_avx2_build() else ["portable"]
+    return _native.available_builds()
 
 
 def chosen_build() -> str:
@@ -105,10 +107,21 @@ def canonical_forms(puzzles: Grids) -> list[bytes]:
 
     A jigsaw's form goes on with a colon and its regions, and a killer's with its cages.
     """
-    try:
+    with _refusing_regular_grids():
         return _solver_for(puzzles.layout).canonical_forms(*_buffers(puzzles)).splitlines()
-    except OverflowError:
-        raise PressError("A grid is too regular to be given an id.") from None
+
+
+def both_forms(puzzles: Grids, solutions: Sequence[str]) -> tuple[list[bytes], list[str]]:
+    """Gives the canonical forms of proper puzzles, and the forms that `form_summaries` takes."""
+    if not solutions:
+        return [], []
+    if puzzles.layout.structure is Structure.KILLER:  # Its rater finds the form for itself.
+        return canonical_forms(puzzles), [""] * len(puzzles)
+    with _refusing_regular_grids():
+        native = _native_for(puzzles.layout)
+        lines, rated = native.both_forms(*_buffers(puzzles), "".join(solutions).encode())
+    text, width = rated.decode(), len(rated) // len(puzzles)
+    return lines.splitlines(), [text[at : at + width] for at in range(0, len(text), width)]
 
 
 def path_summaries(
@@ -118,17 +131,21 @@ def path_summaries(
 
     Without `effort` it is quicker, but the minutes mean nothing.
     """
-    arguments = *_buffers(puzzles), _tenths(ceiling), effort
-    if puzzles.layout.structure is Structure.KILLER:
-        return [
-            KillerSummary(value / 10, not finished, technique_at(hardest), _unpack(used), measures)
-            for value, finished, hardest, used, measures in _killers().path_summaries(*arguments)
-        ]
-    found = _native_for(puzzles.layout).path_summaries(*arguments)
-    return [
-        PathSummary(value / 10, not finished, technique_at(hardest), _unpack(used), measures)
-        for value, finished, hardest, used, *measures in found
-    ]
+    rows = _solver_for(puzzles.layout).path_summaries(*_buffers(puzzles), _tenths(ceiling), effort)
+    is_killer = puzzles.layout.structure is Structure.KILLER
+    return _summaries(KillerSummary if is_killer else PathSummary, rows)
+
+
+def form_summaries(
+    puzzles: Grids, forms: Sequence[str], ceiling: float = math.inf
+) -> list[PathSummary]:
+    """Gives the same summaries. If every puzzle has its form, none is solved or sorted again."""
+    if not all(forms):
+        return path_summaries(puzzles, ceiling)
+    if not forms:
+        return []
+    native = _native_for(puzzles.layout)
+    return _summaries(PathSummary, native.form_summaries("".join(forms).encode(), _tenths(ceiling)))
 
 
 def solution_path(layout: Layout, puzzle: str) -> list[Step]:
@@ -143,6 +160,21 @@ def solution_path(layout: Layout, puzzle: str) -> list[Step]:
 def killer_ladder() -> list[tuple[Technique, float]]:
     """Lists the rungs of the killers' ladder in order, each with the least that it rates."""
     return [(TECHNIQUES[number], value / 10) for number, value in _native.killer_rungs()]
+
+
+@contextmanager
+def _refusing_regular_grids() -> Iterator[None]:
+    try:
+        yield
+    except OverflowError:
+        raise PressError("A grid is too regular to be given an id.") from None
+
+
+def _summaries(record: type[PathSummary], rows: "list[_native.SummaryRow]") -> list[PathSummary]:
+    return [
+        record(value / 10, not finished, technique_at(hardest), _unpack(used), effort)
+        for value, finished, hardest, used, effort in rows
+    ]
 
 
 @cache
@@ -165,7 +197,7 @@ def _solver_for(layout: Layout) -> "_native.Layout | _native.Killers":
 
 
 def _killers() -> _native.Killers:
-    return _built_killers(_module_for(_UNCAGED))
+    return _built_killers("_native" if chosen_build() == "portable" else "_native_avx2")
 
 
 def _native_for(layout: Layout) -> _native.Layout:
@@ -174,12 +206,15 @@ def _native_for(layout: Layout) -> _native.Layout:
 
 
 def _module_for(layout: Layout) -> str:
-    avx2 = chosen_build() == "avx2"
+    """Only the classic solver gains from AVX-512, so every other kind has AVX2 in that build."""
+    build = chosen_build()
     if layout.structure is Structure.SAMURAI:
-        return "_native_samurai_avx2" if avx2 else "_native_samurai"
-    if not avx2 or layout.size != 9:
+        return "_native_samurai" if build == "portable" else "_native_samurai_avx2"
+    if build == "portable":
         return "_native"
-    return "_native_avx2" if layout.structure is Structure.CLASSIC else "_native_nine_avx2"
+    if layout.structure is Structure.CLASSIC:
+        return f"_native_{build}"
+    return "_native_nine_avx2" if layout.size == 9 else "_native_any_avx2"
 
 
 @lru_cache(64)

@@ -9,16 +9,27 @@ so `benchmarks/killers.py` fits theirs to the levels of two publishers.
 import math
 import operator
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from pipeline.model.levels import UNFINISHED_MINUTES
 from pipeline.model.steps import Technique
 
 # These weigh the terms of `PathSummary.features`, in order.
-COEFFICIENTS = (0.7585, 0.1514, 0.3441, 0.1519)
+COEFFICIENTS = (0.717, 0.038, 0.378, 0.293)
 KILLER_COEFFICIENTS = (1.5765, 0.4243, 0.1722, 0.2304, 0.2318, -0.0383, 0.7393)
 
 _MOST_MINUTES = UNFINISHED_MINUTES - 1  # No finished path is given more.
+
+# Between these ratings, techniques go from singles to patterns that need every candidate written.
+_PATTERNS = 2.3, 4.2
+_STALL = 24  # A unit of the stalls takes as long as so many of the search.
+
+
+@cache
+def _rating_features(rating: float) -> tuple[float, float, float]:
+    low, high = _PATTERNS
+    return 1, math.log(max(rating, 1)), math.log(min(max(rating, low), high))
 
 
 class PathSummary(NamedTuple):
@@ -26,7 +37,7 @@ class PathSummary(NamedTuple):
     lower_bound: bool  # It is true if the rater stopped before the puzzle was solved.
     technique: Technique | None  # This is the hardest one.
     techniques: tuple[Technique, ...]
-    effort: Sequence[float]  # These are the scarcity and the stalls of native/rater/effort.h.
+    effort: Sequence[float]  # These are the search and the stalls of native/rater/effort.h.
 
     @property
     def coefficients(self) -> Sequence[float]:
@@ -35,7 +46,8 @@ class PathSummary(NamedTuple):
     @property
     def features(self) -> tuple[float, ...]:
         """The logarithm of the minutes is linear in these."""
-        return 1, math.log(max(self.rating, 1)), *map(math.log1p, self.effort)
+        search, stalls = self.effort
+        return *_rating_features(self.rating), math.log1p(search + _STALL * stalls)
 
     @property
     def minutes(self) -> float:

@@ -11,10 +11,12 @@ from pipeline.model.grid import clue_count
 from pipeline.model.levels import RATINGS, Level
 from pipeline.model.ranges import ANY, Range
 from pipeline.model.records import Puzzle
+from pipeline.model.rows import COLUMNS, Rows, as_record
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry, clue_counts
 
 _MOST_SPARE_CLUES = 4  # A beginner puzzle may keep so many more than it must.
+_LEVEL, _LOWER_BOUND = map(COLUMNS.index, ("level", "lower_bound"))
 
 # For these levels, it is enough to see that a puzzle is beyond the level below.
 _CEILINGS = {
@@ -135,6 +137,11 @@ class Criteria:
             and self.needs.issubset(rated.techniques)
             and self.avoids.isdisjoint(rated.techniques)
         )
+
+    def admits_rows(self, rows: Rows) -> list[bool]:
+        if self.is_narrowed or self.is_common:
+            return [self.admits(puzzle, puzzle.clues) for puzzle in map(as_record, rows)]
+        return [row[_LEVEL] == self.level and not row[_LOWER_BOUND] for row in rows]
 
     def screen(self, finds: list[Find]) -> list[Find]:
         """Rates the finds as far as is needed, and keeps those that meet the criteria."""

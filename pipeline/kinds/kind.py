@@ -79,8 +79,10 @@ class Kind:
     def grids(self, puzzles: Iterable[HasPuzzle]) -> Grids:
         """Gathers puzzles of this kind into a batch, in which each keeps its layout."""
         puzzles = list(puzzles)
-        layouts = [self.layout_with(each.regions, each.cages) for each in puzzles]
         data = "".join([each.puzzle for each in puzzles]).encode("ascii")
+        if not self.own_fields and not any(each.regions or each.cages for each in puzzles):
+            return Grids(self.layout, data)
+        layouts = [self.layout_with(each.regions, each.cages) for each in puzzles]
         are_own = bool(layouts) and layouts[0].belongs_to_one_puzzle
         return Grids(self.layout, data, tuple(layouts) if are_own else ())
 

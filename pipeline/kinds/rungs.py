@@ -6,7 +6,6 @@ puzzle lies beyond it.
 
 import math
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from pipeline.engine.paths import PathSummary
@@ -25,6 +24,7 @@ _LEAST_OPEN = {
 }
 _CHAINS = set(list(T)[list(T).index(T.X_CYCLE) : list(T).index(T.NESTED_CHAINS)])
 _HARDEST_HIDDEN_SINGLE = 1.5
+_SHORTEST_DELAY, _LONGEST_DELAY = 2 / 32, 3
 
 
 class Rung(NamedTuple):
@@ -61,18 +61,17 @@ def why_unused(layout: Layout, technique: Technique) -> str | None:
 def minutes_within(layout: Layout, ratings: Range, blanks: int) -> Range:
     """Bounds the minutes of the puzzles that have so many blanks, by the effort of solving them.
 
-    A placement costs least if every open cell is a single in each of its units, and most if there
-    is one naked single. A stall places a digit at no cost, or removes a candidate.
+    The search is least if every single is there from the start and is noticed at once. It is most
+    if each waits for the one before, and then for the longest mean delay. A stall removes a
+    candidate, and weighs no more than there are blanks.
     """
-    weight = 3 + 2 * _most_units_of_a_cell(layout)
-    if ratings.high <= _HARDEST_HIDDEN_SINGLE:
-        least, stalls = [(_least_scarcity(weight, blanks), 0.0)], 0
-    else:
-        least = [(blanks * _least_scarcity(weight, 1), 0.0), (0.0, blanks)]
-        stalls = blanks * layout.size
-    most = 0.4 * blanks * (blanks + 1), stalls
+    stalls = 0 if ratings.high <= _HARDEST_HIDDEN_SINGLE else blanks * layout.size * blanks
+    least, most = (
+        (blanks * _SHORTEST_DELAY, 0),
+        (_LONGEST_DELAY * blanks * (blanks + 1) / 2, stalls),
+    )
     return Range(
-        min(PathSummary(ratings.low, False, None, (), effort).minutes for effort in least),
+        PathSummary(ratings.low, False, None, (), least).minutes,
         PathSummary(ratings.high, False, None, (), most).minutes,
     )
 
@@ -108,14 +107,3 @@ def _blanks(layout: Layout, technique: Technique, tenths: int) -> Range:
         dependent = 2 if layout.lacks_regions else layout.box_height + layout.box_width
         return Range(1, len(layout.units) - dependent)
     return Range(4 if tenths == 12 else 2 * _LEAST_OPEN.get(technique, 3), math.inf)
-
-
-@cache
-def _least_scarcity(weight: int, blanks: int) -> float:
-    """The kernel rounds each cost down."""
-    return sum(4 * left / (4 + weight * left) - 0.001 for left in range(1, blanks + 1))
-
-
-@cache
-def _most_units_of_a_cell(layout: Layout) -> int:
-    return max(map(len, layout.units_of))

@@ -12,7 +12,7 @@ from typing import Any
 
 from pipeline.errors import Damaged
 from pipeline.model.cages import as_json, cage_from
-from pipeline.model.levels import UNFINISHED_MINUTES, Level
+from pipeline.model.levels import Level
 from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Puzzle
 
@@ -26,7 +26,6 @@ _VALUES = attrgetter(*COLUMNS)
 _LEVEL, _TECHNIQUE, _TECHNIQUES, _CAGES = map(
     COLUMNS.index, ("level", "technique", "techniques", "cages")
 )
-_LOWER_BOUND, _MINUTES = map(COLUMNS.index, ("lower_bound", "minutes"))
 
 
 def as_row(puzzle: Puzzle) -> list[Any]:
@@ -38,13 +37,6 @@ def as_row(puzzle: Puzzle) -> list[Any]:
     if puzzle.cages is not None:
         row[_CAGES] = as_json(puzzle.cages)
     return row
-
-
-def with_current_minutes(row: Row) -> Row:
-    """An earlier release gave an unfinished rating the minutes of the steps that it had found."""
-    if not row[_LOWER_BOUND]:
-        return row
-    return [*row[:_MINUTES], UNFINISHED_MINUTES, *row[_MINUTES + 1 :]]
 
 
 def as_record(row: Row) -> Puzzle:

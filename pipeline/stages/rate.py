@@ -2,20 +2,56 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, partial
 
 from pipeline.engine import kernel
-from pipeline.engine.identity import puzzle_ids
 from pipeline.engine.paths import PathSummary
 from pipeline.kinds import Kind, kind_of
+from pipeline.model.cages import as_json
 from pipeline.model.grid import Grids, Status, clue_count
 from pipeline.model.records import Puzzle, Rating
+from pipeline.model.rows import Row, as_record
+from pipeline.model.steps import Technique
 from pipeline.model.symmetry import symmetry_of
-from pipeline.stages.check import Proper
+from pipeline.stages.check import Proper, Proved
 from pipeline.stages.solve import outcomes
 
 # It rises whenever a puzzle could get another rating, technique or minutes, unless a migration
 # corrects the stored ones.
-RATER_VERSION = 1
+RATER_VERSION = 2
+
+
+def rate_proved(
+    proved: Proved, symmetry: str | None = None, ceiling: float = math.inf
+) -> list[Row]:
+    """Rates proper puzzles, and returns the rows that the store keeps.
+
+    If the symmetry of their clues is not given, it is found for each puzzle. A puzzle that passes
+    the ceiling is left there, with a lower bound.
+    """
+    grids, kind = proved.puzzles, kind_of(proved.puzzles.layout)
+    summaries = kernel.form_summaries(grids, proved.forms, ceiling)
+    return [
+        (
+            key,
+            puzzle,
+            solution,
+            kind.name,
+            clues := clue_count(puzzle),
+            symmetry or symmetry_of(layout, puzzle).value,
+            path.rating,
+            path.lower_bound,
+            _level_name(kind, path.rating, clues),
+            path.technique and str(path.technique),
+            _joined(path.techniques),
+            path.minutes,
+            layout.regions,
+            layout.packed_cages and as_json(layout.cages or ()),
+        )
+        for key, (layout, puzzle), solution, path in zip(
+            proved.ids, grids.with_layouts(), proved.solutions, summaries, strict=True
+        )
+    ]
 
 
 def rate(
@@ -24,50 +60,37 @@ def rate(
     symmetry: str | None = None,
     ceiling: float = math.inf,
 ) -> list[Puzzle]:
-    """Rates proper puzzles, and returns the records that the store keeps.
-
-    If the symmetry of their clues is not given, it is found for each puzzle. A puzzle that passes
-    the ceiling is left there, with a lower bound.
-    """
-    grids = kind.grids(puzzles)
-    summaries = kernel.path_summaries(grids, ceiling)
-    return [
-        Puzzle(
-            id=proper.id,
-            puzzle=puzzle,
-            solution=proper.solution,
-            kind=kind.name,
-            clues=(clues := clue_count(puzzle)),
-            symmetry=symmetry or symmetry_of(layout, puzzle).value,
-            rating=summary.rating,
-            lower_bound=summary.lower_bound,
-            level=kind.level(summary.rating, clues),
-            technique=summary.technique,
-            techniques=summary.techniques,
-            minutes=summary.minutes,
-            regions=layout.regions,
-            cages=layout.cages,
-        )
-        for proper, (layout, puzzle), summary in zip(
-            puzzles, grids.with_layouts(), summaries, strict=True
-        )
-    ]
+    """Does the same for puzzles that have a record each, and returns records."""
+    return list(map(as_record, rate_proved(in_columns(kind, puzzles), symmetry, ceiling)))
 
 
 def rate_grids(grids: Grids) -> list[Rating]:
     """Rates any grids. One that is not proper gets only its status."""
-    kind, statuses = kind_of(grids.layout), [status for status, _ in outcomes(kernel.solve(grids))]
-    proper = grids.selected([status is Status.UNIQUE for status in statuses])
-    rated = (
-        _as_rating(kind, puzzle, key, summary)
-        for puzzle, key, summary in zip(
-            proper, puzzle_ids(proper), kernel.path_summaries(proper), strict=True
-        )
-    )
+    kind, results = kind_of(grids.layout), outcomes(kernel.solve(grids))
+    is_proper = [solution is not None for _, solution in results]
+    proved = Proved.of(grids.selected(is_proper), [each for _, each in results if each])
+    summaries = kernel.form_summaries(proved.puzzles, proved.forms)
+    rated = map(partial(_as_rating, kind), proved.puzzles, proved.ids, summaries)
     return [
-        next(rated) if status is Status.UNIQUE else Rating(puzzle=puzzle, status=status)
-        for puzzle, status in zip(grids, statuses, strict=True)
+        next(rated) if solution else Rating(puzzle=puzzle, status=status)
+        for puzzle, (status, solution) in zip(grids, results, strict=True)
     ]
+
+
+def in_columns(kind: Kind, puzzles: Sequence[Proper | Puzzle]) -> Proved:
+    solutions, ids = [each.solution for each in puzzles], [each.id for each in puzzles]
+    forms = [each.form if isinstance(each, Proper) else "" for each in puzzles]
+    return Proved(kind.grids(puzzles), solutions, ids, forms)
+
+
+@cache
+def _level_name(kind: Kind, rating: float, clues: int) -> str:
+    return kind.level(rating, clues).value
+
+
+@cache
+def _joined(techniques: tuple[Technique, ...]) -> str:
+    return " ".join(techniques)
 
 
 def _as_rating(kind: Kind, puzzle: str, key: str, summary: PathSummary) -> Rating:

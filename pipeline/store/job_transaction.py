@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, case, func, insert, select, text, 
 from pipeline.errors import NotFound
 from pipeline.model.levels import Level
 from pipeline.model.records import Puzzle
-from pipeline.model.rows import Row, with_current_minutes
+from pipeline.model.rows import Row
 from pipeline.store import puzzles, ratings, workers
 from pipeline.store.batches import LEASE_SECONDS, Batches
 from pipeline.store.database import now
@@ -192,11 +192,9 @@ class JobTransaction:
     ) -> set[str]:
         """Stores the puzzles that are new as this job's, and returns their ids.
 
-        `sources` gives the file that each came from, by its id. A resumed job may bring rows that
-        an earlier release rated.
+        `sources` gives the file that each came from, by its id.
         """
-        current = list(map(with_current_minutes, rows))
-        return puzzles.add(self._connection, current, self.id, sources, tag)
+        return puzzles.add(self._connection, rows, self.id, sources, tag)
 
     def sum_up_stock_changes(self) -> None:
         puzzles.sum_up_changes(self._connection)

@@ -45,7 +45,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_build(_native_avx2 -DPRESS_CLASSIC_ONLY ${avx2})
   add_killers(_native_avx2)
+  add_build(_native_any_avx2 ${avx2})
   add_build(_native_nine_avx2 -DPRESS_NINE_ONLY ${avx2})
   add_build(_native_samurai_avx2 -DPRESS_SAMURAI_ONLY ${avx2})
-  target_compile_definitions(_native PRIVATE PRESS_HAS_AVX2_BUILD)
+  add_build(_native_avx512 -DPRESS_CLASSIC_ONLY ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl
+            -mprefer-vector-width=256)
+  target_compile_definitions(_native PRIVATE PRESS_HAS_X86_BUILDS)
 endif()

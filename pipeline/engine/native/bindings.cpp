@@ -4,8 +4,8 @@
 
 #include "canonical.h"
 #include "digging/jigsaws.h"
+#include "forms.h"
 #include "python.h"
-#include "rater/ladder.h"
 #include "solving.h"
 
 namespace press {
@@ -20,12 +20,18 @@ Batch checked_batch(const Layout& layout, const nb::bytes& grids, const nb::byte
   return batch;
 }
 
-bool runs_avx2_build() {
-#ifdef PRESS_HAS_AVX2_BUILD
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#else
-  return false;
+// Lists the builds that this processor can run, fastest first.
+std::vector<std::string> available_builds() {
+#ifdef PRESS_HAS_X86_BUILDS
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    const bool has_avx512 =
+        __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (has_avx512) return {"avx512", "avx2", "portable"};
+    return {"avx2", "portable"};
+  }
 #endif
+  return {"portable"};
 }
 
 nb::bytes solve(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions,
@@ -54,49 +60,70 @@ auto steer_draws(const Layout& layout, const Orbits& orbits, const Orbits& regio
   return steer(layout, clues, steering, {stream, first, count});
 }
 
-// Returns a line for each puzzle. A jigsaw's form goes on with a colon and its regions.
+// Returns a line for each puzzle.
 nb::bytes canonical_forms(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions) {
   const Batch batch = checked_batch(layout, grids, regions);
   return bytes_from([&] {
     std::string forms;
     for (size_t index = 0; index < batch.size(); ++index) {
       const std::string_view own = batch.regions_of(index);
-      const CanonicalForm form = canonical_form(layout, batch.grid(index), own, Disguises::kAll);
-      forms += form.grid();
-      if (!own.empty()) forms += ':' + canonical_regions(form, own);
-      forms += '\n';
+      add_id_form(canonical_form(layout, batch.grid(index), own, Disguises::kAll), own, forms);
     }
     return forms;
   });
 }
 
+// Returns the same lines, and the rated forms of the puzzles and their solutions.
+auto both_forms(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions,
+                const nb::bytes& solutions) {
+  const Batch batch = checked_batch(layout, grids, regions);
+  const Batch solved = checked_batch(layout, solutions, regions);
+  if (solved.size() != batch.size()) throw std::invalid_argument("not a solution for all grids");
+  std::string for_ids;
+  const nb::bytes rated = bytes_from([&] { return rated_forms(batch, solved, for_ids); });
+  return std::pair(nb::bytes(for_ids.data(), for_ids.size()), rated);
+}
+
 // The techniques assume one solution, so only proper puzzles may reach them.
-void require_proper(const Batch& batch) {
-  for (Status status : solve_all(batch, true).statuses) {
+Solved solve_proper(const Batch& batch) {
+  Solved solved = solve_all(batch, true);
+  for (Status status : solved.statuses) {
     if (status != Status::kUnique) throw std::invalid_argument("only proper puzzles are rated");
   }
+  return solved;
+}
+
+using SummaryRow = std::tuple<int, bool, std::optional<int>, uint64_t, std::pair<double, double>>;
+
+std::vector<SummaryRow> as_rows(const std::vector<PathSummary>& summaries) {
+  std::vector<SummaryRow> rows;
+  for (const auto& [rating, finished, hardest, techniques, effort] : summaries) {
+    rows.emplace_back(rating, finished, number_of(hardest), techniques,
+                      std::pair(effort.search, effort.stalls));
+  }
+  return rows;
 }
 
 auto path_summaries(const Layout& layout, const nb::bytes& grids, const nb::bytes& regions,
                     int ceiling, bool with_effort) {
   const Batch batch = checked_batch(layout, grids, regions);
   nb::gil_scoped_release released;
-  require_proper(batch);
-  std::vector<std::tuple<int, bool, std::optional<int>, uint64_t, double, double>> rows;
-  for (size_t index = 0; index < batch.size(); ++index) {
-    const PathSummary found =
-        summarise_path(layout, batch.grid(index), batch.regions_of(index), ceiling, with_effort);
-    rows.emplace_back(found.rating, found.finished, number_of(found.hardest), found.techniques,
-                      found.effort.scarcity, found.effort.stalls);
-  }
-  return rows;
+  std::string for_ids;
+  const std::string forms = rated_forms(batch, {layout, solve_proper(batch).solutions}, for_ids);
+  return as_rows(summarise_forms(layout, forms, ceiling, with_effort));
+}
+
+auto form_summaries(const Layout& layout, const nb::bytes& forms, int ceiling) {
+  const std::string_view text = checked_grids(layout, forms);
+  nb::gil_scoped_release released;
+  return as_rows(summarise_forms(layout, text, ceiling, true));
 }
 
 std::vector<Step> steps(const Layout& layout, const nb::bytes& grid, const nb::bytes& regions) {
   const Batch batch = checked_batch(layout, grid, regions);
   if (batch.size() != 1) throw std::invalid_argument("not one grid");
   nb::gil_scoped_release released;
-  require_proper(batch);
+  solve_proper(batch);
   std::vector<Step> path;
   batch.for_each(
       [&](const Layout& own, size_t) { path = solution_path(own, batch.grids, batch.regions); });
@@ -118,7 +145,9 @@ DEFINE_MODULE(PRESS_MODULE, module) {
       .def("dig", dig_draws)
       .def("steer", steer_draws)
       .def("canonical_forms", canonical_forms)
+      .def("both_forms", both_forms)
       .def("path_summaries", path_summaries)
+      .def("form_summaries", form_summaries)
       .def("steps", steps);
   nb::class_<Candidate>(module, "Candidate")
       .def_ro("cell", &Candidate::cell)
@@ -140,7 +169,7 @@ DEFINE_MODULE(PRESS_MODULE, module) {
       .def_ro("variant", &Step::variant)
       .def_ro("helpers", &Step::helpers)
       .def_ro("chains", &Step::chains);
-  module.def("runs_avx2_build", runs_avx2_build);
+  module.def("available_builds", available_builds);
 #ifdef PRESS_HAS_KILLERS
   killer::add_bindings(module);
 #endif

@@ -70,6 +70,10 @@ class BitSet {
  public:
   void add(unsigned item) { words_[item / 64] |= uint64_t{1} << (item % 64); }
   void add_if(bool wanted, unsigned item) { words_[item / 64] |= uint64_t{wanted} << (item % 64); }
+  // Adds the members of a mask, counted from `first`, which is a multiple of sixteen.
+  void add_from(unsigned first, Mask items) {
+    words_[first / 64] |= uint64_t{items} << (first % 64);
+  }
   void remove(unsigned item) { words_[item / 64] &= ~(uint64_t{1} << (item % 64)); }
   bool has(unsigned item) const { return (words_[item / 64] >> (item % 64)) & 1; }
   bool empty() const {

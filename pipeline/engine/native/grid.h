@@ -13,6 +13,13 @@ constexpr char kBlank = '.';
 constexpr char symbol_of(int digit) { return "123456789ABCDEFG"[digit]; }
 constexpr int digit_of(char symbol) { return symbol <= '9' ? symbol - '1' : symbol - 'A' + 9; }
 
+// This gives the bit of each symbol's digit, and none for a blank.
+constexpr auto kBitOfSymbol = [] {
+  std::array<Mask, 128> bits{};
+  for (int digit = 0; digit < 16; ++digit) bits[symbol_of(digit)] = bit(digit);
+  return bits;
+}();
+
 enum class Status : uint8_t { kUnique, kMultiple, kUnsolvable, kInvalid, kGaveUp };
 
 constexpr const char* word_for(Status status) {

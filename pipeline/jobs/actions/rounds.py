@@ -4,19 +4,18 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from itertools import compress
 
 from pipeline.jobs.actions.action import Commit
-from pipeline.jobs.payloads import decode, encode
+from pipeline.jobs.actions.loads import Drawn, Load, load_from
 from pipeline.kinds import CLASSIC
 from pipeline.kinds.criteria import Criteria
 from pipeline.kinds.kind import Find, Kind
 from pipeline.model.levels import Level
-from pipeline.model.rows import Row, as_row
-from pipeline.stages.check import Proper, check
+from pipeline.stages.check import Proved, prove
 from pipeline.stages.generate import generate
 from pipeline.stages.order import DEFAULT_BUDGET, Order
-from pipeline.stages.rate import rate
+from pipeline.stages.rate import rate_proved
 from pipeline.store import Store
 from pipeline.store.batches import Batch
 from pipeline.store.job_transaction import JobTransaction
@@ -49,17 +48,6 @@ class Share:
     tried_in_vain: int = 0  # So many of the counted draws came after the last new puzzle.
 
 
-Drawn = tuple[int, Row]  # This is a rated puzzle, with the number of the draw that gave it.
-
-
-class _Load(NamedTuple):
-    """What a batch carries from one stage to the next."""
-
-    held: Sequence[Drawn] = ()  # These come from earlier rounds, and wait for the batch's turn.
-    items: Sequence[Any] = ()  # These are the finds, or the proper puzzles among them.
-    draws: Sequence[int] = ()  # These are the draws of the proper puzzles.
-
-
 def largest_batch(criteria: Criteria) -> int:
     return math.ceil(_LARGEST_BATCH[criteria.level] / criteria.kind.cost)
 
@@ -72,8 +60,8 @@ def takes_turns(order: Order) -> bool:
 
 
 def run_generate(store: Store, batch: Batch) -> Commit:
-    order, share, held = Order(**batch.settings), Share(**batch.notes), _load_of(batch).held
-    criteria, stream = order.criteria(share.level), order.stream(share.level, share.start)
+    order, share, criteria, (held, *_) = _opened(batch)
+    stream = order.stream(share.level, share.start)
     # A stream that was used before yields duplicates; look further ahead the more there are.
     sought = share.missing - len(held) + min(share.duplicates, largest_batch(criteria))
     finds: list[Find] = []
@@ -88,47 +76,37 @@ def run_generate(store: Store, batch: Batch) -> Commit:
     share = replace(share, next_draw=draw)
     if not finds:
         return _end_round(store, batch, share, held)
-    return _hand_on(batch, "check", share, _Load(held, finds))
+    unproved = Proved(criteria.kind.grids(finds), [], [], [])
+    return _hand_on(batch, "check", share, Load(held, [find.draw for find in finds], unproved))
 
 
 def run_check(store: Store, batch: Batch) -> Commit:
-    order, share, load = Order(**batch.settings), Share(**batch.notes), _load_of(batch)
-    finds = [Find(*find) for find in load.items]
-    kind = order.criteria(share.level).kind
-    passed = [
-        (find.draw, result)
-        for find, result in zip(finds, check(kind.grids(finds)), strict=True)
-        if isinstance(result, Proper)
-    ]
-    seen = _known_ids(store, kind, [proper.id for _, proper in passed]) | _ids(load.held)
-    kept, draws = list[Proper](), list[int]()
+    _, share, criteria, load = _opened(batch)
+    passed, proved = prove(load.puzzles.puzzles)
+    draws = list(compress(load.draws, passed))
+    seen = _known_ids(store, criteria.kind, proved.ids) | _ids(load.held)
+    is_kept, room = [False] * len(draws), share.missing - len(load.held)
     duplicates, next_draw = share.duplicates, share.next_draw
-    for draw, proper in passed:
-        if proper.id in seen:
+    for index, key in enumerate(proved.ids):
+        if key in seen:
             duplicates += 1
             continue
-        seen.add(proper.id)
-        kept.append(proper)
-        draws.append(draw)
-        if len(load.held) + len(kept) == share.missing:
-            next_draw = draw + 1
+        seen.add(key)
+        is_kept[index], room = True, room - 1
+        if not room:
+            next_draw = draws[index] + 1
             break
     share = replace(share, duplicates=duplicates, next_draw=next_draw)
-    if not kept:
+    if not any(is_kept):
         return _end_round(store, batch, share, load.held)
-    return _hand_on(batch, "rate", share, _Load(load.held, kept, draws))
+    kept = Load(load.held, list(compress(draws, is_kept)), proved.selected(is_kept))
+    return _hand_on(batch, "rate", share, kept)
 
 
 def run_rate(store: Store, batch: Batch) -> Commit:
-    order, share, load = Order(**batch.settings), Share(**batch.notes), _load_of(batch)
-    criteria = order.criteria(share.level)
-    checked = [Proper(*proper) for proper in load.items]
-    rated = rate(criteria.kind, checked, order.symmetry, criteria.ratings.high)
-    found = [
-        (draw, as_row(puzzle))
-        for draw, puzzle in zip(load.draws, rated, strict=True)
-        if criteria.admits(puzzle, puzzle.clues)
-    ]
+    order, share, criteria, load = _opened(batch)
+    rows = rate_proved(load.puzzles, order.symmetry, criteria.ratings.high)
+    found = list(compress(zip(load.draws, rows, strict=True), criteria.admits_rows(rows)))
     # If one round finds nearly all, the rest is too quick to be worth carrying these round again.
     is_enough = 4 * len(found) >= 3 * share.missing
     return _end_round(store, batch, share, [*load.held, *found], is_enough=is_enough)
@@ -152,10 +130,11 @@ def _end_round(
     order = Order(**batch.settings)
     if not takes_turns(order) or store.jobs.count_stored(batch.job_id, share.level) >= share.start:
         return _store(batch, order, share, _within_budget(store, order, share, found))
+    load = Load.holding(found, order.criteria(share.level).kind)
     is_enough |= len(found) == share.missing
     if not is_enough and share.next_draw < _end_of_budget(order, share, found):
-        return _hand_on(batch, "generate", share, _Load(found))
-    payload = _payload(_Load(found))
+        return _hand_on(batch, "generate", share, load)
+    payload = load.as_payload()
     return lambda job: job.batches.set_waiting(batch, "rate", asdict(share), payload)
 
 
@@ -211,18 +190,12 @@ def _ids(found: Sequence[Drawn]) -> set[str]:
     return {row[0] for _, row in found}
 
 
-def _hand_on(batch: Batch, stage: str, share: Share, load: _Load) -> Commit:
-    payload = _payload(load)
+def _hand_on(batch: Batch, stage: str, share: Share, load: Load) -> Commit:
+    payload = load.as_payload()
     return lambda job: job.batches.hand_on(batch, stage, asdict(share), payload)
 
 
-def _payload(load: _Load) -> bytes:
-    return b"\n".join(map(encode, load))
-
-
-def _load_of(batch: Batch) -> _Load:
-    match list(map(decode, batch.payload.splitlines())):
-        case [items]:  # A batch of engine version 2 or before carries nothing else.
-            return _Load((), items, [batch.notes["next_draw"] - 1] * len(items))
-        case parts:
-            return _Load(*parts)
+def _opened(batch: Batch) -> tuple[Order, Share, Criteria, Load]:
+    order, share = Order(**batch.settings), Share(**batch.notes)
+    criteria = order.criteria(share.level)
+    return order, share, criteria, load_from(batch.payload, criteria.kind, share.next_draw)

@@ -8,13 +8,13 @@ from pipeline.formats.box_shapes import doubts
 from pipeline.formats.entries import Chunk, Remark
 from pipeline.formats.labels import Label
 from pipeline.formats.lines import line_of
-from pipeline.kinds import Kind
+from pipeline.kinds import Kind, kind_named
 from pipeline.model.grid import BLANK, Status
 from pipeline.model.records import Verdict
-from pipeline.model.rows import Row, as_row
+from pipeline.model.rows import COLUMNS, Row
 from pipeline.model.rules import find_clashes
 from pipeline.stages.check import Proper
-from pipeline.stages.rate import rate
+from pipeline.stages.rate import in_columns, rate_proved
 from pipeline.store import Store
 from pipeline.store.job_transaction import JobTransaction
 from pipeline.store.pending import Pending
@@ -56,16 +56,26 @@ def rate_unknown(store: Store, kind: Kind, results: Sequence[Proper | str]) -> l
     """Takes what the check stage found, and rates the puzzles that are not stored yet."""
     passed = [result for result in results if isinstance(result, Proper)]
     known = store.stock.known_ids(proper.id for proper in passed)
-    rows = map(as_row, rate(kind, [proper for proper in passed if proper.id not in known]))
+    rows = iter(rate_proved(in_columns(kind, [each for each in passed if each.id not in known])))
     return [
-        item if isinstance(item, str) else Checked(item, None if item.id in known else next(rows))
+        item
+        if isinstance(item, str)
+        else Checked(item._replace(form=""), None if item.id in known else next(rows))
         for item in results
     ]
 
 
 def checked_from(items: list[Any]) -> list[Checked | str]:
     """Reads back what `rate_unknown` gave, after it has travelled as JSON."""
-    return [item if isinstance(item, str) else Checked(Proper(*item[0]), item[1]) for item in items]
+    return [item if isinstance(item, str) else _checked_from(*item) for item in items]
+
+
+def _checked_from(values: list[Any], row: Row | None) -> Checked:
+    """The records of engine version 4 or before have no form, and their minutes are out of date."""
+    proper = Proper(*values)
+    if row and len(values) < len(Proper._fields):
+        (row,) = rate_proved(in_columns(kind_named(row[COLUMNS.index("kind")]), [proper]))
+    return Checked(proper, row)
 
 
 def judge(chunk: Chunk, results: Sequence[Checked | str]) -> Iterator[Judged]:

@@ -24,7 +24,7 @@ struct Orbit {
 // clue in one of those sets is known to be ambiguous without a search. Only the latest are kept.
 class Unavoidables {
  public:
-  using Cells = std::array<uint32_t, 3>;  // Each band is one word, as in the tuned solver.
+  using Cells = std::array<uint32_t, 3>;  // Each band is one word.
 
   Unavoidables() {
     for (auto& band : sets_) band.fill(~0u);

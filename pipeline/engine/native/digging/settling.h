@@ -17,7 +17,7 @@ bool settle(Board& board, OnPlace on_place) {
   };
   for (bool placed = true; std::exchange(placed, false);) {
     for (int unit = 0; unit < board.layout().unit_count; ++unit) {
-      while (const Mask digits = board.hidden_singles()[unit]) {
+      while (const Mask digits = board.hidden_singles(unit)) {
         place(board.only_place(unit, lowest(digits)), lowest(digits));
         placed = true;
       }

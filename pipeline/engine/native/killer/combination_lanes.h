@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "../rater/techniques/mask_lanes.h"
+#include "../rater/mask_lanes.h"
 #include "combinations.h"
 
 namespace press::killer {

@@ -78,7 +78,7 @@ class SimulatedSolver {
       for (int cell : board.naked_singles()) note(cell, lowest(board.candidates(cell)));
     } else if (rung.technique == kHiddenSingle) {
       for (int unit = 0; unit < kUnits; ++unit) {
-        for (int digit : Members(board.hidden_singles()[unit])) {
+        for (int digit : Members(board.hidden_singles(unit))) {
           note(board.only_place(unit, digit), digit);
         }
       }

@@ -4,34 +4,33 @@ namespace press {
 
 Board::Board(const Layout& layout, Grid puzzle) : layout_(&layout) {
   std::array<Mask, kMaxUnits> given{};
-  for (int cell = 0; cell < layout.cell_count; ++cell) {
-    if (puzzle[cell] == kBlank) open_cells_.add(cell);
-    const Mask clue = puzzle[cell] == kBlank ? 0 : bit(digit_of(puzzle[cell]));
-    for (Seat seat : layout.seats[cell]) given[seat.unit] |= clue;
+  for (int first = 0; first < layout.cell_count; first += 16) {
+    Mask blanks = 0;
+    for (int cell = first; cell < std::min(first + 16, layout.cell_count); ++cell) {
+      blanks |= (puzzle[cell] == kBlank) << (cell - first);
+      const Mask clue = kBitOfSymbol[puzzle[cell]];
+      for (Seat seat : layout.seats[cell]) given[seat.unit] |= clue;
+    }
+    open_cells_.add_from(first, blanks);
   }
-  std::array<Mask, kMaxUnits> once{}, twice{};
   for (int cell : open_cells_) {
     Mask candidates = layout.all_digits;
     for (Seat seat : layout.seats[cell]) candidates &= ~given[seat.unit];
     candidates_[cell] = candidates;
-    for (int digit : Members(candidates)) cells_for_[digit].add(cell);
     for (Seat seat : layout.seats[cell]) {
       open_positions_[seat.unit] |= seat.position;
-      twice[seat.unit] |= once[seat.unit] & candidates;
-      once[seat.unit] |= candidates;
-      for (int digit : Members(candidates)) places_[seat.unit][digit] |= seat.position;
+      for_all_digits(places_[seat.unit], [&](Masks places, Masks digits) {
+        return places | (Masks((digits & candidates) == digits) & seat.position);
+      });
     }
   }
-  for (int unit = 0; unit < layout.unit_count; ++unit) {
-    hidden_singles_[unit] = once[unit] & ~twice[unit];
+  for (int digit = 0; digit < layout.size; ++digit) {
+    const auto has_digit = [&](Masks digits, Masks) { return (digits & bit(digit)) != 0; };
+    for (int first = 0; first < layout.cell_count; first += 16) {
+      const Mask* const cells = &candidates_[first];
+      cells_for_[digit].add_from(first, lanes_where(cells, cells, has_digit));
+    }
   }
-}
-
-void Board::place(int cell, int digit) {
-  for (int candidate : Members(candidates_[cell])) remove(cell, candidate);
-  for (int peer : cells_for_[digit] & layout_->peer_set[cell]) remove(peer, digit);
-  open_cells_.remove(cell);
-  for (Seat seat : layout_->seats[cell]) open_positions_[seat.unit] ^= seat.position;
 }
 
 }  // namespace press

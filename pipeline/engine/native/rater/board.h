@@ -2,13 +2,9 @@
 #pragma once
 
 #include "../grid.h"
-#include "hidden_singles.h"
+#include "mask_lanes.h"
 
 namespace press {
-
-// One mask for each digit of a unit, or for each position in it. There are sixteen in every build,
-// so that they fill whole SIMD vectors.
-using Options = std::array<Mask, 16>;
 
 class Board {
  public:
@@ -25,7 +21,12 @@ class Board {
   Mask places(int unit, int digit) const { return places_[unit][digit]; }
   const Options& places(int unit) const { return places_[unit]; }
   Mask open_positions(int unit) const { return open_positions_[unit]; }
-  const HiddenSingles& hidden_singles() const { return hidden_singles_; }
+  // Returns the digits that have exactly one place in the unit.
+  Mask hidden_singles(int unit) const {
+    return lanes_where(places_[unit], places_[unit], [](Masks places, Masks) {
+      return (places != 0) & ((places & (places - 1)) == 0);
+    });
+  }
   // Returns the cell of a digit that has only one place in the unit.
   int only_place(int unit, int digit) const {
     return layout_->units[unit].cells[lowest(places_[unit][digit])];
@@ -45,27 +46,44 @@ class Board {
 
   CellSet naked_singles() const { return cells_with_up_to(1); }
 
-  void place(int cell, int digit);
+  // Tells `on_removal(peer)` of each peer that loses the digit.
+  void place(int cell, int digit, auto on_removal) {
+    const CellSet filled = layout_->alone[cell];
+    for (int peer : cells_for_[digit] & layout_->peer_set[cell]) {
+      on_removal(peer);
+      candidates_[peer] ^= bit(digit);
+      for (Seat seat : layout_->seats[peer]) places_[seat.unit][digit] ^= seat.position;
+    }
+    cells_for_[digit] = cells_for_[digit] - layout_->peer_set[cell];
+    for (int other = 0; other < layout_->size; ++other)
+      cells_for_[other] = cells_for_[other] - filled;
+    open_cells_ = open_cells_ - filled;
+    candidates_[cell] = 0;
+    for (Seat seat : layout_->seats[cell]) {
+      open_positions_[seat.unit] ^= seat.position;
+      for_all_digits(places_[seat.unit],
+                     [&](Masks places, Masks) { return places & Mask(~seat.position); });
+    }
+  }
+
+  void place(int cell, int digit) {
+    place(cell, digit, [](int) {});
+  }
 
   // The cell must still have the candidate.
   void remove(int cell, int digit) {
     candidates_[cell] ^= bit(digit);
     cells_for_[digit].remove(cell);
-    for (Seat seat : layout_->seats[cell]) {
-      const Mask left = places_[seat.unit][digit] ^= seat.position;
-      Mask& singles = hidden_singles_[seat.unit];
-      singles = (singles & ~bit(digit)) | is_single(left) << digit;
-    }
+    for (Seat seat : layout_->seats[cell]) places_[seat.unit][digit] ^= seat.position;
   }
 
  private:
   const Layout* layout_;
   CellSet open_cells_;
-  std::array<Mask, kMaxCells> candidates_{};
+  std::array<Mask, (kMaxCells + 15) / 16 * 16> candidates_{};  // It fills whole vectors.
   std::array<CellSet, kMaxSize> cells_for_{};
   std::array<Options, kMaxUnits> places_{};
   std::array<Mask, kMaxUnits> open_positions_{};
-  HiddenSingles hidden_singles_;
 };
 
 }  // namespace press

@@ -1,48 +1,187 @@
-// A simulated solver places singles in a random order, and takes the rater's next step whenever it
-// runs out of them. The random streams are fixed and the sums are integers, so the result is the
-// same on every machine.
+// A simulated solver notices each single some random time after it has appeared, and fills its cell
+// at once. When no single is left, it takes the rater's next step.
+//
+// The solution is known, so no solve has to be played move by move. Each candidate competes for a
+// few slots: its cell, and its digit in each of its units. A wrong candidate goes when the first of
+// its slots is filled, and a slot shows a single when the last of its wrong candidates has gone. So
+// the times follow from one another by minima and maxima, with a solve in each vector lane. The
+// delays are fixed and the times are integers, so the result is the same on every machine.
 #include "effort.h"
+
+#include <algorithm>
+#include <span>
 
 #include "../random.h"
 
 namespace press {
 namespace {
 
-constexpr int kSolves = 4;
-constexpr int kScale = 1 << 12;
+constexpr int kSolves = 8;
+constexpr int kTicks = 32;            // A unit of time has so many.
+constexpr int kSweeps = 4;            // Later sweeps over the cells would hardly shorten the times.
+constexpr int kWays = 1 + kMaxSeats;  // A candidate has at most so many slots.
+constexpr int kSlots = kMaxCells + kMaxUnits * kMaxSize;
 
-// The singles on a board, easiest first: hidden in a box, hidden in a line, then naked. A cell
-// counts once for each way to find it.
-class AvailableSingles {
- public:
-  explicit AvailableSingles(const Board& board) : board_(board), naked_(board.naked_singles()) {
-    in_boxes_ = board.hidden_singles().count_in_first(board.layout().box_count);
-    in_lines_ = board.hidden_singles().count_in_first(board.layout().unit_count) - in_boxes_;
-    in_cells_ = naked_.size();
-  }
+using Times = int16_t __attribute__((vector_size(2 * kSolves)));
 
-  int all() const { return in_boxes_ + in_lines_ + in_cells_; }
-  int easiest() const { return in_boxes_ ? in_boxes_ : in_lines_ ? in_lines_ : in_cells_; }
+constexpr Times kUnfilled = Times{} + 30'000;
 
-  // A hidden single in a line is half as easy to see as one in a box. A naked single is a quarter
-  // as easy.
-  int search_cost(int open_cells) const {
-    return 4 * kScale * open_cells / (4 + 4 * in_boxes_ + 2 * in_lines_ + in_cells_);
-  }
+Times earlier(Times a, Times b) { return a < b ? a : b; }
+Times later(Times a, Times b) { return a > b ? a : b; }
 
-  Candidate operator[](int index) const {
-    if (index >= in_boxes_ + in_lines_) {
-      const int cell = naked_.at(index - in_boxes_ - in_lines_);
-      return {cell, lowest(board_.candidates(cell))};
+// The mean delay for each way of finding a single, in units of time.
+struct Pace {
+  int16_t in_box, in_line, naked;
+};
+constexpr Pace kWithoutMarks{1, 2, 3}, kWithMarks{2, 2, 2};
+
+// Each way of finding each cell has the same delays, in an order of its own. They are the means of
+// the eighths of an exponential distribution whose mean is one unit of time.
+const auto kDelays = [] {
+  std::array<Times, kMaxCells * kWays> all;
+  for (int cell = 0; cell < kMaxCells; ++cell) {
+    Random random(0, cell);
+    for (Times& delays : std::span(all).subspan(cell * kWays, kWays)) {
+      int16_t ticks[kSolves] = {2, 7, 12, 18, 27, 37, 54, 99};
+      random.shuffle(ticks, kSolves);
+      std::memcpy(&delays, ticks, sizeof delays);
     }
-    const auto [unit, digit] = board_.hidden_singles().at(index, board_.layout().unit_count);
-    return {board_.only_place(unit, digit), digit};
+  }
+  return all;
+}();
+
+class Solver {
+ public:
+  Solver(const Layout& layout, Grid solution, Pace pace)
+      : layout_(layout), solution_(solution), pace_(pace) {}
+
+  // Places all the singles, and returns the ticks that the open cells waited in all the solves.
+  int64_t place_singles(Board& board) {
+    if (!list_waves(board)) return 0;
+    const auto singles = std::span(singles_).first(waves_[wave_count_].single);
+    filled_.fill(kUnfilled);
+    std::fill_n(shown_.begin(), kSlots, kUnfilled);
+    for (int sweep = 0; sweep < std::min(kSweeps, wave_count_ + 1); ++sweep) {
+      for (const Single& single : singles) {
+        for (int slot : single.slots) shown_[kSlots + slot] = shown_[slot];
+        for (int slot : single.slots) shown_[slot] = Times{};
+      }
+      for (int wave = 0; wave < wave_count_; ++wave) fill_sooner(waves_[wave], waves_[wave + 1]);
+    }
+    Times last{};
+    int64_t waited = 0;
+    for (const Single& single : singles) {
+      last = later(last, filled_[single.slots[0]]);
+      waited += sum_of(filled_[single.slots[0]]);
+    }
+    return waited + board.open_cells().size() * sum_of(last);
   }
 
  private:
-  const Board& board_;
-  CellSet naked_;
-  int in_boxes_ = 0, in_lines_ = 0, in_cells_ = 0;
+  // The cell's own slot comes first. It is repeated if the cell has fewer units than others have.
+  using Slots = std::array<uint16_t, kWays>;
+
+  struct Single {
+    Slots slots;
+    Slots shown_at;  // A slot that still has wrong candidates gives its time in the sweep before.
+    std::array<Times, kWays> delays;
+  };
+
+  // A wave is all the singles that a board has at once. They start here in their list, as do the
+  // wrong candidates that they rule out.
+  struct Wave {
+    int single, wrong;
+  };
+
+  static int64_t sum_of(Times times) {
+    int sum = 0;
+    for (int solve = 0; solve < kSolves; ++solve) sum += times[solve];
+    return sum;
+  }
+
+  int digit_at(int cell) const { return digit_of(solution_[cell]); }
+
+  Slots slots_of(int cell, int digit) const {
+    Slots slots;
+    slots.fill(cell);
+    int way = 0;
+    for (Seat seat : layout_.seats[cell]) slots[++way] = kMaxCells + seat.unit * kMaxSize + digit;
+    return slots;
+  }
+
+  Single single_at(const Board& board, int cell) const {
+    const int digit = digit_at(cell);
+    Single single{.slots = slots_of(cell, digit), .shown_at = {}, .delays = {}};
+    single.shown_at.fill(cell + kSlots * !is_single(board.candidates(cell)));
+    single.delays.fill(kDelays[cell * kWays] * pace_.naked);
+    int way = 0;
+    for (Seat seat : layout_.seats[cell]) {
+      const bool is_hidden = board.places(seat.unit, digit) == seat.position;
+      const int16_t pace = seat.unit < layout_.box_count ? pace_.in_box : pace_.in_line;
+      ++way;
+      single.shown_at[way] = single.slots[way] + kSlots * !is_hidden;
+      single.delays[way] = kDelays[cell * kWays + way] * pace;
+    }
+    return single;
+  }
+
+  // Places the singles wave by wave. In that order, a sweep mostly meets a cause before its effect.
+  bool list_waves(Board& board) {
+    for (wave_count_ = 0;; ++wave_count_) {
+      Wave end = waves_[wave_count_];
+      std::array<CellNumber, kMaxCells> cells;
+      int found = 0;
+      for (int cell : board.open_cells()) {
+        bool is_shown = is_single(board.candidates(cell));
+        for (Seat seat : layout_.seats[cell]) {
+          is_shown |= board.places(seat.unit, digit_at(cell)) == seat.position;
+        }
+        cells[found] = cell;
+        found += is_shown;
+      }
+      if (!found) return wave_count_ > 0;
+      for (int cell : std::span(cells).first(found))
+        singles_[end.single++] = single_at(board, cell);
+      for (int cell : std::span(cells).first(found)) {
+        const int digit = digit_at(cell);
+        for (int other : Members(board.candidates(cell) ^ bit(digit))) {
+          wrong_[end.wrong++] = slots_of(cell, other);
+        }
+        board.place(cell, digit, [&](int peer) { wrong_[end.wrong++] = slots_of(peer, digit); });
+      }
+      waves_[wave_count_ + 1] = end;
+    }
+  }
+
+  void fill_sooner(Wave wave, Wave end) {
+    for (int i = wave.single; i < end.single; ++i) {
+      const Single& single = singles_[i];
+      const Slots slots = single.slots;
+      Times time = filled_[slots[0]];
+      for (int way = 0; way < kWays; ++way) {
+        time = earlier(time, shown_[single.shown_at[way]] + single.delays[way]);
+      }
+      for (int slot : slots) filled_[slot] = time;
+    }
+    for (int i = wave.wrong; i < end.wrong; ++i) {
+      const Slots slots = wrong_[i];
+      Times gone = filled_[slots[0]];
+      for (int way = 1; way < kWays; ++way) gone = earlier(gone, filled_[slots[way]]);
+      for (int slot : slots) shown_[slot] = later(shown_[slot], gone);
+    }
+  }
+
+  const Layout& layout_;
+  Grid solution_;
+  Pace pace_;
+
+  std::array<Single, kMaxCells> singles_;
+  std::array<Slots, kMaxCells * kMaxSize> wrong_;
+  std::array<Wave, kMaxCells + 1> waves_{};
+  int wave_count_ = 0;
+
+  std::array<Times, kSlots> filled_;
+  std::array<Times, 2 * kSlots> shown_;  // The second half has the times of the sweep before.
 };
 
 // Applies the part of a step that the simulated solver has not already done, and returns whether
@@ -63,30 +202,19 @@ bool apply_remainder(const Step& step, Board& board) {
 
 }  // namespace
 
-Effort measure_effort(const Board& start, const std::vector<Step>& advanced) {
-  int64_t scarcity = 0, stalls = 0;
-  for (int solve = 0; solve < kSolves; ++solve) {
-    // Every second solve is methodical: it always takes a single of the easiest kind available.
-    const bool methodical = solve % 2;
-    Random random(0, solve);
-    Board board = start;
-    int open_cells = board.open_cells().size();
-    for (auto next = advanced.begin(); open_cells > 0;) {
-      const AvailableSingles singles(board);
-      if (singles.all()) {
-        scarcity += singles.search_cost(open_cells--);
-        const Candidate single =
-            singles[random.below(methodical ? singles.easiest() : singles.all())];
-        board.place(single.cell, single.digit);
-      } else if (next != advanced.end()) {
-        stalls += apply_remainder(*next++, board);
-        open_cells = board.open_cells().size();
-      } else {
-        break;
-      }
-    }
+Effort measure_effort(Board board, Grid solution, const std::vector<Step>& advanced,
+                      bool with_marks) {
+  Solver solver(board.layout(), solution, with_marks ? kWithMarks : kWithoutMarks);
+  int64_t waited = solver.place_singles(board);
+  double stalls = 0;
+  for (const Step& step : advanced) {
+    if (step.technique == Technique::kNakedSingle) continue;
+    const double stall = board.open_cells().size() / (1.0 + board.cells_with_up_to(2).size());
+    if (!apply_remainder(step, board)) continue;
+    stalls += stall;
+    waited += solver.place_singles(board);
   }
-  return {1.0 * scarcity / (kSolves * kScale), 1.0 * stalls / kSolves};
+  return {1.0 * waited / (kSolves * kTicks), stalls};
 }
 
 }  // namespace press

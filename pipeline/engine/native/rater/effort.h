@@ -6,16 +6,19 @@
 
 namespace press {
 
-// Each field is a mean over a few simulated solves.
 struct Effort {
-  // How hard the singles are to spot. Each placement adds the number of open cells, divided by a
-  // weighted count of the singles available.
-  double scarcity = 0;
-  // How many steps harder than singles were needed because no single was available.
+  // How long the singles take to find. It is the sum over the open cells of the time until each is
+  // filled, and the mean of several simulated solves.
+  double search = 0;
+  // How hard it is to go on when no single is left. Each harder step that is then needed adds the
+  // number of open cells, divided by one more than the number of those with two candidates.
   double stalls = 0;
 };
 
-// `advanced` holds the rater's steps that are harder than singles, in order.
-Effort measure_effort(const Board& start, const std::vector<Step>& advanced);
+// `advanced` holds the rater's steps that are harder than hidden singles, in order. With them,
+// singles must lead from the board to the solution. A solver `with_marks` has written the
+// candidates in.
+Effort measure_effort(Board board, Grid solution, const std::vector<Step>& advanced,
+                      bool with_marks);
 
 }  // namespace press

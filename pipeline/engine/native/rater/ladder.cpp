@@ -1,11 +1,13 @@
 #include "ladder.h"
 
+#include <algorithm>
 #include <functional>
+#include <stdexcept>
 #include <variant>
 
 #include "chains/chains.h"
+#include "mask_lanes.h"
 #include "rated_form.h"
-#include "techniques/mask_lanes.h"
 #include "techniques/techniques.h"
 
 namespace press {
@@ -13,18 +15,18 @@ namespace {
 
 struct Rung {
   int least_value;
-  Finding (*find)(const Board&, Scope, Budget&);
+  Finding (*find)(const Board&, Scope&, Budget&);
 };
 
 template <Finding (*find)(const Board&), int value>
-constexpr Rung kPlain = {value, [](const Board& board, Scope, Budget&) { return find(board); }};
+constexpr Rung kPlain = {value, [](const Board& board, Scope&, Budget&) { return find(board); }};
 
 template <Finding (*find)(const Board&, Budget&), int value>
 constexpr Rung kChains = {
-    value, [](const Board& board, Scope, Budget& budget) { return find(board, budget); }};
+    value, [](const Board& board, Scope&, Budget& budget) { return find(board, budget); }};
 
 template <auto find, int size, Technique technique, int value>
-constexpr Rung kSized = {value, [](const Board& board, Scope scope, Budget&) {
+constexpr Rung kSized = {value, [](const Board& board, Scope& scope, Budget&) {
                            return find(board, scope, size, technique, value);
                          }};
 
@@ -56,8 +58,10 @@ constexpr Rung kLadder[] = {
     kSized<find_hidden_set, 4, kHiddenQuad, 54>,
     kPlain<find_bug, 56>,
     kPlain<find_aligned_pair, 62>,
-    kChains<find_simple_chain, 65>,
-    kPlain<find_aligned_triple, 75>,
+    {65, [](const Board& board, Scope& scope,
+            Budget& budget) { return find_simple_chain(board, budget, scope.digits); }},
+    {75,
+     [](const Board& board, Scope& scope, Budget&) { return find_aligned_triple(board, scope); }},
     kChains<find_nishio, 75>,
     kChains<find_multiple_chains, 80>,
     kChains<find_dynamic_chains, 85>,
@@ -70,7 +74,7 @@ constexpr int64_t kWorkPerPuzzle = 20'000'000;
 enum class Precision {
   // Every step is taken and reported separately.
   kEveryStep,
-  // Once hidden singles cannot change the summary, they are placed in bulk and not reported.
+  // Full houses and hidden singles are placed in bulk, and not reported.
   kSummary,
   // In addition, the direct techniques are skipped once the rating is above 2.5. Their ordinary
   // forms, which rate up to 4.0, do the same work.
@@ -81,13 +85,14 @@ bool is_direct(const Rung& rung) {
   return rung.least_value == 17 || rung.least_value == 20 || rung.least_value == 25;
 }
 
-// Tries the rungs in turn. For each rung, it remembers which units and digits have changed since
-// that rung last found nothing.
+// Tries the rungs in turn. For each rung, it remembers which units, digits and cells have changed
+// since that rung last found nothing.
 class StepFinder {
  public:
-  explicit StepFinder(const Board& board) : board_(board) {
+  StepFinder(const Board& board, bool skips_singles)
+      : board_(board), first_(skips_singles ? 2 : 0) {
     const Layout& layout = board.layout();
-    Scope all{{}, layout.all_digits};
+    Scope all{{}, layout.all_digits, board.open_cells()};
     for (int unit = 0; unit < layout.unit_count; ++unit) all.units.add(unit);
     scopes_.fill(all);
   }
@@ -95,11 +100,12 @@ class StepFinder {
   // Returns the next step. If there is none within the ceiling and the budget, it returns a lower
   // bound on the value of that step.
   std::variant<Step, int> next(int ceiling, bool try_direct) {
-    for (size_t index = 0; index < std::size(kLadder); ++index) {
+    bool are_widened = false;
+    for (size_t index = first_; index < std::size(kLadder); ++index) {
       const Rung& rung = kLadder[index];
       if (rung.least_value > ceiling) return rung.least_value;
-      if (rung.least_value == kFirstScoped) widen_scopes();
       if (!try_direct && is_direct(rung)) continue;
+      if (rung.least_value >= kFirstScoped && !std::exchange(are_widened, true)) widen_scopes();
       if (Finding step = rung.find(board_, scopes_[index], budget_)) return std::move(*step);
       if (budget_.is_spent()) return rung.least_value;
       scopes_[index] = {};
@@ -119,82 +125,132 @@ class StepFinder {
       changed.units.add_if(digits != 0, unit);
       changed.digits |= digits;
     }
+    for (int digit : Members(changed.digits)) {
+      const CellSet& cells = board_.cells_for(digit);
+      changed.cells = changed.cells | (std::exchange(seen_cells_[digit], cells) - cells);
+    }
     for (Scope& scope : scopes_) {
-      scope = {scope.units | changed.units, Mask(scope.digits | changed.digits)};
+      scope = {scope.units | changed.units, Mask(scope.digits | changed.digits),
+               scope.cells | changed.cells};
     }
   }
 
   const Board& board_;
+  size_t first_;  // This rung is tried first.
   Budget budget_{kWorkPerPuzzle};
   std::array<Scope, std::size(kLadder)> scopes_;
   std::array<Options, kMaxUnits> seen_{};
+  std::array<CellSet, kMaxSize> seen_cells_{};
 };
 
 constexpr uint64_t bit_of(Technique technique) {
   return uint64_t{1} << static_cast<int>(technique);
 }
 
-// Returns whether further hidden singles and full houses would leave the summary as it is.
-bool is_past_hidden_singles(const PathSummary& summary) {
-  constexpr uint64_t kBoth = bit_of(kFullHouse) | bit_of(kHiddenSingle);
-  return summary.rating >= 15 && (summary.techniques & kBoth) == kBoth;
+constexpr int kFullHouseValue = 10, kInBoxValue = 12, kInLineValue = 15;
+
+void note(PathSummary& summary, Technique technique, int value) {
+  summary.techniques |= bit_of(technique);
+  if (value <= summary.rating) return;
+  summary.rating = value;
+  summary.hardest = technique;
+}
+
+// Places the full houses and hidden singles within the ceiling, and notes what taking them one at a
+// time would have noted. That holds if the puzzle is finished in the end, by a full house.
+void place_in_bulk(Board& board, PathSummary& summary, int ceiling) {
+  const Layout& layout = board.layout();
+  if (ceiling < kFullHouseValue) return;
+  if (summary.rating < kInLineValue || !(summary.techniques & bit_of(kHiddenSingle))) {
+    if (place_full_houses(board)) note(summary, kFullHouse, kFullHouseValue);
+    if (ceiling < kInBoxValue) return;
+    while (place_hidden_singles(board, layout.box_count)) {
+      note(summary, kHiddenSingle, kInBoxValue);
+      if (!place_full_houses(board)) break;
+    }
+  }
+  if (ceiling >= kInLineValue && !board.is_solved() &&
+      place_hidden_singles(board, layout.unit_count)) {
+    note(summary, kHiddenSingle, kInLineValue);
+  }
 }
 
 // Solves as far as the ceiling allows. Each step updates the summary and is passed to `on_step`.
 template <class OnStep>
 PathSummary solve_by_ladder(Board& board, PathSummary summary, int ceiling, Precision precision,
                             OnStep on_step) {
-  StepFinder finder(board);
-  while (!board.is_solved()) {
-    const std::variant<Step, int> next =
-        finder.next(ceiling, precision != Precision::kLevel || summary.rating <= 25);
-    const Step* step = std::get_if<Step>(&next);
+  const bool in_bulk = precision != Precision::kEveryStep;
+  std::optional<StepFinder> finder;
+  for (;;) {
+    if (in_bulk) place_in_bulk(board, summary, ceiling);
+    if (board.is_solved()) break;
+    if (!finder) finder.emplace(board, in_bulk && ceiling >= kInLineValue);
+    std::variant<Step, int> next =
+        finder->next(ceiling, precision != Precision::kLevel || summary.rating <= 25);
+    Step* step = std::get_if<Step>(&next);
     if (!step) {
       if (std::get<int>(next) == kNestedChainsValue) summary.hardest = kNestedChains;
       summary.rating = std::max(summary.rating, std::get<int>(next));
       return summary;
     }
-    summary.techniques |= bit_of(step->technique);
-    if (step->value > summary.rating) {
-      summary.rating = step->value;
-      summary.hardest = step->technique;
-      if (summary.rating > ceiling) return summary;
-    }
+    note(summary, step->technique, step->value);
+    if (summary.rating > ceiling) return summary;
     step->apply_to(board);
-    on_step(*step);
-    if (precision != Precision::kEveryStep && is_past_hidden_singles(summary)) {
-      place_hidden_singles(board);
-    }
+    on_step(std::move(*step));
   }
+  if (summary.rating) summary.techniques |= bit_of(kFullHouse);
   summary.finished = true;
   return summary;
 }
 
+// Returns whether an unfinished path has a full house, which singles placed in bulk do not show.
+bool meets_full_house(Board board, const std::vector<Step>& beyond_hidden_singles) {
+  for (auto next = beyond_hidden_singles.begin(); !find_full_house(board);) {
+    const Finding single = find_hidden_single(board);
+    if (!single && next == beyond_hidden_singles.end()) return false;
+    (single ? *single : *next++).apply_to(board);
+  }
+  return true;
+}
+
+// The techniques assume that there is one solution. A step on any other puzzle may rule out the
+// solution or change nothing, and the ladder must not go on from there.
+void require_sound(const Step& step, Grid solution) {
+  const auto is_true = [&](Candidate each) { return digit_of(solution[each.cell]) == each.digit; };
+  if (std::ranges::any_of(step.removals, is_true) ||
+      (step.placement ? !is_true(*step.placement) : step.removals.empty())) {
+    throw std::invalid_argument("only proper puzzles are rated");
+  }
+}
+
 }  // namespace
 
-PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view regions, int ceiling,
+PathSummary summarise_path(const Layout& layout, Grid form, Grid solution, int ceiling,
                            bool with_effort) {
-  const RatedForm rated(layout, puzzle, regions);
-  const Board start = rated.board();
+  const Board start(layout, form);
   Board board = start;
   std::vector<Step> advanced;
-  PathSummary summary =
-      solve_by_ladder(board, {}, ceiling, Precision::kSummary, [&](const Step& step) {
-        if (with_effort && step.value > 15 && step.technique != kNakedSingle)
-          advanced.push_back(step);
-      });
-  if (with_effort && summary.rating <= ceiling) summary.effort = measure_effort(start, advanced);
+  PathSummary summary = solve_by_ladder(board, {}, ceiling, Precision::kSummary, [&](Step step) {
+    require_sound(step, solution);
+    advanced.push_back(std::move(step));
+  });
+  if (summary.finished && with_effort) {
+    summary.effort = measure_effort(start, solution, advanced, summary.rating > kInLineValue);
+  }
+  if (!summary.finished && summary.rating <= ceiling && meets_full_house(start, advanced)) {
+    summary.techniques |= bit_of(kFullHouse);
+  }
   return summary;
 }
 
 int rough_rating(Board& board, int floor, int ceiling) {
-  place_hidden_singles(board);
+  const int units = board.layout().unit_count;
+  place_hidden_singles(board, units);
   while (const Finding single = find_naked_single(board)) {
     single->apply_to(board);
-    place_hidden_singles(board);
+    place_hidden_singles(board, units);
   }
-  const PathSummary so_far{.rating = std::max(23, floor),
-                           .techniques = bit_of(kFullHouse) | bit_of(kHiddenSingle)};
+  const PathSummary so_far{.rating = std::max(23, floor), .techniques = bit_of(kHiddenSingle)};
   return solve_by_ladder(board, so_far, ceiling, Precision::kLevel, [](const Step&) {}).rating;
 }
 
@@ -203,7 +259,7 @@ std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_v
   std::vector<Step> path;
   Board board = rated.board();
   solve_by_ladder(board, {}, kNoCeiling, Precision::kEveryStep,
-                  [&](const Step& step) { path.push_back(rated.original_step(step)); });
+                  [&](Step step) { path.push_back(rated.original_step(std::move(step))); });
   return path;
 }
 

@@ -19,9 +19,9 @@ struct PathSummary {
 constexpr int kNoCeiling = 1000;
 
 // Rates a puzzle that has one solution, and stops once its rating is known to exceed the ceiling.
-// Ties between steps are broken by position, so it is the canonical form that is rated. That gives
-// all equivalent puzzles the same summary. Only a jigsaw has `regions`.
-PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view regions, int ceiling,
+// Ties between steps are broken by position, so the puzzle must be in its rated form. That gives
+// all equivalent puzzles the same summary. Only a finished path has an effort.
+PathSummary summarise_path(const Layout& layout, Grid form, Grid solution, int ceiling,
                            bool with_effort);
 
 // Estimates the rating more quickly than `summarise_path`. For nearly every puzzle the estimate is
@@ -30,6 +30,7 @@ PathSummary summarise_path(const Layout& layout, Grid puzzle, std::string_view r
 int rough_rating(Board& board, int floor, int ceiling);
 
 // Returns the steps behind a puzzle's rating, in the cells and digits of the puzzle as given.
+// Only a jigsaw has `regions`.
 std::vector<Step> solution_path(const Layout& layout, Grid puzzle, std::string_view regions);
 
 }  // namespace press

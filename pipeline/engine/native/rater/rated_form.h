@@ -1,5 +1,5 @@
-// The rater works on a puzzle's canonical form. This holds that form, and translates the steps
-// taken on it back to the puzzle as it was given.
+// The rater works on a puzzle's canonical form. To explain a puzzle, this holds that form, and
+// translates the steps taken on it back to the puzzle as it was given.
 #pragma once
 
 #include <memory>

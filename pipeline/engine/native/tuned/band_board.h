@@ -1,92 +1,91 @@
-// Holds one 9x9 position as bitboards, with a word for each digit and band.
+// Holds the candidates of one 9x9 position, with the three bands laid over one another.
 //
-// A word holds a band's three rows, ten bits apart. The tenth bit of each row is a guard that
-// catches carries and borrows, so one addition or subtraction serves all three rows.
+// A word holds the three cells that stand at the same place in each band, ten bits apart. So
+// whatever is done to one band is done to all three. The tenth bit of each cell is a guard that
+// catches carries and borrows, so that one addition or subtraction serves all three cells.
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <bit>
+
+#include "../vectors.h"
 
 namespace press::tuned {
 
-constexpr uint32_t kRow = 0777;
-constexpr uint32_t kRowStarts = 1 | 1 << 10 | 1 << 20;
-constexpr uint32_t kBandCells = kRow * kRowStarts;
-constexpr uint32_t kGuards = kRowStarts << 9;
+constexpr int kBandSize = 27;
+constexpr uint32_t kDigits = 0777;
+constexpr uint32_t kEachBand = 1 | 1 << 10 | 1 << 20;
+constexpr uint32_t kAllDigits = kDigits * kEachBand;
+constexpr uint32_t kGuards = kEachBand << 9;
 
-struct CellTables {
-  uint8_t band[81];
-  uint32_t bit[81];
-  uint32_t band_peers[32];  // For a cell's bit index, this gives its row and box.
-  uint32_t column[32];      // For a cell's bit index, this gives its column in any band.
-};
+// These work on a word or on a vector of words.
+constexpr auto guards_of_filled(auto cells) { return (cells + kAllDigits) & kGuards; }
+constexpr auto digits_under(auto guards) { return guards - (guards >> 9); }
+// No cell may be empty.
+constexpr auto without_lowest_digits(auto cells) { return cells & (cells - kEachBand); }
 
-constexpr CellTables kCell = [] {
-  CellTables tables{};
-  for (int cell = 0; cell < 81; ++cell) {
-    const int row = cell / 9 % 3, column = cell % 9, index = row * 10 + column;
-    tables.band[cell] = cell / 27;
-    tables.bit[cell] = 1u << index;
-    tables.band_peers[index] = kRow << (row * 10) | (7 * kRowStarts) << (column / 3 * 3);
-    tables.column[index] = kRowStarts << column;
+// A set of cells, with a word for each band.
+using Cells = std::array<uint32_t, 3>;
+
+// Some digits in one cell, as they lie on a board.
+struct Place {
+  int word;
+  uint32_t digits;
+
+  static constexpr Place of(int cell, uint32_t digits) {
+    return {cell % kBandSize, digits << cell / kBandSize * 10};
   }
-  return tables;
-}();
-
-struct BandBoard {
-  uint32_t places[9][3];  // For each digit and band, these cells can hold the digit.
-  uint32_t settled[3];    // These cells are known to have at most one candidate.
 };
 
-// The clues of a puzzle, by digit and band.
-struct Clues {
-  uint32_t cells[10][3] = {};  // Index 9 holds the blanks.
+struct alignas(kVectorBytes) BandBoard {
+  uint32_t words[32] = {};  // The last five only fill the vectors.
 
-  Clues() = default;
-  explicit Clues(const char* grid) {
-    for (int cell = 0; cell < 27; ++cell) {
+  BandBoard() = default;
+  explicit BandBoard(const char* grid) {
+    char symbols[96] = {};
+    std::memcpy(symbols, grid, 81);
+    for (int word = 0; word < 32; ++word) {
       for (int band = 0; band < 3; ++band) {
-        const char symbol = grid[band * 27 + cell];
-        cells[symbol == '.' ? 9 : symbol - '1'][band] |= kCell.bit[cell];
+        const uint32_t digit = symbols[band * kBandSize + word] - '1';
+        words[word] |= (digit < 9 ? 1 << digit : kDigits) << 10 * band;
       }
     }
   }
 
-  // Turns a clue into a blank, or back.
-  void toggle(int cell, int digit) {
-    cells[digit][kCell.band[cell]] ^= kCell.bit[cell];
-    cells[9][kCell.band[cell]] ^= kCell.bit[cell];
+  uint32_t candidates(int cell) const {
+    return words[cell % kBandSize] >> cell / kBandSize * 10 & kDigits;
   }
 
-  // Returns true if the cell's peers hold clues for all the other digits.
-  bool force(int cell, int digit) const {
-    const int index = __builtin_ctz(kCell.bit[cell]), band = kCell.band[cell];
-    uint32_t seen = 1u << digit;
-    for (int other = 0; other < 9; ++other) {
-      const uint32_t anywhere = cells[other][0] | cells[other][1] | cells[other][2];
-      const uint32_t peers =
-          (cells[other][band] & kCell.band_peers[index]) | (anywhere & kCell.column[index]);
-      seen |= uint32_t{peers != 0} << other;
+  // Returns the cells that are not empty in `change(some words, the index of the first)`.
+  Cells cells_where(auto change) const {
+    Cells cells{};
+    for (int first = 0; first < kBandSize; first += kWordLanes) {
+      const Words changed = change(vector_at(first), first);
+      for (int band = 0; band < 3; ++band) {
+        cells[band] |= zero_lanes(changed & kDigits << 10 * band) << first;
+      }
     }
-    return seen == kRow;
+    for (uint32_t& band : cells) band = ~band & ((1 << kBandSize) - 1);
+    return cells;
   }
 
-  void set_up(BandBoard& board) const {
+  Words vector_at(int first) const {
+    Words vector;
+    std::memcpy(&vector, &words[first], sizeof vector);
+    return vector;
+  }
+
+  // Each cell must have one candidate. Its digit is the exponent of that bit as a float.
+  void write_solution(char* grid) const {
+    char symbols[96];
     for (int band = 0; band < 3; ++band) {
-      const uint32_t blanks = cells[9][band];
-      for (int digit = 0; digit < 9; ++digit)
-        board.places[digit][band] = blanks | cells[digit][band];
-      board.settled[band] = kBandCells & ~blanks;
+      for (int word = 0; word < 32; ++word) {
+        const float candidate = static_cast<int>(words[word] >> 10 * band & kDigits);
+        symbols[band * kBandSize + word] = (std::bit_cast<int>(candidate) >> 23) - 127 + '1';
+      }
     }
+    std::memcpy(grid, symbols, 81);
   }
 };
-
-inline void write_solution(const BandBoard& board, char* grid) {
-  for (int digit = 0; digit < 9; ++digit) {
-    for (int row = 0; row < 9; ++row) {
-      const int column = __builtin_ctz(board.places[digit][row / 3] >> (row % 3 * 10));
-      grid[row * 9 + column] = static_cast<char>('1' + digit);
-    }
-  }
-}
 
 }  // namespace press::tuned

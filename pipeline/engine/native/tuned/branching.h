@@ -1,62 +1,87 @@
 // Chooses where to guess when propagation stalls.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
+#include "../bits.h"
 #include "band_board.h"
 
 namespace press::tuned {
 
-struct Guess {
-  int digit, band;
-  uint32_t cell;
+// A set of cells in two words, which takes fewer steps to count than three.
+struct PackedCells {
+  uint64_t upper_bands = 0, last_band = 0;
+
+  static constexpr PackedCells of(const Cells& cells) {
+    return {cells[0] | uint64_t{cells[1]} << kBandSize, cells[2]};
+  }
 };
 
-// Guesses in whichever of `cells` has the most open peers, since that guess affects the most.
-inline Guess best_connected(const BandBoard& board, const uint32_t (&cells)[3]) {
-  uint32_t best = 0;
-  for (int band = 0; band < 3; ++band) {
-    const uint32_t here = ~board.settled[band];
-    const uint64_t elsewhere =
-        ~(board.settled[(band + 1) % 3] | uint64_t{board.settled[(band + 2) % 3]} << 32);
-    for (uint32_t rest = cells[band]; rest; rest &= rest - 1) {
-      const int index = __builtin_ctz(rest);
-      const uint32_t peers = __builtin_popcount(here & kCell.band_peers[index]) +
-                             __builtin_popcountll(elsewhere & kCell.column[index] * 0x100000001);
-      const uint32_t scored = peers << 8 | band << 5 | index;
-      best = scored > best ? scored : best;
+constexpr auto kPeers = [] {
+  std::array<PackedCells, 81> peers;
+  for (int a = 0; a < 81; ++a) {
+    Cells cells{};
+    for (int b = 0; b < 81; ++b) {
+      const bool share_box = a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3;
+      if (a / 9 == b / 9 || a % 9 == b % 9 || share_box) cells[b / 27] |= 1 << b % 27;
     }
+    peers[a] = PackedCells::of(cells);
   }
-  Guess guess{0, static_cast<int>(best >> 5 & 3), 1u << (best & 31)};
-  uint32_t digits = 0;
-  for (int digit = 0; digit < 9; ++digit) {
-    digits |= uint32_t{(board.places[digit][guess.band] & guess.cell) != 0} << digit;
-  }
-  guess.digit = __builtin_ctz(digits);
-  return guess;
+  return peers;
+}();
+
+// Returns whichever of the cells has the most open peers, since a guess there affects the most.
+inline int best_connected(PackedCells cells, PackedCells open) {
+  int best = 0;
+  const auto consider = [&](int cell) {
+    const int peers = count_word(open.upper_bands & kPeers[cell].upper_bands) +
+                      count_word(open.last_band & kPeers[cell].last_band);
+    best = std::max(best, peers << 8 | cell);
+  };
+  for (int cell : Members(cells.upper_bands)) consider(cell);
+  for (int cell : Members(cells.last_band)) consider(2 * kBandSize + cell);
+  return best & 255;
 }
 
-// Looks for a digit with just two places in a row or a box, and guesses one of them.
-inline bool find_two_places(const BandBoard& board, Guess& guess) {
-  for (int digit = 0; digit < 9; ++digit) {
-    for (int band = 0; band < 3; ++band) {
-      const uint32_t places = board.places[digit][band] & ~board.settled[band];
-      for (int i = 0; i < 6; ++i) {
-        const uint32_t unit = i < 3 ? kRow << (10 * i) : (7 * kRowStarts) << (3 * (i - 3));
-        const uint32_t inside = places & unit, rest = inside & (inside - 1);
-        if (!rest || rest & (rest - 1)) continue;
-        guess = {digit, band, rest};
-        return true;
+// Looks for a digit with just two places in a row or a box, and returns one of them.
+inline std::optional<std::pair<int, uint32_t>> one_of_two_places(const BandBoard& board) {
+  for (int unit = 0; unit < 6; ++unit) {
+    const auto word_at = [&](int i) {
+      return unit < 3 ? 9 * unit + i : 3 * (unit - 3) + i / 3 * 9 + i % 3;
+    };
+    uint32_t once = 0, twice = 0, thrice = 0;
+    for (int i = 0; i < 9; ++i) {
+      thrice |= twice & board.words[word_at(i)];
+      twice |= once & board.words[word_at(i)];
+      once |= board.words[word_at(i)];
+    }
+    for (int i = 0; i < 9 && twice != thrice; ++i) {
+      const uint32_t word = board.words[word_at(i)];
+      const uint32_t open = digits_under(guards_of_filled(without_lowest_digits(word)));
+      if (const uint32_t found = word & open & twice & ~thrice) {
+        return std::pair(lowest(found) / 10 * kBandSize + word_at(i), 1u << lowest(found) % 10);
       }
     }
   }
-  return false;
+  return {};
 }
 
-inline Guess choose_guess(const BandBoard& board, const uint32_t (&pairs)[3]) {
-  if (pairs[0] | pairs[1] | pairs[2]) return best_connected(board, pairs);
-  if (Guess guess; find_two_places(board, guess)) return guess;
-  uint32_t open[3];
-  for (int band = 0; band < 3; ++band) open[band] = kBandCells & ~board.settled[band];
-  return best_connected(board, open);
+// Returns an open cell, and the bit of one of its candidates. A cell with two is preferred.
+inline std::pair<int, uint32_t> choose_guess(const BandBoard& board) {
+  const auto open = PackedCells::of(
+      board.cells_where([](Words cells, int) { return without_lowest_digits(cells); }));
+  const auto wide = PackedCells::of(board.cells_where([](Words cells, int) {
+    const Words rest = without_lowest_digits(cells);
+    return rest & ((rest | kGuards) - kEachBand);
+  }));
+  PackedCells cells{open.upper_bands ^ wide.upper_bands, open.last_band ^ wide.last_band};
+  if (!(cells.upper_bands | cells.last_band)) {
+    if (const auto guess = one_of_two_places(board)) return *guess;
+    cells = open;
+  }
+  const int cell = best_connected(cells, open);
+  return {cell, 1u << lowest(board.candidates(cell))};
 }
 
 }  // namespace press::tuned

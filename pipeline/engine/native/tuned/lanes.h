@@ -5,121 +5,121 @@
 
 namespace press::tuned {
 
-#ifdef __AVX2__
-constexpr int kLanes = 8;
-#else
-constexpr int kLanes = 4;  // SSE2 and NEON vectors hold four words.
-#endif
+constexpr int kLanes = kWordLanes;
 
-using Words = uint32_t __attribute__((vector_size(4 * kLanes)));
+// A triad is the three cells that a line shares with a box. These are the digits of nine triads.
+using Triads = Words[3][3];
 
-// A minirow is the three cells that a row shares with a box. This has the first bit of each.
-constexpr uint32_t kMinirowStarts = 0111 * kRowStarts;
-
-inline Words next_row(Words x) { return x >> 10 | x << 20; }
-
-inline Words rows_of_guards(Words guards) { return guards - (guards >> 9); }
-
-// A digit takes one entry in each row and each column of a 3x3 matrix: rows against boxes in a
-// band, or bands against columns in a stack. Keeps the entries that some such choice uses. `by_one`
-// and `by_two` are the matrix with its columns rotated.
-inline Words in_some_permutation(Words matrix, Words by_one, Words by_two) {
-  return matrix & next_row((by_one & next_row(by_two)) | (by_two & next_row(by_one)));
+// A digit takes one triad in each row and each column of such a matrix. Returns the digits for
+// which the other four triads leave room beside this one.
+inline Words possible_in(const Triads& triads, int row, int column) {
+  const Words(&next)[3] = triads[(row + 1) % 3], (&last)[3] = triads[(row + 2) % 3];
+  const int a = (column + 1) % 3, b = (column + 2) % 3;
+  return (next[a] & last[b]) | (next[b] & last[a]);
 }
 
-// Finds hidden singles in rows and boxes, pointing and claiming. Empties an impossible band.
-inline Words match_rows_to_boxes(Words places) {
-  const Words minirows = (places | places >> 1 | places >> 2) & kMinirowStarts;
-  const Words by_one = (minirows >> 3 & 0011 * kRowStarts) | (minirows << 6 & 0100 * kRowStarts);
-  const Words by_two = (minirows >> 6 & 0001 * kRowStarts) | (minirows << 3 & 0110 * kRowStarts);
-  const Words kept = in_some_permutation(minirows, by_one, by_two);
-  return places & ((kept << 3) - kept);
-}
+inline Words next_band(Words cells) { return cells >> 10 | cells << 20; }
 
-// Does the same for columns, in all three stacks at once.
-inline void match_columns_to_bands(Words (&places)[3]) {
-  Words columns{};
-  for (int band = 0; band < 3; ++band) {
-    columns |= ((places[band] | places[band] >> 10 | places[band] >> 20) & kRow) << (10 * band);
-  }
-  const Words by_one = (columns >> 1 & 0333 * kRowStarts) | (columns << 2 & 0444 * kRowStarts);
-  const Words by_two = (columns >> 2 & 0111 * kRowStarts) | (columns << 1 & 0666 * kRowStarts);
-  const Words kept = in_some_permutation(columns, by_one, by_two);
-  for (int band = 0; band < 3; ++band) places[band] &= (kept >> (10 * band) & kRow) * kRowStarts;
-}
+// What a round of propagation came to, with a bit for each lane.
+struct Outcome {
+  uint32_t failed, solved, stalled;
+};
 
-// A row with a naked single keeps only that cell. If it has two, it keeps the first, which leaves
-// the other with no candidate.
-inline Words take_naked_singles(Words places, Words settled) {
-  const Words singles = places & settled;
-  const Words below_first = (singles | kGuards) - kRowStarts;
-  return (places & ~rows_of_guards(below_first & kGuards)) | (singles & ~below_first);
-}
-
-inline Words alone_in_their_row(Words places) {
-  const Words beyond_first = places & ((places | kGuards) - kRowStarts);
-  return places & ~rows_of_guards((beyond_first + kBandCells) & kGuards);
-}
-
-struct Lanes {
-  Words places[9][3];
-  Words settled[3];
-
-  // The remaining fields hold what the last round found.
-  Words pairs[3];  // These cells have two candidates.
-  Words failed, solved, stalled;
-
+class Lanes {
+ public:
   void load(int lane, const BandBoard& board) {
-    for (int band = 0; band < 3; ++band) {
-      for (int digit = 0; digit < 9; ++digit) places[digit][band][lane] = board.places[digit][band];
-      settled[band][lane] = board.settled[band];
-    }
+    for (int word = 0; word < kBandSize; ++word) cells_[word][lane] = board.words[word];
+    for (Words& digits : placed_) digits[lane] = ~0u;
   }
 
   void save(int lane, BandBoard& board) const {
-    for (int band = 0; band < 3; ++band) {
-      for (int digit = 0; digit < 9; ++digit) board.places[digit][band] = places[digit][band][lane];
-      board.settled[band] = settled[band][lane];
+    for (int word = 0; word < kBandSize; ++word) board.words[word] = cells_[word][lane];
+  }
+
+  void remove(int lane, Place place) { cells_[place.word][lane] &= ~place.digits; }
+
+  Outcome propagate() {
+    match_rows_to_boxes();
+    for (int stack = 0; stack < 3; ++stack) match_columns_to_boxes(stack);
+    Words faults{}, news{}, everywhere = ~Words{};
+    for (int row = 0; row < 3; ++row) {
+      const Words placed = place_singles(&cells_[9 * row], faults, everywhere);
+      news |= placed ^ placed_[row];
+      placed_[row] = placed;
+    }
+    Outcome outcome{~zero_lanes(faults), zero_lanes(everywhere ^ kAllDigits), zero_lanes(news)};
+    if (outcome.solved & ~outcome.failed) outcome.failed |= outcome.solved & ~with_sound_units();
+    return outcome;
+  }
+
+ private:
+  // This is pointing and claiming. It also clears the box of a digit that is placed in a row.
+  void match_rows_to_boxes() {
+    Triads triads;
+    for (int triad = 0; triad < 9; ++triad) {
+      const Words* cells = &cells_[3 * triad];
+      triads[triad / 3][triad % 3] = cells[0] | cells[1] | cells[2];
+    }
+#pragma GCC unroll 9
+    for (int triad = 0; triad < 9; ++triad) {
+      const Words possible = possible_in(triads, triad / 3, triad % 3);
+      for (int i = 0; i < 3; ++i) cells_[3 * triad + i] &= possible;
     }
   }
 
-  void propagate() {
-    Words placed[9][3], taken[3] = {}, homeless{};
-    for (int digit = 0; digit < 9; ++digit) {
-      Words bands[3];
-      for (int band = 0; band < 3; ++band) {
-        bands[band] = take_naked_singles(places[digit][band] & ~taken[band], settled[band]);
-        bands[band] = match_rows_to_boxes(bands[band]);
-      }
-      match_columns_to_bands(bands);
-      homeless |= Words(bands[0] == 0);
-      for (int band = 0; band < 3; ++band) {
-        places[digit][band] = bands[band];
-        placed[digit][band] = alone_in_their_row(bands[band]);
-        taken[band] |= placed[digit][band];
-      }
+  void match_columns_to_boxes(int stack) {
+    Words* const cells = &cells_[3 * stack];
+    Triads triads;
+    for (int column = 0; column < 3; ++column) {
+      triads[0][column] = cells[column] | cells[9 + column] | cells[18 + column];
+      triads[1][column] = next_band(triads[0][column]);
+      triads[2][column] = triads[0][column] >> 20 | triads[0][column] << 10;
     }
-
-    // A board is solved once a round that began with every cell settled finds nothing wrong.
-    solved = Words((settled[0] & settled[1] & settled[2]) == kBandCells);
-    Words alive = ~homeless, newly_settled{};
-    for (int band = 0; band < 3; ++band) {
-      Words once{}, twice{}, thrice{};
-      for (int digit = 0; digit < 9; ++digit) {
-        const Words left = (places[digit][band] & ~taken[band]) | placed[digit][band];
-        places[digit][band] = left;
-        thrice |= twice & left;
-        twice |= once & left;
-        once |= left;
-      }
-      alive &= once;
-      newly_settled |= once & ~twice & ~settled[band];
-      settled[band] = once & ~twice;
-      pairs[band] = twice & ~thrice;
+    for (int column = 0; column < 3; ++column) {
+      const Words possible = possible_in(triads, 0, column);
+      for (int row = 0; row < 3; ++row) cells[9 * row + column] &= possible;
     }
-    failed = Words(alive != kBandCells);
-    stalled = Words(newly_settled == 0);
   }
+
+  // Places the naked and hidden singles of a row, and returns their digits.
+  static Words place_singles(Words* row, Words& faults, Words& naked_everywhere) {
+    Words once{}, twice{}, naked{}, borrows{}, open[9];
+    for (int column = 0; column < 9; ++column) {
+      const Words cell = row[column];
+      borrows |= cell - kEachBand;
+      open[column] = digits_under(guards_of_filled(without_lowest_digits(cell)));
+      faults |= naked & cell & ~open[column];
+      naked |= cell & ~open[column];
+      twice |= once & cell;
+      once |= cell;
+    }
+    faults |= borrows & kGuards;
+    naked_everywhere &= naked;
+    const Words hidden = once & ~twice;
+    for (int column = 0; column < 9; ++column) {
+      const Words has_hidden = digits_under(guards_of_filled(row[column] & hidden));
+      row[column] &= (hidden | ~has_hidden) & ~(naked & open[column]);
+    }
+    return naked | hidden;
+  }
+
+  // Returns the lanes in which every box and every column has a place for every digit.
+  uint32_t with_sound_units() const {
+    Words everywhere = ~Words{};
+    for (int stack = 0; stack < 3; ++stack) {
+      Words box{};
+      for (int column = 3 * stack; column < 3 * stack + 3; ++column) {
+        const Words triad = cells_[column] | cells_[9 + column] | cells_[18 + column];
+        everywhere &= triad | triad >> 10 | triad >> 20 | ~kDigits;
+        box |= triad;
+      }
+      everywhere &= box;
+    }
+    return zero_lanes(everywhere ^ kAllDigits);
+  }
+
+  Words cells_[kBandSize] = {};
+  Words placed_[3] = {};  // The last round found a place for these digits in each row.
 };
 
 }  // namespace press::tuned

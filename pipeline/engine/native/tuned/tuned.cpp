@@ -16,7 +16,7 @@ struct Solving {
 
   bool start(int lane, BandBoard& board) {
     if (next == count) return false;
-    Clues(puzzles + 81 * next).set_up(board);
+    board = BandBoard(puzzles + 81 * next);
     solution_counts[next] = 0;
     in_lane[lane] = next++;
     return true;
@@ -27,7 +27,7 @@ struct Solving {
     if (++solution_counts[puzzle] > 1) return false;
     BandBoard board;
     lanes.save(lane, board);
-    write_solution(board, solutions + 81 * puzzle);
+    board.write_solution(solutions + 81 * puzzle);
     return true;
   }
 };
@@ -37,8 +37,12 @@ struct Solving {
 class Dig {
  public:
   Dig() = default;
-  explicit Dig(DigPlan& plan)
-      : plan_(&plan), clues_(plan.puzzle.data()), solution_(plan.solution.data()) {}
+  explicit Dig(DigPlan& plan) : plan_(&plan), solution_(plan.solution.data()) {
+    std::ranges::fill(board_.words, kAllDigits);
+    for (int cell = 0; cell < 81; ++cell) {
+      if (plan.puzzle[cell] != kBlank) toggle(cell);
+    }
+  }
 
   // Sets up the search for a second solution. Returns false when nothing is left to try.
   bool next_trial(BandBoard& board) {
@@ -50,11 +54,14 @@ class Dig {
       } else if (removed_ == 0 && (!plan_->can_spare(orbit) || is_known_to_stay(orbit))) {
         next_orbit();
       } else {
-        const int cell = orbit.cells[removed_++], digit = digit_at(cell);
-        clues_.toggle(cell, digit);
-        if (clues_.force(cell, digit)) continue;
-        clues_.set_up(board);
-        board.places[digit][kCell.band[cell]] &= ~kCell.bit[cell];
+        const int cell = orbit.cells[removed_++];
+        toggle(cell);
+        const uint32_t barred =
+            digit_at(cell) | in_row_[cell / 9] | in_column_[cell % 9] | in_box_[box_of(cell)];
+        if (barred == kDigits) continue;
+        board = board_;
+        const Place place = Place::of(cell, barred);
+        board.words[place.word] ^= place.digits;
         return true;
       }
     }
@@ -62,24 +69,31 @@ class Dig {
   }
 
   void restore_orbit(const BandBoard& rival) {
-    Unavoidables::Cells differing{};
-    for (int digit = 0; digit < 9; ++digit) {
-      for (int band = 0; band < 3; ++band) {
-        differing[band] |= rival.places[digit][band] & ~solution_.cells[digit][band];
-      }
-    }
-    plan_->unavoidables.add(differing);
+    plan_->unavoidables.add(rival.cells_where(
+        [&](Words cells, int first) { return cells ^ solution_.vector_at(first); }));
     const Orbit& orbit = plan_->orbits[orbit_];
-    for (int i = 0; i < removed_; ++i) clues_.toggle(orbit.cells[i], digit_at(orbit.cells[i]));
+    for (int i = 0; i < removed_; ++i) toggle(orbit.cells[i]);
     next_orbit();
   }
 
  private:
-  int digit_at(int cell) const { return plan_->solution[cell] - '1'; }
+  static int box_of(int cell) { return cell / 27 * 3 + cell % 9 / 3; }
+  uint32_t digit_at(int cell) const { return 1 << (plan_->solution[cell] - '1'); }
+
+  // Turns a clue into a blank, or back.
+  void toggle(int cell) {
+    const uint32_t digit = digit_at(cell);
+    const Place others = Place::of(cell, kDigits ^ digit);
+    board_.words[others.word] ^= others.digits;
+    clues_[cell / kBandSize] ^= 1 << cell % kBandSize;
+    in_row_[cell / 9] ^= digit;
+    in_column_[cell % 9] ^= digit;
+    in_box_[box_of(cell)] ^= digit;
+  }
 
   bool is_known_to_stay(const Orbit& orbit) const {
-    Unavoidables::Cells left = {~clues_.cells[9][0], ~clues_.cells[9][1], ~clues_.cells[9][2]};
-    for (int cell : orbit) left[kCell.band[cell]] &= ~kCell.bit[cell];
+    Cells left = clues_;
+    for (int cell : orbit) left[cell / kBandSize] &= ~(1 << cell % kBandSize);
     return plan_->unavoidables.any_outside(left);
   }
 
@@ -89,7 +103,9 @@ class Dig {
   }
 
   DigPlan* plan_ = nullptr;
-  Clues clues_, solution_;
+  BandBoard board_, solution_;
+  Cells clues_{};
+  std::array<uint32_t, 9> in_row_{}, in_column_{}, in_box_{};  // These are the clues' digits.
   int orbit_ = 0;
   int removed_ = 0;  // This counts the cells removed from the current orbit.
 };

@@ -28,7 +28,8 @@ bool classic(CagedBoard& board, Budget&, Deduction& found) {
 }
 
 inline bool classic_chain(CagedBoard& board, Budget& budget, Deduction& found) {
-  return adopt(find_simple_chain(board.board(), budget), found);
+  Mask digits = board.board().layout().all_digits;
+  return adopt(find_simple_chain(board.board(), budget, digits), found);
 }
 
 }  // namespace press::killer

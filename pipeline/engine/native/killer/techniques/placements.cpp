@@ -18,12 +18,14 @@ bool find_naked_single(CagedBoard& board, Budget&, Deduction& found) {
 }
 
 bool find_hidden_single(CagedBoard& board, Budget&, Deduction& found) {
-  const HiddenSingles& singles = board.board().hidden_singles();
-  if (!singles.count_in_first(kUnits)) return false;
-  const auto [unit, digit] = singles.at(0, kUnits);
-  found.placement = {board.board().only_place(unit, digit), digit};
-  found.unit = unit;
-  return true;
+  for (int unit = 0; unit < kUnits; ++unit) {
+    const Mask digits = board.board().hidden_singles(unit);
+    if (!digits) continue;
+    found.placement = {board.board().only_place(unit, lowest(digits)), lowest(digits)};
+    found.unit = unit;
+    return true;
+  }
+  return false;
 }
 
 }  // namespace press::killer

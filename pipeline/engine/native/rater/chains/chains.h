@@ -44,7 +44,8 @@ inline void conclude(Step& step, Candidate candidate, bool on) {
 }
 
 // simple_chains.cpp
-Finding find_simple_chain(const Board& board, Budget& budget);
+// Chains of one digit are sought only for `digits`, which loses those that have none.
+Finding find_simple_chain(const Board& board, Budget& budget, Mask& digits);
 
 // forcing_nets.cpp
 Finding find_nishio(const Board& board, Budget& budget);

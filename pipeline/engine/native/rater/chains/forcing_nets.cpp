@@ -3,6 +3,7 @@
 // contradiction is false.
 #include "chains.h"
 #include "implications.h"
+#include "one_digit.h"
 
 namespace press {
 namespace {
@@ -25,15 +26,24 @@ struct Branch {
 class NetSearch {
  public:
   NetSearch(const Board& board, const NetRung& rung, Budget& budget)
-      : board_(board), rung_(rung), budget_(budget), numbering_(board), if_on_(numbering_.size()) {}
+      : board_(board),
+        rung_(rung),
+        budget_(budget),
+        numbering_(board, board.layout().all_digits),
+        if_on_(numbering_.size()) {}
 
   Finding cheapest() {
+    std::array<CellSet, kMaxSize> starts;
+    for (int digit = 0; digit < board_.layout().size; ++digit) {
+      starts[digit] =
+          rung_.rules.within_cells ? board_.cells_for(digit) : nishio_starts(board_, digit);
+    }
     for (int cell : board_.open_cells()) {
       if (budget_.is_spent()) return {};
       const Mask digits = board_.candidates(cell);
       if (!rung_.rules.dynamic && is_pair(digits)) continue;
       for (int digit : Members(digits)) {
-        if (rung_.rules.dynamic) argue_both_ways(cell, digit);
+        if (rung_.rules.dynamic && starts[digit].has(cell)) argue_both_ways(cell, digit);
         if (rung_.rules.within_cells) argue_by_place(cell, digit);
       }
       if (rung_.rules.within_cells) argue_by_digit(cell);

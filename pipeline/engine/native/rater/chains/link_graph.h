@@ -10,26 +10,28 @@
 
 namespace press {
 
-// Candidates are numbered by cell and then by digit.
+constexpr int kMaxCandidates = kMaxCells * kMaxSize;
+
+// Numbers the candidates for some digits, by cell and then by digit.
 class Numbering {
  public:
-  explicit Numbering(const Board& board) {
-    candidates_.reserve(256);
+  Numbering(const Board& board, Mask digits) {
     for (int cell : board.open_cells()) {
-      for (int digit : Members(board.candidates(cell))) {
-        numbers_[cell][digit] = candidates_.size();
-        candidates_.push_back({cell, digit});
+      for (int digit : Members(board.candidates(cell) & digits)) {
+        numbers_[cell][digit] = size_;
+        candidates_[size_++] = {cell, digit};
       }
     }
   }
 
-  int size() const { return static_cast<int>(candidates_.size()); }
+  int size() const { return size_; }
   int number(int cell, int digit) const { return numbers_[cell][digit]; }
   Candidate operator[](int number) const { return candidates_[number]; }
 
  private:
   std::array<std::array<uint16_t, kMaxSize>, kMaxCells> numbers_;
-  std::vector<Candidate> candidates_;
+  std::array<Candidate, kMaxCandidates> candidates_;
+  int size_ = 0;
 };
 
 // Adjacency lists, one for each candidate. The lists share one array, so that a single loop can

@@ -23,79 +23,95 @@ class Refutations {
         limit_(limit),
         only_shortest_(only_shortest),
         lengths_(size, kNever),
-        size_(size),
-        reach_(size * (size / kAtOnce + 1)) {
-    for (int first = 0; first < size; first += kAtOnce) sweep(first);
+        size_(size) {
+    for (int first = 0; first < size; first += kAtOnce) sweep(first, groups_.emplace_back());
   }
 
   // Returns the number of nodes in the shortest chain that refutes the candidate, or kNever.
   int length(int candidate) const { return lengths_[candidate]; }
   int shortest() const { return shortest_; }
 
-  // Returns, for each candidate, whether it may lie on a cycle of up to `nodes` nodes that removes
-  // something.
+  // Returns the nodes in the shortest chain from one candidate being off to another being on.
+  int from_off(int start, int end) const {
+    int nodes = kNever;
+    for (int next : graph_.strong[start]) nodes = std::min(nodes, 2 + from_on(next, end));
+    return nodes;
+  }
+
+  // Returns, for each candidate, a lower bound on the nodes of a cycle through it that removes
+  // something. Cycles of more than `most` nodes are ignored.
   //
   // A candidate that such a cycle removes is refuted by a chain with at most two more nodes. It
   // also sees two candidates of the cycle, here called anchors, of which exactly one is true. Each
   // node of the cycle both implies and is implied by one of the anchors.
-  std::vector<bool> on_useful_cycles(const Numbering& numbering, int nodes) const {
-    std::vector<bool> anchors(size_), found(size_);
+  std::vector<int> useful_cycles(const Numbering& numbering, int most) const {
+    std::vector<int> as_anchor(size_, kNever), lengths(size_, kNever);
     for (int target = 0; target < size_; ++target) {
-      if (lengths_[target] > nodes + 2) continue;
+      if (lengths_[target] > most + 2) continue;
       for (int a : graph_.weak[target]) {
         if (numbering[a].digit != numbering[target].digit) continue;
         for (int b : graph_.weak[target]) {
-          if (a < b && numbering[b].digit == numbering[a].digit && are_opposites(a, b)) {
-            anchors[a] = anchors[b] = true;
-          }
+          if (a >= b || numbering[b].digit != numbering[a].digit) continue;
+          const int nodes = std::max(lengths_[target] - 2, as_opposites(a, b));
+          for (int anchor : {a, b}) as_anchor[anchor] = std::min(as_anchor[anchor], nodes);
         }
       }
     }
     for (int anchor : graph_.linked) {
-      if (!anchors[anchor]) continue;
+      if (as_anchor[anchor] > most) continue;
       for (int node : graph_.linked) {
-        if (turns_on(anchor, node) & turns_on(node, anchor)) found[node] = true;
+        const int there = from_on(anchor, node);
+        if (there > most) continue;
+        lengths[node] =
+            std::min(lengths[node], std::max(as_anchor[anchor], there + from_on(node, anchor)));
       }
     }
-    return found;
+    return lengths;
   }
 
  private:
   static constexpr int kAtOnce = 256;
   // Assumptions are handled in groups. This is a set of the starting candidates of one group.
   using Starts = BitSet<kAtOnce>;
+  // After each step in turn, a group lists for every node the starts that have turned it on.
+  using Group = std::vector<Starts>;
 
-  // For one node, the starts that turn it off by a single weak link, and those that turn it on or
-  // off by any chain found so far.
-  struct Reach {
-    Starts directly_off;
-    Starts on, off;
-  };
-
-  const Reach& reach_of(int start, int node) const {
-    return reach_[start / kAtOnce * size_ + node];
-  }
-  bool turns_on(int start, int node) const { return reach_of(start, node).on.has(start % kAtOnce); }
-
-  bool are_opposites(int a, int b) const {
-    return reach_of(a, b).off.has(a % kAtOnce) &&
-           std::ranges::any_of(graph_.strong[a], [&](int other) { return turns_on(other, b); });
+  // Returns the nodes that follow the start in the shortest chain that turns the end on.
+  int from_on(int start, int end) const {
+    const Group& group = groups_[start / kAtOnce];
+    if (start == end) return 0;
+    if (!group[group.size() - size_ + end].has(start % kAtOnce)) return kNever;
+    int nodes = 2;
+    for (int at = end; !group[at].has(start % kAtOnce); at += size_) nodes += 2;
+    return nodes;
   }
 
-  void sweep(int first) {
-    Reach* const reach = &reach_[first / kAtOnce * size_];
+  // Returns the nodes in the shortest cycle on which `a` is on and `b` is off.
+  int as_opposites(int a, int b) const {
+    const int back = from_off(b, a);
+    if (back >= kNever) return kNever;
+    int there = kNever;
+    for (int before : graph_.weak[b]) there = std::min(there, from_on(a, before));
+    return there + back;
+  }
+
+  void sweep(int first, Group& group) {
+    // These starts turn each node off by a single weak link, and by any chain found so far.
+    std::vector<Starts> directly_off(size_);
     for (auto [start, node] : graph_.weak.so_far()) {
-      if (start >= first && start < first + kAtOnce) reach[node].directly_off.add(start - first);
+      if (start >= first && start < first + kAtOnce) directly_off[node].add(start - first);
     }
-    for (int node : graph_.linked) reach[node].off = reach[node].directly_off;
+    std::vector<Starts> off = directly_off;
+    group.reserve(8 * size_);
+    group.resize(size_);
     Starts all_refuted;
     for (int nodes = 4; nodes <= limit_; nodes += 2) {
+      Starts* const on = &group[group.size() - size_];
       Starts refuted, newly_on;
       for (auto [node, other] : graph_.strong.so_far()) {
-        const Starts reached = reach[other].off;
-        newly_on = newly_on | (reached - reach[node].on);
-        refuted = refuted | (reached & reach[node].directly_off);
-        reach[node].on = reach[node].on | reached;
+        newly_on = newly_on | (off[other] - on[node]);
+        refuted = refuted | (off[other] & directly_off[node]);
+        on[node] = on[node] | off[other];
       }
       if (newly_on.empty()) break;
       for (int start : refuted - all_refuted) lengths_[first + start] = nodes;
@@ -103,9 +119,9 @@ class Refutations {
       if (!refuted.empty()) shortest_ = std::min(shortest_, nodes);
       if (only_shortest_) limit_ = std::min(limit_, shortest_ + 2);
       if (nodes + 2 > limit_) break;
-      for (auto [node, other] : graph_.weak_between) {
-        reach[other].off = reach[other].off | reach[node].on;
-      }
+      for (auto [node, other] : graph_.weak_between) off[other] = off[other] | on[node];
+      group.resize(group.size() + size_);
+      std::copy_n(group.end() - 2 * size_, size_, group.end() - size_);
     }
   }
 
@@ -114,7 +130,7 @@ class Refutations {
   bool only_shortest_;
   std::vector<int> lengths_;
   int size_;
-  std::vector<Reach> reach_;  // This is indexed by group of starts and then by node.
+  std::vector<Group> groups_;
 };
 
 }  // namespace press

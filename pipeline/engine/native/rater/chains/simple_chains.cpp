@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "chains.h"
+#include "one_digit.h"
 #include "refutations.h"
 
 namespace press {
@@ -51,25 +52,21 @@ CellSet y_cycle_cells(const Board& board) {
 
 class ChainSearch {
  public:
-  ChainSearch(const Board& board, Budget& budget)
-      : board_(board),
-        budget_(budget),
-        numbering_(board),
-        seen_on_(numbering_.size()),
-        seen_off_(numbering_.size()),
-        weak_to_start_(numbering_.size()),
-        strong_to_start_(numbering_.size()),
-        queue_(numbering_.size() + 1) {}
+  ChainSearch(const Board& board, Budget& budget) : board_(board), budget_(budget) {}
 
-  Finding cheapest() {
+  Finding cheapest(Mask x_chain_digits) {
     for (const Pass& pass : kPasses) {
       pass_ = &pass;
       set_limits();
       if (longest_cycle_ < kShortest) continue;
       const CellSet cells = pass.chain ? board_.open_cells() : y_cycle_cells(board_);
-      if (!cells.empty()) search_all(LinkGraph(board_, numbering_, pass.rules, cells));
+      const Mask digits = pass.rules.within_cells ? board_.layout().all_digits : x_chain_digits;
+      if (cells.empty() || !digits) continue;
+      numbering_.emplace(board_, digits);
+      std::fill_n(marks_.begin(), numbering_->size(), Marks{});
+      search_all(LinkGraph(board_, *numbering_, pass.rules, cells));
     }
-    return best_;
+    return std::move(best_);
   }
 
  private:
@@ -80,11 +77,19 @@ class ChainSearch {
     int16_t nodes;  // This counts the nodes of the chain so far.
   };
 
+  // Each search has a new mark. A field is set if it equals the mark, so nothing needs to be
+  // cleared between searches.
+  struct Marks {
+    int seen_on, seen_off;
+    int weak_to_start;    // Such a candidate closes a chain when it turns on.
+    int strong_to_start;  // Such a candidate closes a cycle when it turns off.
+  };
+
   // If a cycle removes a candidate or a chain places one, then some candidate is refuted by a chain
   // with at most two more nodes. So the shortest refutation limits every search in the pass.
   void search_all(const LinkGraph& graph) {
     const bool chains_match_cycles = pass_->chain && pass_->chain->base == pass_->cycle.base;
-    const Refutations refutations(graph, numbering_.size(), longest_cycle_ + 2,
+    const Refutations refutations(graph, numbering_->size(), longest_cycle_ + 2,
                                   chains_match_cycles);
     const int shortest = refutations.shortest();
     if (shortest == kNever) return;
@@ -92,23 +97,21 @@ class ChainSearch {
       best_cost_ = {pass_->chain->base + length_surcharge(shortest), shortest + 1};
       set_limits();
     }
-    const std::vector<bool> on_cycles = refutations.on_useful_cycles(numbering_, longest_cycle_);
-    for (int start = 0; start < numbering_.size(); ++start) {
-      const bool cycles = on_cycles[start] && shortest <= longest_cycle_ + 2;
+    const std::vector<int> cycle_lengths = refutations.useful_cycles(*numbering_, longest_cycle_);
+    for (int start = 0; start < numbering_->size(); ++start) {
+      const bool cycles = cycle_lengths[start] <= longest_cycle_;
       if (cycles || refutations.length(start) <= longest_chain_)
         search_from_on(graph, start, cycles);
-      const auto refuted = [&](int other) {
-        return refutations.length(other) <= std::min(shortest, longest_chain_) + 2;
-      };
-      if (std::ranges::any_of(graph.strong[start], refuted)) search_from_off(graph, start);
+      if (shortest <= longest_chain_ + 2 && refutations.from_off(start, start) <= longest_chain_)
+        search_from_off(graph, start);
     }
   }
 
   void search_from_on(const LinkGraph& graph, int start, bool cycles) {
     const int mark = ++mark_;
-    for (int other : graph.weak[start]) weak_to_start_[other] = mark;
-    for (int other : graph.strong[start]) strong_to_start_[other] = cycles ? mark : 0;
-    seen_on_[start] = mark;
+    for (int other : graph.weak[start]) marks_[other].weak_to_start = mark;
+    for (int other : graph.strong[start]) marks_[other].strong_to_start = cycles ? mark : 0;
+    marks_[start].seen_on = mark;
     queue_[0] = {static_cast<uint16_t>(start), 0, -1, 1};
     int size = 1;
     for (int at = 0; at < size; ++at) {
@@ -116,13 +119,15 @@ class ChainSearch {
       const int nodes = visit.nodes + 1;
       if (nodes > std::max(cycles ? longest_cycle_ : 0, longest_chain_)) break;
       for (int off : graph.weak[visit.on]) {
-        if (strong_to_start_[off] == mark && at > 0 && nodes <= longest_cycle_) try_cycle(at, off);
+        if (marks_[off].strong_to_start == mark && at > 0 && nodes <= longest_cycle_)
+          try_cycle(at, off);
         size = follow(graph, off, at, visit.nodes + 2, size);
       }
     }
     // Chains are tried last, because a cycle from the same candidate wins a tie.
     for (int at = 1; at < size && queue_[at].nodes < longest_chain_; ++at) {
-      if (weak_to_start_[queue_[at].on] == mark) accept_chain(path_to(at, true), start, false);
+      if (marks_[queue_[at].on].weak_to_start == mark)
+        accept_chain(path_to(at, true), start, false);
     }
     budget_.spend(size);
   }
@@ -146,13 +151,13 @@ class ChainSearch {
 
   // Queues the candidates that turn on when `off` is off, and returns the queue's new size.
   int follow(const LinkGraph& graph, int off, int parent, int nodes, int size) {
-    if (seen_off_[off] == mark_) return size;
-    seen_off_[off] = mark_;
+    if (marks_[off].seen_off == mark_) return size;
+    marks_[off].seen_off = mark_;
     for (auto [_, on] : graph.strong[off]) {
       queue_[size] = {on, static_cast<uint16_t>(off), static_cast<int16_t>(parent),
                       static_cast<int16_t>(nodes)};
-      size += seen_on_[on] != mark_;
-      seen_on_[on] = mark_;
+      size += marks_[on].seen_on != mark_;
+      marks_[on].seen_on = mark_;
     }
     return size;
   }
@@ -175,7 +180,7 @@ class ChainSearch {
     std::array<CellSet, kMaxSize> see_on{}, see_off{};
     CellSet cells;
     const auto note = [&](int number, std::array<CellSet, kMaxSize>& seeing) {
-      const auto [cell, digit] = numbering_[number];
+      const auto [cell, digit] = (*numbering_)[number];
       cells.add(cell);
       seeing[digit] = seeing[digit] | board_.layout().peer_set[cell];
     };
@@ -204,14 +209,14 @@ class ChainSearch {
   void accept_chain(Path path, int start, bool ends_on) {
     path.push_back(start);
     accept(*pass_->chain, static_cast<int>(path.size()), path, !ends_on);
-    conclude(*best_, numbering_[start], ends_on);
+    conclude(*best_, (*numbering_)[start], ends_on);
   }
 
   void accept(ChainKind kind, int nodes, const Path& path, bool on) {
     best_cost_ = {kind.base + length_surcharge(nodes), nodes};
     Chain chain;
     for (int number : path) {
-      chain.push_back({numbering_[number], on});
+      chain.push_back({(*numbering_)[number], on});
       if (chain.size() > 1) chain.back().causes = {static_cast<int>(chain.size()) - 2};
       on = !on;
     }
@@ -236,26 +241,23 @@ class ChainSearch {
 
   const Board& board_;
   Budget& budget_;
-  const Numbering numbering_;
+  std::optional<Numbering> numbering_;  // Each pass has its own.
   const Pass* pass_ = nullptr;
 
   Finding best_;
   std::pair<double, int> best_cost_{0, kNever};  // The value is compared before the nodes.
   int longest_cycle_ = 0, longest_chain_ = 0;
 
-  // Each search has a new mark. An entry below is set if it equals the mark, so nothing needs to be
-  // cleared between searches.
   int mark_ = 0;
-  std::vector<int> seen_on_, seen_off_;
-  std::vector<int> weak_to_start_;    // One of these closes a chain when it turns on.
-  std::vector<int> strong_to_start_;  // One of these closes a cycle when it turns off.
-  std::vector<Visit> queue_;
+  std::array<Marks, kMaxCandidates> marks_;
+  std::array<Visit, kMaxCandidates + 1> queue_;
 };
 
 }  // namespace
 
-Finding find_simple_chain(const Board& board, Budget& budget) {
-  return ChainSearch(board, budget).cheapest();
+Finding find_simple_chain(const Board& board, Budget& budget, Mask& digits) {
+  for (int digit : Members(digits)) digits ^= !has_x_chain(board, digit) << digit;
+  return ChainSearch(board, budget).cheapest(digits);
 }
 
 }  // namespace press

@@ -127,11 +127,13 @@ Finding find_aligned_pair(const Board& board) {
   return among_pairs(board, pairs, find);
 }
 
-Finding find_aligned_triple(const Board& board) {
+Finding find_aligned_triple(const Board& board, const Scope& scope) {
   const Layout& layout = board.layout();
   const CellSet small = board.cells_with_up_to(3);
   const auto find = [&](int first, int second, const CellSet& common) -> Finding {
     CellSet untried = small & seeing_several(layout, common);
+    const CellSet involved = common | layout.alone[first] | layout.alone[second];
+    if ((involved & scope.cells).empty()) untried = untried & scope.cells;
     untried.remove(first);
     untried.remove(second);
     if (untried.empty()) return {};

@@ -2,7 +2,7 @@
 // unit.
 #pragma once
 
-#include "mask_lanes.h"
+#include "../mask_lanes.h"
 
 namespace press {
 

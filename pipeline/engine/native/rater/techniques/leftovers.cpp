@@ -5,7 +5,7 @@
 // groups need it equally often, and one's leftovers have no place for it, the other's have none.
 #include <functional>
 
-#include "mask_lanes.h"
+#include "../mask_lanes.h"
 #include "techniques.h"
 
 namespace press {

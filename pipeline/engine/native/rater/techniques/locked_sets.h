@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../board.h"
-#include "mask_lanes.h"
+#include "../mask_lanes.h"
 
 namespace press {
 

@@ -20,8 +20,9 @@ Finding find_full_house(const Board& board) {
 Finding find_hidden_single(const Board& board) {
   const Layout& layout = board.layout();
   for (int unit = 0; unit < layout.unit_count; ++unit) {
-    if (!board.hidden_singles()[unit]) continue;
-    const int digit = lowest(board.hidden_singles()[unit]);
+    const Mask digits = board.hidden_singles(unit);
+    if (!digits) continue;
+    const int digit = lowest(digits);
     const int cell = board.only_place(unit, digit);
     return Step{.technique = Technique::kHiddenSingle,
                 .value = layout.units[unit].kind == UnitKind::kBox ? 12 : 15,
@@ -31,15 +32,29 @@ Finding find_hidden_single(const Board& board) {
   return {};
 }
 
-void place_hidden_singles(Board& board) {
+bool place_full_houses(Board& board) {
+  const CellSet before = board.open_cells();
   for (bool placed = true; std::exchange(placed, false);) {
     for (int unit = 0; unit < board.layout().unit_count; ++unit) {
-      while (const Mask digits = board.hidden_singles()[unit]) {
-        board.place(board.only_place(unit, lowest(digits)), lowest(digits));
-        placed = true;
-      }
+      if (!is_single(board.open_positions(unit))) continue;
+      const int cell = board.layout().units[unit].cells[lowest(board.open_positions(unit))];
+      board.place(cell, lowest(board.candidates(cell)));
+      placed = true;
     }
   }
+  return board.open_cells() != before;
+}
+
+bool place_hidden_singles(Board& board, int units) {
+  const CellSet before = board.open_cells();
+  // The units are visited in a ring, until a whole turn has found nothing.
+  for (int unit = 0, quiet = 0; quiet < units; unit = unit + 1 < units ? unit + 1 : 0, ++quiet) {
+    while (const Mask digits = board.hidden_singles(unit)) {
+      board.place(board.only_place(unit, lowest(digits)), lowest(digits));
+      quiet = 0;
+    }
+  }
+  return board.open_cells() != before;
 }
 
 Finding find_naked_single(const Board& board) {

@@ -7,20 +7,23 @@
 
 namespace press {
 
-// The units and digits to search. After a search finds nothing, it only needs to look again at
-// those that have lost candidates since.
+// The units, digits and cells to search. After a search finds nothing, it only needs to look again
+// at those that have lost candidates since.
 struct Scope {
   UnitSet units;
   Mask digits;
+  CellSet cells = {};
 };
 
 // singles.cpp
 Finding find_full_house(const Board& board);
 Finding find_hidden_single(const Board& board);
 Finding find_naked_single(const Board& board);
-// Places every hidden single, including those that appear along the way. The result does not depend
-// on their order.
-void place_hidden_singles(Board& board);
+// These place every full house, or every hidden single of the first so many units, including those
+// that appear along the way. The result does not depend on their order. They return false if there
+// was none.
+bool place_full_houses(Board& board);
+bool place_hidden_singles(Board& board, int units);
 
 // intersections.cpp
 Finding find_direct_intersection(const Board& board);
@@ -53,6 +56,6 @@ Finding find_bug(const Board& board);
 
 // aligned_exclusion.cpp
 Finding find_aligned_pair(const Board& board);
-Finding find_aligned_triple(const Board& board);
+Finding find_aligned_triple(const Board& board, const Scope& scope);
 
 }  // namespace press

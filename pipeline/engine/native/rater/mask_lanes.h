@@ -1,15 +1,14 @@
 // Runs one test on all sixteen masks of a unit at once, with SIMD instructions.
 #pragma once
 
-#include <cstring>
-
-#include "../board.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "../bits.h"
+#include "../vectors.h"
 
 namespace press {
+
+// One mask for each digit of a unit, or for each position in it. There are sixteen in every build,
+// so that they fill whole SIMD vectors.
+using Options = std::array<Mask, 16>;
 
 using Masks = Mask __attribute__((vector_size(16)));
 
@@ -35,6 +34,17 @@ Mask lanes_where(const Mask* a, const Mask* b, Test test) {
 template <class Test>
 Mask lanes_where(const Options& a, const Options& b, Test test) {
   return lanes_where(a.data(), b.data(), test);
+}
+
+// Applies `change(masks, their digits)` to the masks of all sixteen digits.
+inline void for_all_digits(Options& options, auto change) {
+  constexpr Masks kLowDigits = {1, 2, 4, 8, 16, 32, 64, 128};
+  for (int first : {0, 8}) {
+    Masks masks;
+    std::memcpy(&masks, &options[first], sizeof masks);
+    masks = change(masks, kLowDigits << first);
+    std::memcpy(&options[first], &masks, sizeof masks);
+  }
 }
 
 }  // namespace press
