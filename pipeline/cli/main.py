@@ -106,6 +106,8 @@ def main() -> None:
     mend_streams()
     gc.set_threshold(100_000)  # A batch is many small objects, with no cycles among them.
     atexit.register(gc.freeze)  # Nor is it worth looking for any on the way out.
+    # Once glibc has freed so large a block, it keeps a batch's buffers and does not map each anew.
+    bytes(8 << 20)
     logging.basicConfig(handlers=[StderrHandler()], level=logging.CRITICAL)
     logging.getLogger("pipeline").setLevel(logging.WARNING)
     with _plain_errors():  # This one is for the help and for loading, outside any command.

@@ -58,6 +58,11 @@ def chosen_build() -> str:
     return build
 
 
+def are_classic_grids(data: bytes) -> bool:
+    """Tells whether the bytes are whole grids of digits and dots, sooner than Python could."""
+    return _native_for(_UNCAGED).are_grids(data)
+
+
 def solve(puzzles: Grids) -> bytes:
     """Gives a line for each puzzle: its solution if there is exactly one, or else its status."""
     return _solver_for(puzzles.layout).solve(*_buffers(puzzles), True)

@@ -16,14 +16,14 @@ from pipeline.model.levels import UNFINISHED_MINUTES
 from pipeline.model.steps import Technique
 
 # These weigh the terms of `PathSummary.features`, in order.
-COEFFICIENTS = (0.717, 0.038, 0.378, 0.293)
+COEFFICIENTS = (0.7425, 0.0644, 0.3316, 0.2917)
 KILLER_COEFFICIENTS = (1.5765, 0.4243, 0.1722, 0.2304, 0.2318, -0.0383, 0.7393)
 
 _MOST_MINUTES = UNFINISHED_MINUTES - 1  # No finished path is given more.
 
 # Between these ratings, techniques go from singles to patterns that need every candidate written.
 _PATTERNS = 2.3, 4.2
-_STALL = 24  # A unit of the stalls takes as long as so many of the search.
+_STALL = 32  # A unit of the stalls takes as long as so many of the search.
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from pipeline.engine import kernel
 from pipeline.formats.cells import cut_grids, words_of
 from pipeline.formats.entries import Finding, Remark, Run, Unreadable
 from pipeline.formats.fields import is_proper, read_puzzle, without_entries
@@ -28,6 +29,7 @@ _DATE = re.compile(
 
 _LONGEST_ROW = SAMURAI.layout.width
 _TO_DOTS = bytes.maketrans(BLANKS.encode(), b"." * len(BLANKS))
+_ZEROS_TO_DOTS = bytes.maketrans(b"0", b".")
 _FIELD = re.compile(r"""[^\s,;:=|"'`&\[\](){}<>\\]+""")
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]+[eE]\+[0-9]{2}")
 _DAMAGED = re.compile(r"[0-9][.,]?[0-9]*[eE]\+[1-9][0-9]{1,2}")
@@ -77,16 +79,22 @@ def read_plain(block: str, given: Layout | None) -> Grids | None:
     breaks = b"\n" * (len(data) // width)
     if len(data) % width or data[width - 1 :: width] != breaks:
         return None
-    others = data.translate(None, b"." + layout.symbols.encode())
-    if others != breaks:
-        if others.translate(None, BLANKS.encode()) != breaks:
+    cells = data.replace(b"\n", b"")
+    if len(cells) + len(breaks) != len(data):
+        return None
+    if layout.cell_count == CELLS:  # Most large files are of this size, and have dots or zeros.
+        dotted = cells if b"." in cells else cells.translate(_ZEROS_TO_DOTS)
+        if kernel.are_classic_grids(dotted):
+            return Grids(layout, dotted)
+    if others := cells.translate(None, b"." + layout.symbols.encode()):
+        if others.translate(None, BLANKS.encode()):
             return None
         # In a large grid, or beside another blank, 0 may be a digit.
-        is_only_blank = b"." not in data and others.translate(None, b"0") == breaks
+        is_only_blank = b"." not in cells and not others.translate(None, b"0")
         if b"0" in others and (layout.size > 9 or not is_only_blank):
             return None
-        data = data.translate(_TO_DOTS)
-    return Grids(layout, data.replace(b"\n", b""))
+        cells = cells.translate(_TO_DOTS)
+    return Grids(layout, cells)
 
 
 def is_coded(line: str) -> bool:

@@ -127,7 +127,7 @@ def _read_archive(file: IO[bytes], source: str, given: Layout | None) -> Iterato
 def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chunk]:
     """Groups findings into chunks of one kind each. A chunk of large grids has fewer records."""
     layout, room = CLASSIC.layout, size
-    chunk, data = Chunk(source, Grids(layout, b"")), bytearray()
+    chunk, data = Chunk(source, Grids(layout, b"")), list[bytes]()
     labels, own_layouts = deque[Label](), list[Layout]()
 
     def add(lines: Sequence[int]) -> None:
@@ -138,7 +138,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
     def close() -> Chunk:
         nonlocal chunk
         full, chunk = chunk, Chunk(source, Grids(layout, b""))
-        full.grids = Grids(layout, bytes(data), tuple(own_layouts))
+        full.grids = Grids(layout, b"".join(data), tuple(own_layouts))
         data.clear()
         own_layouts.clear()
         if notes := list(doubts(full.grids)):
@@ -173,7 +173,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
                             (place, solutions[at * width : (at + 1) * width])
                             for place, at in enumerate(range(len(lines))[start:end], len(chunk))
                         )
-                    data += grids.data[start * width : end * width]
+                    data.append(grids.data[start * width : end * width])
                     own_layouts += grids.own_layouts[start:end]
                     add(lines[start:end])
                     start = end

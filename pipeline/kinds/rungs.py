@@ -24,7 +24,8 @@ _LEAST_OPEN = {
 }
 _CHAINS = set(list(T)[list(T).index(T.X_CYCLE) : list(T).index(T.NESTED_CHAINS)])
 _HARDEST_HIDDEN_SINGLE = 1.5
-_SHORTEST_DELAY, _LONGEST_DELAY = 2 / 32, 3
+# A single is noticed so long after it appears, in the mean: see `effort.cpp` of the rater.
+_SHORTEST_DELAY, _LONGEST_DELAY = 1 / 8, 3.01
 
 
 class Rung(NamedTuple):
@@ -61,8 +62,8 @@ def why_unused(layout: Layout, technique: Technique) -> str | None:
 def minutes_within(layout: Layout, ratings: Range, blanks: int) -> Range:
     """Bounds the minutes of the puzzles that have so many blanks, by the effort of solving them.
 
-    The search is least if every single is there from the start and is noticed at once. It is most
-    if each waits for the one before, and then for the longest mean delay. A stall removes a
+    The search is least if every single is there from the start, and can be found in every way. It
+    is most if each waits for the one before, and is found in the slowest way. A stall removes a
     candidate, and weighs no more than there are blanks.
     """
     stalls = 0 if ratings.high <= _HARDEST_HIDDEN_SINGLE else blanks * layout.size * blanks

@@ -21,11 +21,11 @@ GridLike = str | Sequence[Sequence[str | int | None]] | dict[str, Any]
 Record = TypeVar("Record", Validation, Solution, Rating, Explanation)
 
 # A batch has so many grids, which is enough to hide the cost of a call and soon answered.
-RATE_BATCH = 64
+RATE_BATCH = 256
 
 
 def solve_batch(engine: str) -> int:
-    return 16_384 if engine == "native" else 8
+    return 8192 if engine == "native" else 8
 
 
 def validate(puzzle: GridLike, *, kind: str | None = None) -> Validation:

@@ -1,6 +1,7 @@
 """Adds puzzles. The unique index on `id` is what refuses a duplicate."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
@@ -9,6 +10,8 @@ from sqlalchemy import Connection, text
 from pipeline.model.rows import COLUMNS, Row
 from pipeline.stages.rate import RATER_VERSION
 from pipeline.store.tables import puzzles
+
+_ROWS_A_STATEMENT = 50
 
 
 def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
@@ -45,15 +48,9 @@ def add(
         columns["source"] = tuple(sources[key] for key in columns["id"])
     # A null is the slowest value to send, so a column that has nothing else is left out.
     columns = {name: values for name, values in columns.items() if values.count(None) < len(rows)}
-    names = ", ".join(columns)
     if connection.dialect.name == "sqlite":
         last = connection.scalar(text("SELECT coalesce(max(number), 0) FROM puzzles"))
-        values = ", ".join("?" * len(columns))
-        # OR FAIL spares SQLite a journal for each row. An error rolls the whole batch back anyway.
-        connection.exec_driver_sql(
-            f"INSERT OR FAIL INTO puzzles ({names}) VALUES ({values}) ON CONFLICT (id) DO NOTHING",
-            list(zip(*columns.values(), strict=True)),
-        )
+        _insert_in_groups(connection, columns)
         added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
         return {key for (key,) in added.cursor.fetchall()}
     types = [
@@ -63,11 +60,26 @@ def add(
         return set(columns["id"])
     arrays = ", ".join(f"%b::{name}[]" for name in types)
     inserted = connection.exec_driver_sql(
-        f"INSERT INTO puzzles ({names}) SELECT * FROM unnest({arrays}) "
+        f"INSERT INTO puzzles ({', '.join(columns)}) SELECT * FROM unnest({arrays}) "
         "ON CONFLICT (id) DO NOTHING RETURNING id",
         tuple(map(list, columns.values())),
     )
     return set(inserted.scalars())
+
+
+def _insert_in_groups(connection: Connection, columns: Mapping[str, Sequence[Any]]) -> None:
+    """SQLite opens the table and each index for every statement, so a statement takes many rows."""
+    flags = {"lower_bound": list(map(int, columns["lower_bound"]))}  # The driver is slow on a bool.
+    values = list(chain.from_iterable(zip(*{**columns, **flags}.values(), strict=True)))
+    row, size = f"({', '.join('?' * len(columns))})", _ROWS_A_STATEMENT * len(columns)
+    groups = (tuple(values[start : start + size]) for start in range(0, len(values), size))
+    for length, alike in groupby(groups, len):
+        # OR FAIL spares SQLite a journal for each statement. An error rolls the batch back anyway.
+        connection.exec_driver_sql(
+            f"INSERT OR FAIL INTO puzzles ({', '.join(columns)}) "
+            f"VALUES {', '.join([row] * (length // len(columns)))} ON CONFLICT (id) DO NOTHING",
+            list(alike),
+        )
 
 
 def _copy(connection: Connection, columns: Mapping[str, Sequence[Any]], types: list[str]) -> bool:

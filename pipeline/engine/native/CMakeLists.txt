@@ -28,8 +28,9 @@ function(add_build module)
   nanobind_add_module(${module} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN press${module} ${sources})
   set_target_properties(${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_definitions(${module} PRIVATE PRESS_MODULE=${module})
-  # Fused multiply-add would round differently on Arm and x86-64.
-  target_compile_options(${module} PRIVATE -Wall -Wextra -ffp-contract=off ${ARGN})
+  # Fused multiply-add would round differently on Arm and x86-64. No vector leaves a module, so the
+  # way in which one is passed does not matter.
+  target_compile_options(${module} PRIVATE -Wall -Wextra -Wno-psabi -ffp-contract=off ${ARGN})
   install(TARGETS ${module} LIBRARY DESTINATION pipeline/engine)
 endfunction()
 

@@ -141,6 +141,7 @@ DEFINE_MODULE(PRESS_MODULE, module) {
   nb::class_<Layout>(module, "Layout")
       .def(nb::init<int, int, int, const std::vector<Layout::UnitSpec>&,
                     const std::vector<Rearrangement>&, const std::vector<Layout::ImpliedSpec>&>())
+      .def("are_grids", are_grids)
       .def("solve", solve)
       .def("dig", dig_draws)
       .def("steer", steer_draws)

@@ -15,10 +15,8 @@
 #include "canonical.h"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <stdexcept>
-#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -170,11 +168,20 @@ class Labeller {
     }
   }
 
+  bool has_tie(const Colours& colours) const {
+    bool found = false;
+    for (int line = 1; line < size_; ++line) {
+      for (int other = 0; other < line; ++other) found |= colours[other] == colours[line];
+    }
+    return found;
+  }
+
   // Empty lines never count as tied: any order of them gives the same grid.
   Tie widest_tie(const Colouring& colouring) const {
     Tie widest;
     for (Axis axis : {kRows, kColumns}) {
       const Colours& colours = colouring.lines[axis];
+      if (!has_tie(colours)) continue;
       for (int line : Members(occupied_[axis])) {
         LineSet alike = 0;
         for (int other = 0; other < size_; ++other) {
@@ -194,23 +201,32 @@ class Labeller {
   // Sorts lines by colour within their band or stack, with empty ones last, and then sorts the
   // bands or stacks of each family by their first line.
   Order sorted_lines(const Colouring& colouring, Axis axis) const {
-    const auto key = [&](int line) {
-      return occupied_[axis] >> line & 1 ? colouring.lines[axis][line] : UINT64_MAX;
-    };
-    const int width = group_size_[axis], group_count = size_ / width;
-    Order lines, groups, order;
-    std::iota(lines.begin(), lines.end(), 0);
-    std::iota(groups.begin(), groups.end(), 0);
-    for (int first = 0; first < size_; first += width) {
-      std::sort(lines.begin() + first, lines.begin() + first + width,
-                [&](int a, int b) { return std::pair(key(a), a) < std::pair(key(b), b); });
+    Colours keys;
+    for (int line = 0; line < size_; ++line) {
+      keys[line] = occupied_[axis] >> line & 1 ? colouring.lines[axis][line] : UINT64_MAX;
     }
-    std::sort(groups.begin(), groups.begin() + group_count, [&](int a, int b) {
-      return std::tuple(family_of(a), key(lines[a * width]), a) <
-             std::tuple(family_of(b), key(lines[b * width]), b);
-    });
+    // Each goes to the place after those that come before it. Unlike a sort, this needs no branch.
+    const int width = group_size_[axis], group_count = size_ / width;
+    Order lines, order;
+    for (int first = 0; first < size_; first += width) {
+      for (int line = first; line < first + width; ++line) {
+        int place = first;
+        for (int other = first; other < first + width; ++other) {
+          place += (keys[other] < keys[line]) | ((keys[other] == keys[line]) & (other < line));
+        }
+        lines[place] = line;
+      }
+    }
     for (int group = 0; group < group_count; ++group) {
-      std::copy_n(&lines[groups[group] * width], width, &order[group * width]);
+      const uint64_t key = keys[lines[group * width]];
+      int place = 0;
+      for (int other = 0; other < group_count; ++other) {
+        const uint64_t rival = keys[lines[other * width]];
+        const bool is_before = (rival < key) | ((rival == key) & (other < group));
+        place +=
+            family_of(other) == family_of(group) ? is_before : family_of(other) < family_of(group);
+      }
+      for (int i = 0; i < width; ++i) order[place * width + i] = lines[group * width + i];
     }
     return order;
   }

@@ -64,12 +64,10 @@ class Search {
   Position starting_position(Grid puzzle) const {
     Position position;
     position.missing.fill(layout_.all_digits);
-    for (int cell = 0; cell < layout_.cell_count; ++cell) {
-      if (puzzle[cell] == kBlank) position.open.add(cell);
-    }
+    const CellSet clues = clues_in(puzzle);
+    position.open = layout_.all_cells - clues;
     position.cells_for.fill(position.open);
-    for (int cell = 0; cell < layout_.cell_count; ++cell) {
-      if (puzzle[cell] == kBlank) continue;
+    for (int cell : clues) {
       const int digit = digit_of(puzzle[cell]);
       position.cells_for[digit] = position.cells_for[digit] - layout_.peer_set[cell];
       for (Seat seat : layout_.seats[cell]) position.missing[seat.unit] &= ~bit(digit);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "layout.h"
+#include "vectors.h"
 
 namespace press {
 
@@ -27,10 +28,21 @@ constexpr const char* word_for(Status status) {
                     "gave-up"}[static_cast<int>(status)];
 }
 
+inline CellSet clues_in(Grid grid) {
+  using Symbols = char __attribute__((vector_size(16)));
+  CellSet clues;
+  size_t cell = 0;
+  for (Symbols symbols; cell + 16 <= grid.size(); cell += 16) {
+    std::memcpy(&symbols, &grid[cell], sizeof symbols);
+    clues.add_from(cell, set_bytes(symbols != kBlank));
+  }
+  for (; cell < grid.size(); ++cell) clues.add_if(grid[cell] != kBlank, cell);
+  return clues;
+}
+
 inline bool has_clash(const Layout& layout, Grid grid) {
   std::array<Mask, kMaxUnits> seen{};
-  for (int cell = 0; cell < layout.cell_count; ++cell) {
-    if (grid[cell] == kBlank) continue;
+  for (int cell : clues_in(grid)) {
     const Mask digit = bit(digit_of(grid[cell]));
     for (Seat seat : layout.seats[cell]) {
       if (seen[seat.unit] & digit) return true;

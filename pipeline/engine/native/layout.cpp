@@ -166,7 +166,10 @@ void Layout::number_lines() {
 }
 
 void Layout::seat_cells() {
-  for (int cell = 0; cell < cell_count; ++cell) alone[cell].add(cell);
+  for (int cell = 0; cell < cell_count; ++cell) {
+    all_cells.add(cell);
+    alone[cell].add(cell);
+  }
   for (UnitKind kind : {UnitKind::kBox, UnitKind::kRow, UnitKind::kColumn, UnitKind::kExtra}) {
     for (int unit = 0; unit < unit_count; ++unit) {
       if (units[unit].kind != kind) continue;

@@ -117,6 +117,7 @@ class Layout : public Dimensions {
   std::array<Unit, kMaxUnits> units{};
   std::array<Seats, kMaxCells> seats{};
   std::array<CellSet, kMaxCells> peer_set{};
+  CellSet all_cells;
   std::array<CellSet, kMaxCells> alone{};  // Each set has only its own cell.
   Lines lines;
   // They come in the order box to column, box to row, column to box, and row to box.

@@ -17,7 +17,7 @@ namespace nb = nanobind;
 
 namespace press {
 
-inline std::string_view checked_grids(const Layout& layout, const nb::bytes& bytes) {
+inline bool are_grids(const Layout& layout, const nb::bytes& bytes) {
   const std::string_view text(bytes.c_str(), bytes.size());
   const uint8_t numerals = std::min(layout.size, 9), letters = layout.size - numerals;
   uint8_t stray = 0;
@@ -25,10 +25,14 @@ inline std::string_view checked_grids(const Layout& layout, const nb::bytes& byt
     stray |= (symbol != kBlank) & (uint8_t(symbol - '1') >= numerals) &
              (uint8_t(symbol - 'A') >= letters);
   }
-  if (stray || text.size() % layout.cell_count) {
+  return !stray && text.size() % layout.cell_count == 0;
+}
+
+inline std::string_view checked_grids(const Layout& layout, const nb::bytes& bytes) {
+  if (!are_grids(layout, bytes)) {
     throw std::invalid_argument("not a whole number of grids in the layout's symbols");
   }
-  return text;
+  return {bytes.c_str(), bytes.size()};
 }
 
 // Runs `work`, which returns a string, without the GIL.

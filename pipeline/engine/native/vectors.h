@@ -1,4 +1,4 @@
-// The widest vector that this build can use, and the one operation on it that C++ lacks.
+// The widest vector that this build can use, and the operations on vectors that C++ lacks.
 #pragma once
 
 #include <cstdint>
@@ -33,6 +33,17 @@ inline uint32_t zero_lanes(Words words) {
   uint32_t lanes = 0;
   for (int lane = 0; lane < kWordLanes; ++lane) lanes |= uint32_t{words[lane] == 0} << lane;
   return lanes;
+#endif
+}
+
+// Returns a bit for each byte that a comparison of sixteen bytes has set.
+inline uint16_t set_bytes(auto flags) {
+#ifdef __SSE2__
+  return _mm_movemask_epi8(__m128i(flags));
+#else
+  uint16_t bytes = 0;
+  for (int byte = 0; byte < 16; ++byte) bytes |= (flags[byte] & 1) << byte;
+  return bytes;
 #endif
 }
 

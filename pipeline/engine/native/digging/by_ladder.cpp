@@ -92,7 +92,8 @@ class LadderDigger {
     const CellSet left = singles_.left_of(blanks_, orbit.cell_set(), Singles::kAll);
     if ((left & orbit.cell_set()).empty()) return true;
     if (by_singles_alone) return false;
-    const std::string stuck = solution_without(left);
+    const auto symbols = plan_.solution_without(left);
+    const Grid stuck(symbols.data(), layout_.cell_count);
     if (RivalSearch(plan_).may_find_one(layout_, stuck, orbit)) return false;
     Board stalled(layout_, stuck);
     rough_rating(stalled, limits_.lowest - 1, limits_.lowest - 1);
@@ -119,12 +120,6 @@ class LadderDigger {
       }
     }
     return false;
-  }
-
-  std::string solution_without(const CellSet& cells) const {
-    std::string grid(plan_.solution.data(), layout_.cell_count);
-    for (int cell : cells) grid[cell] = kBlank;
-    return grid;
   }
 
   int rating_of(Board board) const {

@@ -45,16 +45,24 @@ void dig_side_by_side(const Layout& layout, std::span<DigPlan* const> plans, Sin
 
 }  // namespace
 
-std::vector<bool> finished_by(const Layout& layout, std::span<DigPlan* const> plans,
-                              Singles singles) {
-  std::vector<bool> finished;
+std::vector<CellSet> left_by(const Layout& layout, std::span<DigPlan* const> plans,
+                             Singles singles) {
+  std::vector<CellSet> left;
   in_lanes(plans, [&](auto some) {
     SinglesBatch batch(layout);
-    for (int lane = 0; lane < std::ssize(some); ++lane) batch.load(lane, some[lane]->grid(layout));
-    const SinglesBatch::Lanes lanes = batch.finished_by(singles);
-    for (int lane = 0; lane < std::ssize(some); ++lane) finished.push_back(lanes.has(lane));
+    SinglesBatch::Lanes used;
+    for (int lane = 0; lane < std::ssize(some); ++lane) {
+      batch.load(lane, some[lane]->grid(layout));
+      used.add(lane);
+    }
+    const size_t first = left.size();
+    left.resize(first + some.size());
+    const auto blank = batch.left_by(singles);
+    for (int cell = 0; cell < layout.cell_count; ++cell) {
+      for (int lane : blank[cell] & used) left[first + lane].add(cell);
+    }
   });
-  return finished;
+  return left;
 }
 
 void dig_by_singles(const Layout& layout, std::span<DigPlan* const> plans, Singles singles) {

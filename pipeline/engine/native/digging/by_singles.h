@@ -8,9 +8,9 @@
 
 namespace press {
 
-// Returns, for each plan, whether the given singles finish its puzzle as it stands.
-std::vector<bool> finished_by(const Layout& layout, std::span<DigPlan* const> plans,
-                              Singles singles);
+// Returns, for each plan, the cells of its puzzle that the given singles leave blank.
+std::vector<CellSet> left_by(const Layout& layout, std::span<DigPlan* const> plans,
+                             Singles singles);
 
 // Removes each orbit whose loss leaves a puzzle that the given singles finish, but never goes below
 // the plan's `fewest_clues`.

@@ -69,6 +69,12 @@ struct DigPlan {
     return cells;
   }
 
+  std::array<char, kMaxCells> solution_without(const CellSet& cells) const {
+    std::array<char, kMaxCells> grid = solution;
+    for (int cell : cells) grid[cell] = kBlank;
+    return grid;
+  }
+
   void remove(const Orbit& orbit) {
     for (int cell : orbit) puzzle[cell] = kBlank;
     clue_count -= orbit.size;

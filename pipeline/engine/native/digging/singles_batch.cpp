@@ -3,13 +3,26 @@
 namespace press {
 
 SinglesBatch::Lanes SinglesBatch::finished_by(Singles singles) const {
+  const Position position = settled(singles);
+  Word finished = ~Word{};
+  for (int cell = 0; cell < layout_.cell_count; ++cell) finished &= position.filled[cell];
+  return std::bit_cast<Lanes>(finished);
+}
+
+std::array<SinglesBatch::Lanes, kMaxCells> SinglesBatch::left_by(Singles singles) const {
+  const Position position = settled(singles);
+  std::array<Lanes, kMaxCells> blank;
+  for (int cell = 0; cell < layout_.cell_count; ++cell)
+    blank[cell] = std::bit_cast<Lanes>(~position.filled[cell]);
+  return blank;
+}
+
+SinglesBatch::Position SinglesBatch::settled(Singles singles) const {
   Position position = clues_;
   ByCell naked{};
   while (sweep(position, singles, naked)) {
   }
-  Word finished = ~Word{};
-  for (int cell = 0; cell < layout_.cell_count; ++cell) finished &= position.filled[cell];
-  return std::bit_cast<Lanes>(finished);
+  return position;
 }
 
 // Places the singles of each digit in turn. `naked` holds the cells that the previous sweep found

@@ -32,12 +32,12 @@ class SinglesBatch {
 
   // Puts a puzzle into a lane, which must be blank.
   void load(int lane, Grid puzzle) {
-    for (int cell = 0; cell < layout_.cell_count; ++cell) {
-      if (puzzle[cell] != kBlank) toggle(lane, cell, digit_of(puzzle[cell]));
-    }
+    for (int cell : clues_in(puzzle)) toggle(lane, cell, digit_of(puzzle[cell]));
   }
 
   Lanes finished_by(Singles singles) const;
+  // Returns, for each cell, the lanes in which the singles leave it blank.
+  std::array<Lanes, kMaxCells> left_by(Singles singles) const;
 
  private:
   using Word = uint64_t __attribute__((vector_size(kLanes / 8)));
@@ -49,6 +49,7 @@ class SinglesBatch {
     std::array<ByUnit, kMaxSize> holds{};  // It is indexed by digit.
   };
 
+  Position settled(Singles singles) const;
   bool sweep(Position& position, Singles singles, ByCell& naked) const;
 
   const Layout& layout_;

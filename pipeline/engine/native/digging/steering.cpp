@@ -62,12 +62,18 @@ class Walk {
 void rate_roughly(const Layout& layout, SteeringLimits limits, std::vector<Walk>& walks) {
   std::vector<DigPlan*> plans;
   for (const Walk& walk : walks) plans.push_back(walk.plan);
-  const Singles singles = limits.lowest > int(Singles::kAll) ? Singles::kAll : Singles::kHidden;
-  const std::vector<bool> finished = finished_by(layout, plans, singles);
+  const std::vector<CellSet> left = left_by(layout, plans, Singles::kAll);
+  std::vector<CellSet> left_by_hidden;
+  if (limits.lowest <= int(Singles::kAll))
+    left_by_hidden = left_by(layout, plans, Singles::kHidden);
   for (size_t i = 0; i < walks.size(); ++i) {
-    walks[i].rating = int(singles);
-    if (finished[i]) continue;
-    Board board(layout, plans[i]->grid(layout));
+    if (left[i].empty()) {
+      const bool is_easy = !left_by_hidden.empty() && left_by_hidden[i].empty();
+      walks[i].rating = int(is_easy ? Singles::kHidden : Singles::kAll);
+      continue;
+    }
+    const auto stuck = plans[i]->solution_without(left[i]);
+    Board board(layout, Grid(stuck.data(), layout.cell_count));
     walks[i].rating = rough_rating(board, limits.lowest - 1, limits.ceiling);
   }
 }
@@ -109,10 +115,10 @@ std::vector<DigPlan*> dig_to(const Layout& layout, SteeringLimits limits,
   }
   dig_by_singles(layout, plans, limits.hardest_singles());
   if (limits.lowest > int(Singles::kHidden)) {
-    const std::vector<bool> too_easy = finished_by(layout, plans, Singles::kHidden);
+    const std::vector<CellSet> left = left_by(layout, plans, Singles::kHidden);
     std::vector<DigPlan*> kept;
     for (size_t i = 0; i < plans.size(); ++i) {
-      if (!too_easy[i]) kept.push_back(plans[i]);
+      if (!left[i].empty()) kept.push_back(plans[i]);
     }
     return kept;
   }

@@ -23,7 +23,7 @@ class Board {
   Mask open_positions(int unit) const { return open_positions_[unit]; }
   // Returns the digits that have exactly one place in the unit.
   Mask hidden_singles(int unit) const {
-    return lanes_where(places_[unit], places_[unit], [](Masks places, Masks) {
+    return lanes_where(places_[unit], places_[unit], [](auto places, auto) {
       return (places != 0) & ((places & (places - 1)) == 0);
     });
   }
@@ -62,7 +62,7 @@ class Board {
     for (Seat seat : layout_->seats[cell]) {
       open_positions_[seat.unit] ^= seat.position;
       for_all_digits(places_[seat.unit],
-                     [&](Masks places, Masks) { return places & Mask(~seat.position); });
+                     [&](WideMasks places, WideMasks) { return places & Mask(~seat.position); });
     }
   }
 
@@ -82,7 +82,7 @@ class Board {
   CellSet open_cells_;
   std::array<Mask, (kMaxCells + 15) / 16 * 16> candidates_{};  // It fills whole vectors.
   std::array<CellSet, kMaxSize> cells_for_{};
-  std::array<Options, kMaxUnits> places_{};
+  alignas(WideMasks) std::array<Options, kMaxUnits> places_{};
   std::array<Mask, kMaxUnits> open_positions_{};
 };
 

@@ -16,11 +16,12 @@
 namespace press {
 namespace {
 
-constexpr int kSolves = 8;
+constexpr int kSolves = 16;
 constexpr int kTicks = 32;            // A unit of time has so many.
 constexpr int kSweeps = 4;            // Later sweeps over the cells would hardly shorten the times.
 constexpr int kWays = 1 + kMaxSeats;  // A candidate has at most so many slots.
-constexpr int kSlots = kMaxCells + kMaxUnits * kMaxSize;
+constexpr int kMaxSlots = kMaxCells + kMaxUnits * kMaxSize;
+constexpr int kNeverShown = 2 * kMaxSlots;
 
 using Times = int16_t __attribute__((vector_size(2 * kSolves)));
 
@@ -33,37 +34,45 @@ Times later(Times a, Times b) { return a > b ? a : b; }
 struct Pace {
   int16_t in_box, in_line, naked;
 };
-constexpr Pace kWithoutMarks{1, 2, 3}, kWithMarks{2, 2, 2};
 
-// Each way of finding each cell has the same delays, in an order of its own. They are the means of
-// the eighths of an exponential distribution whose mean is one unit of time.
-const auto kDelays = [] {
-  std::array<Times, kMaxCells * kWays> all;
+using Delays = std::array<std::array<Times, kWays>, kMaxCells>;
+
+// Each way of finding each cell has the same delays at its pace, in an order of its own. They are
+// the means of the sixteenths of an exponential distribution whose mean is one unit of time.
+Delays delays_at(Pace pace) {
+  Delays all;
   for (int cell = 0; cell < kMaxCells; ++cell) {
     Random random(0, cell);
-    for (Times& delays : std::span(all).subspan(cell * kWays, kWays)) {
-      int16_t ticks[kSolves] = {2, 7, 12, 18, 27, 37, 54, 99};
+    for (int way = 0; way < kWays; ++way) {
+      int16_t ticks[kSolves] = {1, 3, 5, 8, 11, 13, 17, 20, 24, 29, 34, 41, 49, 59, 76, 122};
       random.shuffle(ticks, kSolves);
-      std::memcpy(&delays, ticks, sizeof delays);
+      std::memcpy(&all[cell][way], ticks, sizeof ticks);
+      const int16_t mean = way == 0 ? pace.naked : way == 1 ? pace.in_box : pace.in_line;
+      all[cell][way] *= mean;
     }
   }
   return all;
-}();
+}
+
+const Delays kWithoutMarks = delays_at({1, 2, 3}), kWithMarks = delays_at({2, 2, 2});
 
 class Solver {
  public:
-  Solver(const Layout& layout, Grid solution, Pace pace)
-      : layout_(layout), solution_(solution), pace_(pace) {}
+  Solver(const Layout& layout, Grid solution, const Delays& delays)
+      : layout_(layout), solution_(solution), delays_(delays) {
+    const int slot_count = layout.cell_count + layout.unit_count * layout.size;
+    std::fill_n(filled_.begin(), slot_count, kUnfilled);
+    std::fill_n(shown_.begin(), slot_count, kUnfilled);
+    shown_[kNeverShown] = kUnfilled;
+  }
 
   // Places all the singles, and returns the ticks that the open cells waited in all the solves.
   int64_t place_singles(Board& board) {
     if (!list_waves(board)) return 0;
     const auto singles = std::span(singles_).first(waves_[wave_count_].single);
-    filled_.fill(kUnfilled);
-    std::fill_n(shown_.begin(), kSlots, kUnfilled);
     for (int sweep = 0; sweep < std::min(kSweeps, wave_count_ + 1); ++sweep) {
       for (const Single& single : singles) {
-        for (int slot : single.slots) shown_[kSlots + slot] = shown_[slot];
+        for (int slot : single.slots) shown_[kMaxSlots + slot] = shown_[slot];
         for (int slot : single.slots) shown_[slot] = Times{};
       }
       for (int wave = 0; wave < wave_count_; ++wave) fill_sooner(waves_[wave], waves_[wave + 1]);
@@ -78,13 +87,13 @@ class Solver {
   }
 
  private:
-  // The cell's own slot comes first. It is repeated if the cell has fewer units than others have.
+  // The cell's own slot comes first, and then its box's. The first is repeated if the cell has
+  // fewer units than others have.
   using Slots = std::array<uint16_t, kWays>;
 
   struct Single {
     Slots slots;
     Slots shown_at;  // A slot that still has wrong candidates gives its time in the sweep before.
-    std::array<Times, kWays> delays;
   };
 
   // A wave is all the singles that a board has at once. They start here in their list, as do the
@@ -105,28 +114,28 @@ class Solver {
     Slots slots;
     slots.fill(cell);
     int way = 0;
-    for (Seat seat : layout_.seats[cell]) slots[++way] = kMaxCells + seat.unit * kMaxSize + digit;
+    for (Seat seat : layout_.seats[cell])
+      slots[++way] = layout_.cell_count + seat.unit * layout_.size + digit;
     return slots;
   }
 
   Single single_at(const Board& board, int cell) const {
     const int digit = digit_at(cell);
-    Single single{.slots = slots_of(cell, digit), .shown_at = {}, .delays = {}};
-    single.shown_at.fill(cell + kSlots * !is_single(board.candidates(cell)));
-    single.delays.fill(kDelays[cell * kWays] * pace_.naked);
+    Single single{slots_of(cell, digit), {}};
+    single.shown_at.fill(kNeverShown);
+    single.shown_at[0] = cell + kMaxSlots * !is_single(board.candidates(cell));
     int way = 0;
     for (Seat seat : layout_.seats[cell]) {
       const bool is_hidden = board.places(seat.unit, digit) == seat.position;
-      const int16_t pace = seat.unit < layout_.box_count ? pace_.in_box : pace_.in_line;
       ++way;
-      single.shown_at[way] = single.slots[way] + kSlots * !is_hidden;
-      single.delays[way] = kDelays[cell * kWays + way] * pace;
+      single.shown_at[way] = single.slots[way] + kMaxSlots * !is_hidden;
     }
     return single;
   }
 
   // Places the singles wave by wave. In that order, a sweep mostly meets a cause before its effect.
   bool list_waves(Board& board) {
+    waves_[0] = {0, 0};
     for (wave_count_ = 0;; ++wave_count_) {
       Wave end = waves_[wave_count_];
       std::array<CellNumber, kMaxCells> cells;
@@ -159,7 +168,7 @@ class Solver {
       const Slots slots = single.slots;
       Times time = filled_[slots[0]];
       for (int way = 0; way < kWays; ++way) {
-        time = earlier(time, shown_[single.shown_at[way]] + single.delays[way]);
+        time = earlier(time, shown_[single.shown_at[way]] + delays_[slots[0]][way]);
       }
       for (int slot : slots) filled_[slot] = time;
     }
@@ -173,15 +182,16 @@ class Solver {
 
   const Layout& layout_;
   Grid solution_;
-  Pace pace_;
+  const Delays& delays_;
 
   std::array<Single, kMaxCells> singles_;
   std::array<Slots, kMaxCells * kMaxSize> wrong_;
-  std::array<Wave, kMaxCells + 1> waves_{};
+  std::array<Wave, kMaxCells + 1> waves_;
   int wave_count_ = 0;
 
-  std::array<Times, kSlots> filled_;
-  std::array<Times, 2 * kSlots> shown_;  // The second half has the times of the sweep before.
+  std::array<Times, kMaxSlots> filled_;
+  std::array<Times, 2 * kMaxSlots + 1>
+      shown_;  // The second half has the times of the sweep before.
 };
 
 // Applies the part of a step that the simulated solver has not already done, and returns whether

@@ -39,9 +39,7 @@ class Dig {
   Dig() = default;
   explicit Dig(DigPlan& plan) : plan_(&plan), solution_(plan.solution.data()) {
     std::ranges::fill(board_.words, kAllDigits);
-    for (int cell = 0; cell < 81; ++cell) {
-      if (plan.puzzle[cell] != kBlank) toggle(cell);
-    }
+    for (int cell : clues_in(Grid(plan.puzzle.data(), 81))) toggle(cell);
   }
 
   // Sets up the search for a second solution. Returns false when nothing is left to try.

@@ -1,6 +1,7 @@
 // Forcing nets are proofs by cases. Take some assumptions of which one must be true, and find the
 // implications of each. Whatever follows from all of them is true. An assumption that leads to a
 // contradiction is false.
+#include "chain_lengths.h"
 #include "chains.h"
 #include "implications.h"
 #include "one_digit.h"
@@ -33,6 +34,7 @@ class NetSearch {
         if_on_(numbering_.size()) {}
 
   Finding cheapest() {
+    if (!rung_.rules.dynamic) lengths_.emplace(board_, numbering_);
     std::array<CellSet, kMaxSize> starts;
     for (int digit = 0; digit < board_.layout().size; ++digit) {
       starts[digit] =
@@ -48,12 +50,11 @@ class NetSearch {
       }
       if (rung_.rules.within_cells) argue_by_digit(cell);
     }
-    return best_;
+    return std::move(best_);
   }
 
  private:
-  const Implications& if_on(int cell, int digit) {
-    const int number = numbering_.number(cell, digit);
+  const Implications& if_on(int number) {
     if (!if_on_[number].has_run()) {
       if_on_[number].run(board_, numbering_, rung_.rules, number, true, budget_);
     }
@@ -63,7 +64,7 @@ class NetSearch {
   void argue_both_ways(int cell, int digit) {
     const int number = numbering_.number(cell, digit);
     if_off_.run(board_, numbering_, rung_.rules, number, false, budget_);
-    cases_ = {&if_on(cell, digit), &if_off_};
+    cases_ = {&if_on(number), &if_off_};
     for (const Implications* implications : cases_) {
       if (const auto& contradiction = implications->contradiction()) {
         branches_ = {{implications, contradiction->first}, {implications, contradiction->second}};
@@ -75,9 +76,10 @@ class NetSearch {
   }
 
   void argue_by_digit(int cell) {
-    cases_.clear();
-    for (int digit : Members(board_.candidates(cell))) cases_.push_back(&if_on(cell, digit));
-    consider_shared(kEveryDigit, -1);
+    assumed_.clear();
+    for (int digit : Members(board_.candidates(cell)))
+      assumed_.push_back(numbering_.number(cell, digit));
+    argue_by_cases(kEveryDigit, -1);
   }
 
   // Each unit is examined once for a digit, when the cell is the digit's first place in it.
@@ -85,12 +87,24 @@ class NetSearch {
     for (Seat seat : board_.layout().seats[cell]) {
       const Mask places = board_.places(seat.unit, digit);
       if (bit(lowest(places)) != seat.position) continue;
-      cases_.clear();
+      assumed_.clear();
       for (int position : Members(places)) {
-        cases_.push_back(&if_on(board_.layout().units[seat.unit].cells[position], digit));
+        assumed_.push_back(
+            numbering_.number(board_.layout().units[seat.unit].cells[position], digit));
       }
-      consider_shared(kEveryPlace, seat.unit);
+      argue_by_cases(kEveryPlace, seat.unit);
     }
+  }
+
+  // One of the assumed candidates is true.
+  void argue_by_cases(Argument argument, int unit) {
+    if (lengths_) {
+      const int fewest = lengths_->fewest_nodes(assumed_);
+      if (fewest == INT32_MAX || std::pair(fewest, argument) >= best_cost_) return;
+    }
+    cases_.clear();
+    for (int number : assumed_) cases_.push_back(&if_on(number));
+    consider_shared(argument, unit);
   }
 
   // Considers each consequence that all the cases share, placements first.
@@ -136,6 +150,8 @@ class NetSearch {
   std::vector<Implications> if_on_;  // This is indexed by candidate number.
   Implications if_off_;
 
+  std::optional<ChainLengths> lengths_;  // They hold only where no assumption changes the board.
+  std::vector<int> assumed_;
   std::vector<const Implications*> cases_;
   std::vector<Branch> branches_;
   Finding best_;

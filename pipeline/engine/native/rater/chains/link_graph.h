@@ -67,14 +67,15 @@ class Neighbours {
 struct LinkRules {
   bool within_cells;
   bool strong_within_units;
+  bool with_dead_ends = false;  // Weak links may lead to a candidate that has no strong link.
 };
 
 // Each list has the links within the cell first, and then those in the box, the row and the column.
 struct LinkGraph {
   // If a candidate is off, its strong neighbours are on.
   Neighbours strong;
-  // If a candidate is on, its weak neighbours are off. Only those that have a strong link are
-  // listed, because a chain could not continue from the others.
+  // If a candidate is on, its weak neighbours are off. Unless the rules allow dead ends, only those
+  // that have a strong link are listed.
   Neighbours weak;
   // The candidates that have a strong link, and the weak links between them.
   std::vector<uint16_t> linked;
@@ -100,8 +101,8 @@ struct LinkGraph {
         strong.add(number, numbering.number(layout.units[seat.unit].cells[lowest(others)], digit));
       }
       strong.close_list(number);
-      if (strong[number].empty()) continue;
-      linked.push_back(number);
+      if (!strong[number].empty()) linked.push_back(number);
+      if (strong[number].empty() && !rules.with_dead_ends) continue;
       linked_digits[cell] |= bit(digit);
       linked_cells[digit].add(cell);
     }

@@ -43,15 +43,16 @@ class Refutations {
   //
   // A candidate that such a cycle removes is refuted by a chain with at most two more nodes. It
   // also sees two candidates of the cycle, here called anchors, of which exactly one is true. Each
-  // node of the cycle both implies and is implied by one of the anchors.
+  // node of the cycle both implies and is implied by one of the anchors. The removed candidate
+  // turns each anchor off, and so the other on.
   std::vector<int> useful_cycles(const Numbering& numbering, int most) const {
     std::vector<int> as_anchor(size_, kNever), lengths(size_, kNever);
     for (int target = 0; target < size_; ++target) {
       if (lengths_[target] > most + 2) continue;
       for (int a : graph_.weak[target]) {
-        if (numbering[a].digit != numbering[target].digit) continue;
+        if (numbering[a].digit != numbering[target].digit || !turns_on(target, a)) continue;
         for (int b : graph_.weak[target]) {
-          if (a >= b || numbering[b].digit != numbering[a].digit) continue;
+          if (a >= b || numbering[b].digit != numbering[a].digit || !turns_on(target, b)) continue;
           const int nodes = std::max(lengths_[target] - 2, as_opposites(a, b));
           for (int anchor : {a, b}) as_anchor[anchor] = std::min(as_anchor[anchor], nodes);
         }
@@ -76,11 +77,16 @@ class Refutations {
   // After each step in turn, a group lists for every node the starts that have turned it on.
   using Group = std::vector<Starts>;
 
+  bool turns_on(int start, int end) const {
+    const Group& group = groups_[start / kAtOnce];
+    return group[group.size() - size_ + end].has(start % kAtOnce);
+  }
+
   // Returns the nodes that follow the start in the shortest chain that turns the end on.
   int from_on(int start, int end) const {
     const Group& group = groups_[start / kAtOnce];
     if (start == end) return 0;
-    if (!group[group.size() - size_ + end].has(start % kAtOnce)) return kNever;
+    if (!turns_on(start, end)) return kNever;
     int nodes = 2;
     for (int at = end; !group[at].has(start % kAtOnce); at += size_) nodes += 2;
     return nodes;

@@ -8,6 +8,7 @@
 #include "chains.h"
 #include "one_digit.h"
 #include "refutations.h"
+#include "y_cycles.h"
 
 namespace press {
 namespace {
@@ -32,23 +33,6 @@ constexpr Pass kPasses[] = {
 
 constexpr int kShortest = 4;
 constexpr int kLongest = 194;
-
-// Returns the bivalue cells that could lie on a Y-cycle. Each of them shares one digit with one
-// such peer, and its other digit with another.
-CellSet y_cycle_cells(const Board& board) {
-  CellSet cells = board.cells_with_up_to(2), before;
-  while (cells != before) {
-    before = cells;
-    for (int cell : before) {
-      const CellSet peers = cells & board.layout().peer_set[cell];
-      const Mask pair = board.candidates(cell);
-      const CellSet low = peers & board.cells_for(lowest(pair));
-      const CellSet high = peers & board.cells_for(lowest(without_lowest(pair)));
-      if (low.empty() | high.empty() | !(low | high).has_several()) cells.remove(cell);
-    }
-  }
-  return cells;
-}
 
 class ChainSearch {
  public:

@@ -11,7 +11,7 @@ namespace press {
 inline Mask locked_digits(const Board& board, const Crossing& crossing) {
   const Mask rest_of_source = ~crossing.in_source, rest_of_target = ~crossing.in_target;
   return lanes_where(board.places(crossing.source), board.places(crossing.target),
-                     [=](Masks source, Masks target) {
+                     [=](auto source, auto target) {
                        return ((source & (source - 1)) != 0) & ((source & rest_of_source) == 0) &
                               ((target & rest_of_target) != 0);
                      });

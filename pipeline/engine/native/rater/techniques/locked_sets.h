@@ -11,9 +11,9 @@ namespace press {
 namespace detail {
 
 inline Mask members_with_two_to(int most, const Options& options) {
-  return lanes_where(options, options, [most](Masks some, Masks) {
-    const Masks all_but_lowest = some & (some - 1);
-    Masks beyond = all_but_lowest;
+  return lanes_where(options, options, [most](auto some, auto) {
+    const auto all_but_lowest = some & (some - 1);
+    auto beyond = all_but_lowest;
     for (int taken = 1; taken < most; ++taken) beyond &= beyond - 1;
     return (all_but_lowest != 0) & (beyond == 0);
   });
