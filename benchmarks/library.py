@@ -6,11 +6,13 @@ The rows are copies of 20,000 generated puzzles under random ids, and one in a h
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from itertools import cycle, product
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import Any, TypeVar
 
 from sqlalchemy import insert, literal, select
 
@@ -22,6 +24,8 @@ from pipeline.store.database import Database
 from pipeline.store.ledger import Ledger
 from tests.support.servers import Postgres
 
+Item = TypeVar("Item")
+
 MIX = {
     "easy": 11_000,
     "medium": 4000,
@@ -30,14 +34,33 @@ MIX = {
     "diabolical": 980,
     "extreme": 20,
 }
-PAGES = {
-    "id": Filter(),
-    "level": Filter(level="expert"),
-    "rating": Filter(rating="2.6-3.2"),
-    "rare rating": Filter(rating="8.3-9"),
-    "minutes": Filter(minutes="20-25"),
-    "unused": Filter(level="hard", used=False),
+PAGE = 50
+COMMON = [
+    *(Filter(level=level) for level in ("easy", "expert", "extreme")),
+    *(Filter(), Filter(kind="6x6"), Filter(level="hard", used=False), Filter(job=2)),
+    *(Filter(rating="2.6-3.2"), Filter(rating="8.3-9"), Filter(minutes="20-25")),
+]
+SCARCE = [
+    *(Filter(needs="jellyfish"), Filter(clues="17-20"), Filter(level="easy", symmetry="mirror")),
+    *(Filter(avoids="hidden-single"), Filter(rating="7-", minutes="-25"), Filter(imported=True)),
+    *(Filter(needs="swordfish,xy-wing", clues="30-"), Filter(level="extreme", used=True)),
+]
+# Random filters take up to four of these fields.
+CHOICES: dict[str, list[Any]] = {
+    "level": ["easy", "hard", "diabolical", "medium,expert", "extreme"],
+    "rating": ["-1.5", "2-4.2", "6.6", "7-"],
+    "minutes": ["-13", "18-22", "33-"],
+    "clues": ["-24", "26-29", "32-"],
+    "needs": ["naked-single", "x-wing", "bug", "pointing,forcing-chain"],
+    "avoids": ["direct-hidden-pair", "claiming,naked-pair"],
+    "symmetry": ["rotate180"],
+    "used": [True, False],
+    "imported": [False],
+    "job": [1],
 }
+SORTS = [
+    sign + name for name in ("id", "rating", "minutes", "clues", "added") for sign in ("", "-")
+]
 
 
 def fill(database: Database, total: int) -> None:
@@ -75,13 +98,41 @@ def fill(database: Database, total: int) -> None:
             connection.exec_driver_sql("VACUUM ANALYZE")
 
 
-def milliseconds(work: Callable[..., object], *arguments: object) -> str:
-    def once() -> float:
-        start = time.perf_counter()
-        work(*arguments)
-        return time.perf_counter() - start
+def milliseconds(work: Callable[[Item], object], items: Iterable[Item]) -> str:
+    """Gives the median and the slowest of the items, each of which is the median of three runs."""
 
-    return f"{1000 * median(once() for _ in range(3)):.0f}"
+    def once(item: Item) -> float:
+        start = time.perf_counter()
+        work(item)
+        return 1000 * (time.perf_counter() - start)
+
+    times = [median(once(item) for _ in range(3)) for item in items]
+    return f"{median(times):.0f} ms, {max(times):.0f} ms"
+
+
+def random_filters(count: int) -> list[Filter]:
+    random = Random(2)
+    picks = (random.sample(list(CHOICES), random.randint(1, 4)) for _ in range(count))
+    return [Filter(**{name: random.choice(CHOICES[name]) for name in names}) for names in picks]
+
+
+def time_queries(press: Press) -> None:
+    def page(asked: tuple[Filter, str | None]) -> object:
+        return list(press.query(asked[0], sort=asked[1], limit=PAGE))
+
+    def sample(where: Filter) -> object:
+        return list(press.query(where, sample=PAGE, seed=1))
+
+    filters = [*SCARCE, *random_filters(40)]
+    sorted_pages = [*product(SCARCE, SORTS), *zip(random_filters(100), cycle(SORTS))]
+    for name, times in (
+        ("A common page", milliseconds(page, product(COMMON, [None]))),
+        ("The first page of any filter and sort", milliseconds(page, sorted_pages)),
+        ("A count", milliseconds(press.count, filters)),
+        ("A sample", milliseconds(sample, filters[::2])),
+        ("stats --by", milliseconds(press.stats_by, ["rating", "clues", "technique", "kind"])),
+    ):
+        print(f"  {name}: {times}", flush=True)
 
 
 def report(location: str, total: int, folder: Path) -> None:
@@ -89,15 +140,11 @@ def report(location: str, total: int, folder: Path) -> None:
         press.generate(MIX, seed=1)
         with closing(Store.open(location, create=False).database) as database:
             fill(database, total)
-
-        def two_pages(where: Filter) -> None:
-            last = list(press.query(where, limit=100))[-1]
-            list(press.query(where, limit=100, after=last.id))
-
-        pages = ", ".join(
-            f"{name} {milliseconds(two_pages, where)}" for name, where in PAGES.items()
+        print(
+            f"  Making the bitmaps: {measure([PROGRAM, 'db', 'upgrade', f'--db={location}']).wall:.0f} s"
         )
-        print(f"  ms for two pages of 100: {pages}; stats {milliseconds(press.stats)}")
+        press.generate({"easy": 5000}, kind="6x6", seed=1)  # These rows stay pending.
+        time_queries(press)
     cost = measure([PROGRAM, "export", str(folder / "all.csv"), f"--db={location}"])
     print(
         f"  export: {total / cost.wall:,.0f} rows a second in {cost.megabytes:.0f} MB", flush=True
@@ -107,7 +154,7 @@ def report(location: str, total: int, folder: Path) -> None:
 def main() -> None:
     server = Postgres()
     try:
-        for total in [int(word) for word in sys.argv[1:]] or [500_000, 5_000_000]:
+        for total in [int(word) for word in sys.argv[1:]] or [5_000_000]:
             with tempfile.TemporaryDirectory() as name:
                 for sort, location in (
                     ("SQLite", f"{name}/big.db"),

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
         Rating,
         Solution,
         Stock,
+        Tally,
         Validation,
         Volume,
     )
@@ -90,6 +91,7 @@ __all__ = [
     "Status",
     "Stock",
     "Symmetry",
+    "Tally",
     "Technique",
     "Validation",
     "Volume",

@@ -1,4 +1,4 @@
-"""Gives `query` and `export` the options with which they choose puzzles."""
+"""Gives `query`, `export` and `stats` the options with which they choose puzzles."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -52,8 +52,9 @@ def _option_for(field: FilterField) -> inspect.Parameter:
 
 
 def with_filter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options of a filter for its `where`, and of a selection for its `how`."""
-    selecting, own = inspect.signature(_selection).parameters, inspect.signature(command).parameters
+    """Gives a command the options of a filter for its `where`, and of a selection for any `how`."""
+    own = inspect.signature(command).parameters
+    selecting = dict(inspect.signature(_selection).parameters) if "how" in own else {}
 
     @wraps(command)
     def run(**given: Any) -> None:
@@ -61,7 +62,7 @@ def with_filter_options(command: Callable[..., None]) -> Callable[..., None]:
             return {name: value for name in names if (value := given.pop(name)) is not None}
 
         where, how = Filter(**taken(field.name for field in FILTER_FIELDS)), taken(selecting)
-        command(where=where, how=how, **given)
+        command(where=where, **given, **({"how": how} if selecting else {}))
 
     kept = [parameter for name, parameter in own.items() if name not in ("where", "how")]
     everything = [*map(_option_for, FILTER_FIELDS), *selecting.values(), *kept]

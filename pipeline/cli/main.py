@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import wraps
 from importlib import import_module
 from keyword import iskeyword
@@ -17,6 +17,7 @@ import typer
 
 from pipeline.cli.output import StderrHandler, say
 from pipeline.cli.process import die_of, mend_streams, unwind_at_signals
+from pipeline.cli.progress import UpgradeHandler
 from pipeline.errors import FailedProof, ImpossibleOrder, PressError, Terminated
 
 # Each is a function in the module of its name or, for a group, several.
@@ -33,6 +34,7 @@ _GROUPS = {
     ),
     "db": ("Look after the database.", ["upgrade"]),
 }
+_UPGRADES = UpgradeHandler()
 
 
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
@@ -49,7 +51,8 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 def _plain_errors() -> Iterator[None]:
     try:
         try:
-            yield
+            with closing(_UPGRADES):
+                yield
         except KeyboardInterrupt:
             raise  # A flush could wait for ever on a reader that has stopped reading.
         except BaseException:
@@ -110,5 +113,8 @@ def main() -> None:
     bytes(8 << 20)
     logging.basicConfig(handlers=[StderrHandler()], level=logging.CRITICAL)
     logging.getLogger("pipeline").setLevel(logging.WARNING)
+    progress = logging.getLogger("pipeline.progress")
+    progress.setLevel(logging.INFO)
+    progress.handlers, progress.propagate = [_UPGRADES], False
     with _plain_errors():  # This one is for the help and for loading, outside any command.
         make_app("".join(sys.argv[1:2]))(prog_name="sudoku-press")

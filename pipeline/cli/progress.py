@@ -1,16 +1,22 @@
 """Shows a job's progress on standard error, and says how it ended."""
 
+import logging
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
 import typer
 
 from pipeline.cli.output import print_records, say
 from pipeline.formats.tabular import Format, View
 from pipeline.model.records import Job, Quota, all_sound, field_types
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 _QUOTAS: View[Quota] = View(field_types(Quota), {"level": 10, "wanted": 9, "stored": 9, "tried": 0})
 _OUTCOMES: View[SimpleNamespace] = View({"outcome": str, "count": int}, {"outcome": 14, "count": 0})
@@ -34,12 +40,11 @@ def watching() -> Iterator[Callable[[Job], None]]:
         yield watch
 
 
-@contextmanager
-def _bars() -> Iterator[Callable[[Job], None]]:
+def _display() -> "Progress":
     from rich import progress
     from rich.console import Console
 
-    display = progress.Progress(
+    return progress.Progress(
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -48,7 +53,12 @@ def _bars() -> Iterator[Callable[[Job], None]]:
         console=Console(stderr=True),
         redirect_stdout=False,
     )
-    bars: dict[tuple[int, str], progress.TaskID] = {}
+
+
+@contextmanager
+def _bars() -> Iterator[Callable[[Job], None]]:
+    display = _display()
+    bars: dict[tuple[int, str], TaskID] = {}
 
     def watch(job: Job) -> None:
         parts: list[tuple[str, int, int | None, str]]
@@ -78,6 +88,34 @@ def _lines() -> Iterator[Callable[[Job], None]]:
             say(f"Job {job.id}: {job.done:,}{f' of {job.total:,}' if job.total else ''}{yields}.")
 
     yield watch
+
+
+class UpgradeHandler(logging.Handler):
+    """Shows how far a large database has been brought up to date, as `watching` shows a job."""
+
+    _bar: "Progress | None" = None
+    _last = -math.inf
+
+    def emit(self, record: logging.LogRecord) -> None:
+        done, total = vars(record)["done"], vars(record)["total"]
+        if not sys.stderr.isatty():
+            if done == total or time.monotonic() - self._last >= _LOG_SECONDS:
+                self._last = time.monotonic()
+                say(record.getMessage())
+            return
+        if self._bar is None:
+            self._bar = _display()
+            self._bar.add_task("Bringing the database up to date", note="")
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+        if done == total:
+            self.close()
+
+    def close(self) -> None:
+        """Ends the bar, which gives the terminal its cursor back."""
+        if self._bar:
+            self._bar.stop()
+        self._bar = None
 
 
 def print_outcomes(outcomes: dict[str, int], form: Format | None) -> bool:

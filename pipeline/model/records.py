@@ -178,6 +178,16 @@ class Stock:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class Tally:
+    """How many puzzles have one value of a field, and how many of those are in a book."""
+
+    value: str | int | float
+    total: int
+    used: int
+    unused: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Quota:
     """One level of a generation job. `tried` counts the solution grids that were dug."""
 

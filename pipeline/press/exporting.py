@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 def export(store: Store, file: str, selection: Selection, style: writing.Style) -> int:
     is_unordered = selection == Selection(selection.where, seed=selection.seed)
-    if is_unordered and store.stock.exceeds(selection.where, _MOST_BY_INDEX):
+    if is_unordered and store.stock.count(selection) > _MOST_BY_INDEX:
         selection = replace(selection, sort="added")
     is_named = is_given(selection.where.id) or selection.where.book is not None
     if writing.format_of(file) in _PICTURES and not is_named:
@@ -41,7 +41,7 @@ def export(store: Store, file: str, selection: Selection, style: writing.Style) 
 def _own_fields(store: Store, file: str, selection: Selection) -> list[str]:
     if writing.format_of(file) not in writing.TABLES:
         return []
-    return own_fields(selection.where, lambda where: store.stock.exceeds(where, 0))
+    return own_fields(selection.where, lambda where: store.stock.count(Selection(where)) > 0)
 
 
 def publish(store: Store, file: str, selection: Selection, style: writing.Style, name: str) -> int:

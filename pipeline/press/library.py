@@ -28,6 +28,7 @@ from pipeline.model.records import (
     Job,
     Puzzle,
     Stock,
+    Tally,
 )
 from pipeline.model.rows import as_record
 from pipeline.press import exporting, starting
@@ -269,6 +270,10 @@ class Press(Publisher):
     def stats(self) -> list[Stock]:
         """Counts each level of the classic kind, and of any other kind that is stored."""
         return self._backend.store().stock.by_level()
+
+    def stats_by(self, field: str, where: Filter | None = None) -> list[Tally]:
+        """Counts the stored puzzles that match for each value of a field, such as `rating`."""
+        return self._backend.store().stock.tally(field, self._selection(where, None, None).where)
 
     def upgrade(self) -> None:
         """Brings the database's schema up to date."""

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.jobs.producer import Watcher
-from pipeline.model.filters import Filter
 from pipeline.model.records import Audit, all_sound
 from pipeline.press.files import Request
 from pipeline.press.library import Press
@@ -47,10 +46,6 @@ class Service(Press):
         from pipeline.press.background import BackgroundJobs
 
         return BackgroundJobs(self._backend, books)
-
-    def has_more_than(self, number: int, where: Filter) -> bool:
-        """Tells whether more than so many puzzles match, without counting them all."""
-        return self._backend.store().stock.exceeds(where, number)
 
     def workers(self) -> list[Worker]:
         """Lists the workers that are alive."""

@@ -13,6 +13,7 @@ from pipeline.model.cages import Cage
 from pipeline.model.editions import Edition
 from pipeline.model.records import Book, Provenance
 from pipeline.store import lookup, names, nearest
+from pipeline.store.bitmaps import upkeep
 from pipeline.store.database import Database
 from pipeline.store.editions import editions_where
 from pipeline.store.exports import Issue
@@ -31,6 +32,7 @@ class Catalogue:
         """Locks the ledger. An error in the block undoes all its changes."""
         with self._database.write() as connection:
             yield Ledger.locked(connection)
+            upkeep.keep_up(connection)
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:

@@ -14,6 +14,7 @@ from pipeline.model.records import Puzzle
 from pipeline.model.rows import Row
 from pipeline.store import puzzles, ratings, workers
 from pipeline.store.batches import LEASE_SECONDS, Batches
+from pipeline.store.bitmaps import upkeep
 from pipeline.store.database import now
 from pipeline.store.ledger import Ledger
 from pipeline.store.pending import PendingEntries
@@ -194,10 +195,13 @@ class JobTransaction:
 
         `sources` gives the file that each came from, by its id.
         """
-        return puzzles.add(self._connection, rows, self.id, sources, tag)
+        new_ids = puzzles.add(self._connection, rows, self.id, sources, tag)
+        upkeep.keep_up(self._connection)
+        return new_ids
 
     def sum_up_stock_changes(self) -> None:
         puzzles.sum_up_changes(self._connection)
+        upkeep.keep_up(self._connection)
 
     def count_stale_ratings(self) -> int:
         return ratings.count_stale(self._connection)
@@ -207,6 +211,7 @@ class JobTransaction:
 
     def replace_ratings(self, rated: Sequence[Puzzle]) -> None:
         ratings.replace(self._connection, rated)
+        upkeep.keep_up(self._connection)
 
     def ledger(self) -> Ledger:
         return Ledger.locked(self._connection)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select, union_all
 
+from pipeline.engine.identity import as_id
 from pipeline.model.filters import Filter
 from pipeline.model.records import Puzzle
 from pipeline.model.rows import as_record
 from pipeline.store.conditions import IS_FULL, conditions
 from pipeline.store.names import ids_in, is_named, key_of
-from pipeline.store.queries import RECORD_COLUMNS, sampled
+from pipeline.store.queries import RECORD_COLUMNS
 from pipeline.store.tables import entries, publications, puzzles
 
 
@@ -47,7 +50,7 @@ class Picker:
         return self.connection.execute(query).scalar_one()
 
     def _sample(self, matching: list[ColumnElement[bool]], size: int, seed: int) -> list[Puzzle]:
-        picked = sampled([*matching, ~IS_FULL], size, seed)
+        picked = _sampled([*matching, ~IS_FULL], size, seed)
         query = select(*RECORD_COLUMNS).where(puzzles.c.id.in_(picked))
         return list(map(as_record, self.connection.execute(query.order_by(puzzles.c.id))))
 
@@ -61,3 +64,15 @@ class Picker:
             return ~is_used
         others = entries.c.publication_id.not_in(select(publications.c.id).where(own))
         return ~is_used.where(others) & ~is_shown
+
+
+def _sampled(matching: list[ColumnElement[bool]], size: int, seed: int) -> Select[Any]:
+    """Ids are hashes, so those that follow a random point in the index are a random sample."""
+    start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
+    ids = select(puzzles.c.id).where(*matching).order_by(puzzles.c.id).limit(size)
+    halves = (
+        ids.where(side).subquery().select()
+        for side in (puzzles.c.id >= start, puzzles.c.id < start)
+    )
+    both = union_all(*halves).subquery()
+    return select(both.c.id).order_by(both.c.id < start, both.c.id).limit(size)

@@ -1,28 +1,19 @@
 """Builds the SQL that finds stored puzzles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Select,
-    func,
-    literal,
-    select,
-    tuple_,
-    union_all,
-)
+from sqlalchemy import Connection, Select, func, select
 
-from pipeline.engine.identity import as_id
 from pipeline.errors import PressError
 from pipeline.kinds.filters import normalised
-from pipeline.model.filters import Filter
+from pipeline.model.filters import Filter, is_given
 from pipeline.model.rows import COLUMNS
-from pipeline.store.conditions import IS_FULL, conditions
+from pipeline.store.bitmaps.search import Search
+from pipeline.store.conditions import INDEXED, IS_FULL, UNINDEXED, Columns, conditions, number_in
 from pipeline.store.places import printed_order, with_places
-from pipeline.store.planning import first_rows_conditions
+from pipeline.store.planning import Order, candidates, in_stock
 from pipeline.store.tables import puzzles
 
 SORTS = ("id", "rating", "minutes", "clues", "added", "number")
@@ -60,64 +51,81 @@ def statement(connection: Connection, selection: Selection) -> Select[Any]:
     sort = (
         selection.sort or ("rating" if where.rating else "minutes" if where.minutes else "id")
     ).lower()
-    name, descending = sort.removeprefix("-"), sort.startswith("-")
-    if name not in SORTS:
+    order = Order(sort.removeprefix("-"), sort.startswith("-"))
+    if order.sort not in SORTS:
         raise PressError(f"Unknown sort {sort!r}. Choose from: {', '.join(SORTS)}, or - and one.")
-    columns = {"id": ["id"], "added": ["number"]}.get(name, [name, "number"])
-    key: list[ColumnElement[Any]] = [puzzles.c[column] for column in columns]
-
-    printable = [~IS_FULL] if selection.is_for_print else []
-    if selection.sample is not None:
-        picked = sampled([*conditions(where), *printable], selection.sample, selection.seed)
-        matching: list[ColumnElement[bool]] = [puzzles.c.id.in_(picked)]
-    elif where.book is not None:
-        matching = conditions(replace(where, book=None))
-    elif selection.is_short:
-        matching = first_rows_conditions(connection, where, name)
-    else:
-        matching = conditions(where)
-    query = select(*RECORD_COLUMNS).where(*matching, *printable)
-    keys = select(*key)
     if where.book is not None:
-        query, places = with_places(
-            connection,
-            query,
-            where.book,
-            volume=selection.volume,
-            edition=selection.edition,
-            once=name != "number",
-        )
-        if name == "number":
-            key = printed_order(places)
-            keys = query.with_only_columns(*key).order_by(*key)
-    elif name == "number" or selection.volume is not None or selection.edition is not None:
+        return _of_book(connection, selection, where, order)
+    if order.sort == "number" or selection.volume is not None or selection.edition is not None:
         raise PressError("A volume, an edition and the order by number need a book: give --book.")
-    if selection.after:
-        (last_id,) = normalised(Filter(id=selection.after)).id[:1]
-        if not (found := connection.execute(keys.where(puzzles.c.id == last_id)).all()):
-            raise PressError(f"No stored puzzle has the id {selection.after!r}.")
-        here, there = tuple_(*key), tuple_(*map(literal, found[0 if descending else -1]))
-        query = query.where(here < there if descending else here > there)
-    return query.order_by(*(column.desc() if descending else column for column in key)).limit(
-        selection.limit
-    )
+    order = order._replace(after=_key_after(connection, selection, select(*order.key()), order))
+    numbers: Sequence[int] | None = None
+    if selection.sample is not None:
+        numbers = _sample(connection, selection, where)
+    elif not is_given(where.id):
+        numbers = candidates(connection, where, order, selection.limit, selection.is_for_print)
+    column = INDEXED if numbers is None else UNINDEXED
+    query = _matching(connection, selection, where, numbers, column)
+    key = order.key(column)
+    return query.where(*order.following(key)).order_by(*order.terms(key)).limit(selection.limit)
 
 
 def count(connection: Connection, selection: Selection) -> int:
-    query = select(func.count()).select_from(puzzles).where(*conditions(selection.where))
+    where = normalised(selection.where)
     if selection.volume is not None or selection.edition is not None:
         matches = statement(connection, selection).with_only_columns(puzzles.c.id).order_by(None)
-        query = select(func.count()).select_from(matches.subquery())
-    return connection.execute(query).scalar_one()
+    elif is_given(where.id) or where.book is not None:
+        matches = select(puzzles.c.id).where(*conditions(where))
+    else:
+        most = in_stock(connection, where).total()
+        is_plain = where == normalised(Filter(kind=where.kind, level=where.level))
+        return most if is_plain or not most else Search(connection, where).count()
+    return connection.execute(select(func.count()).select_from(matches.subquery())).scalar_one()
 
 
-def sampled(matching: list[ColumnElement[bool]], size: int, seed: int) -> Select[Any]:
-    """Ids are hashes, so those that follow a random point in the index are a random sample."""
-    start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
-    ids = select(puzzles.c.id).where(*matching).order_by(puzzles.c.id).limit(size)
-    halves = (
-        ids.where(side).subquery().select()
-        for side in (puzzles.c.id >= start, puzzles.c.id < start)
+def _of_book(
+    connection: Connection, selection: Selection, where: Filter, order: Order
+) -> Select[Any]:
+    """The book's own entries lead to its puzzles."""
+    numbers = None if selection.sample is None else _sample(connection, selection, where)
+    query, places = with_places(
+        connection,
+        _matching(connection, selection, replace(where, book=None), numbers, INDEXED),
+        str(where.book),
+        volume=selection.volume,
+        edition=selection.edition,
+        once=order.sort != "number",
     )
-    both = union_all(*halves).subquery()
-    return select(both.c.id).order_by(both.c.id < start, both.c.id).limit(size)
+    key = printed_order(places) if order.sort == "number" else order.key()
+    keys = query.with_only_columns(*key).order_by(*key) if order.sort == "number" else select(*key)
+    order = order._replace(after=_key_after(connection, selection, keys, order))
+    return query.where(*order.following(key)).order_by(*order.terms(key)).limit(selection.limit)
+
+
+def _matching(
+    connection: Connection,
+    selection: Selection,
+    where: Filter,
+    numbers: Sequence[int] | None,
+    column: Columns,
+) -> Select[Any]:
+    query = select(*RECORD_COLUMNS).where(*conditions(where, column))
+    query = query.where(~IS_FULL) if selection.is_for_print else query
+    return query if numbers is None else query.where(number_in(connection, numbers))
+
+
+def _sample(connection: Connection, selection: Selection, where: Filter) -> list[int]:
+    search = Search(connection, where, for_print=selection.is_for_print)
+    return search.sample(selection.sample, selection.seed) if selection.sample else []
+
+
+def _key_after(
+    connection: Connection, selection: Selection, keys: Select[Any], order: Order
+) -> Sequence[Any] | None:
+    """A book may show a puzzle twice, and the rows then go on after the last time."""
+    if not selection.after:
+        return None
+    (last_id,) = normalised(Filter(id=selection.after)).id[:1]
+    if not (found := connection.execute(keys.where(puzzles.c.id == last_id)).all()):
+        raise PressError(f"No stored puzzle has the id {selection.after!r}.")
+    return tuple(found[0 if order.falling else -1])

@@ -8,9 +8,13 @@ from sqlalchemy import Connection, inspect, text
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
 from pipeline.errors import Outage, PressError
+from pipeline.store.bitmaps import upkeep
 from pipeline.store.database import Database
 from pipeline.store.sqlite import WAIT_SECONDS
 from pipeline.store.tables import SCHEMA, metadata
+
+# This is what the migrations make, which saves a new file the third of a second that Alembic takes.
+NEW_SQLITE_STORE = Path(__file__).with_name("new_store.sql")
 
 _MIGRATION_LOCK = 0x5D0C_0001
 _REVISIONS = [f"{number:04}" for number in range(1, int(SCHEMA) + 1)]
@@ -51,10 +55,7 @@ def require_current(connection: Connection) -> None:
 
 
 def upgrade(database: Database) -> None:
-    """Migrates in one transaction, one process at a time."""
-    from alembic import command
-    from alembic.config import Config
-
+    """Migrates in one transaction, one process at a time, and then makes any missing bitmaps."""
     revision_of(database, may_add=True)
     if database.is_sqlite and not database.is_read_only:
         _switch_to_wal(database)
@@ -62,10 +63,25 @@ def upgrade(database: Database) -> None:
         if not database.is_sqlite:
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        _revision(connection, database.name, may_add=True)  # A newer program may have come first.
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
-        command.upgrade(config, "head")
+        # Another program, even a newer one, may have come first.
+        revision = _revision(connection, database.name, may_add=True)
+        if revision is None and database.is_sqlite:
+            for statement in NEW_SQLITE_STORE.read_text().split(";\n\n"):
+                connection.exec_driver_sql(statement)
+        elif revision != SCHEMA:
+            if revision:
+                upkeep.report(0, connection.scalar(text("SELECT max(number) FROM puzzles")) or 0)
+            migrate(connection)
+    upkeep.catch_up(database, beyond=0)
+
+
+def migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 @retry(

@@ -2,20 +2,39 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, func, select, text
+from sqlalchemy import Connection, Select, func, select, text
 
+from pipeline.errors import PressError
 from pipeline.kinds import CLASSIC, KINDS
+from pipeline.kinds.filters import normalised
 from pipeline.model.filters import Filter
 from pipeline.model.levels import Level
-from pipeline.model.records import Puzzle, Stock
+from pipeline.model.records import Puzzle, Stock, Tally
 from pipeline.model.rows import Rows
-from pipeline.store import planning, puzzles, queries, ratings
+from pipeline.model.steps import Technique
+from pipeline.model.symmetry import Symmetry
+from pipeline.store import puzzles, queries, ratings
+from pipeline.store.bitmaps import upkeep
+from pipeline.store.bitmaps.search import Search
 from pipeline.store.database import Database
+from pipeline.store.planning import in_stock
 from pipeline.store.queries import Selection
-from pipeline.store.tables import entries, stock_changes
+from pipeline.store.tables import entries
+
+# The stock can be counted by these fields. Those that are no numbers list their values in order.
+TALLIED: dict[str, Iterable[str]] = {
+    "rating": (),
+    "clues": (),
+    "technique": Technique,
+    "techniques": Technique,
+    "kind": KINDS,
+    "level": Level,
+    "symmetry": Symmetry,
+}
 
 
 class PuzzleStock:
@@ -27,18 +46,13 @@ class PuzzleStock:
 
         A bad selection is refused by this call, before any row is asked for.
         """
-        with self._database.read() as connection:
+        with self._searching() as connection:
             query = queries.statement(connection, selection)
         return self._stream(query, selection.is_short)
 
     def count(self, selection: Selection) -> int:
-        with self._database.read() as connection:
+        with self._searching() as connection:
             return queries.count(connection, selection)
-
-    def exceeds(self, where: Filter, number: int) -> bool:
-        """Tells whether more than so many puzzles match, without counting them all."""
-        with self._database.read() as connection:
-            return planning.exceeds(connection, where, number)
 
     def known_ids(self, ids: Iterable[str]) -> set[str]:
         """Returns those of the ids that are stored."""
@@ -53,8 +67,10 @@ class PuzzleStock:
     def by_level(self) -> list[Stock]:
         """Counts every level of the classic kind, and of any other kind that is stored."""
         with self._database.read() as connection:
-            used = _by_level(connection, entries, func.count())
-            totals = _by_level(connection, stock_changes, func.sum(stock_changes.c.change))
+            key = entries.c.kind, entries.c.level
+            rows = connection.execute(select(*key, func.count()).group_by(*key))
+            used = Counter({(kind, level): count for kind, level, count in rows})
+            totals = in_stock(connection, Filter())
         kinds = {CLASSIC.name, *(kind for kind, _ in +totals)}
         return [
             Stock(kind=kind, level=level, total=total, used=taken, unused=total - taken)
@@ -63,6 +79,30 @@ class PuzzleStock:
             for total, taken in [(totals[kind, level], used[kind, level])]
             if total or (kind in kinds and level in KINDS[kind].levels)
         ]
+
+    def tally(self, by: str, where: Filter) -> list[Tally]:
+        """Counts the matches that have each value of a field, in the order of the values."""
+        if (field := str(by).strip().lower()) not in TALLIED:
+            raise PressError(f"Cannot count by {by!r}. Choose from: {', '.join(TALLIED)}.")
+        with self._searching() as connection:
+            totals, used = Search(connection, normalised(where)).count_by(field)
+        places = {name: place for place, name in enumerate(TALLIED[field])}
+        return [
+            Tally(
+                value=value,
+                total=totals[value],
+                used=used[value],
+                unused=totals[value] - used[value],
+            )
+            for value in sorted(totals, key=lambda value: (places.get(value, len(places)), value))
+        ]
+
+    def _searching(self) -> AbstractContextManager[Connection]:
+        """A user's own SQL may leave many rows pending. If those cannot be saved, it is only slow."""
+        if not self._database.is_read_only:
+            with suppress(PressError):
+                upkeep.catch_up(self._database, beyond=upkeep.FAR_BEHIND)
+        return self._database.read()
 
     def _stream(self, query: Select[Any], is_short: bool) -> Iterator[Rows]:
         """Rows come straight from the driver, since wrapping each would double an export's time."""
@@ -83,11 +123,3 @@ class PuzzleStock:
             with driver.cursor(name="found", scrollable=False) as cursor:
                 cursor.execute(str(sql), sql.params)
                 yield from iter(partial(cursor.fetchmany, queries.ROWS_AT_ONCE), [])
-
-
-def _by_level(
-    connection: Connection, table: Table, measure: ColumnElement[Any]
-) -> Counter[tuple[str, str]]:
-    key = table.c.kind, table.c.level
-    rows = connection.execute(select(*key, measure).group_by(*key))
-    return Counter({(kind, level): int(number) for kind, level, number in rows})

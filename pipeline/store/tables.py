@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 # The Alembic revision that these tables match.
-SCHEMA = "0006"
+SCHEMA = "0007"
 
 # Keys sort in byte order on both databases, so that they page and pick alike.
 Key = Text().with_variant(Text(collation="C"), "postgresql")
@@ -75,6 +75,27 @@ stock_changes = Table(
     Column("kind", Key, nullable=False),
     Column("level", Key, nullable=False),
     Column("change", BigInteger, nullable=False),
+)
+
+# A row has one field's bits for a block of row numbers: see `bitmaps/`.
+bitmaps = Table(
+    "bitmaps",
+    metadata,
+    Column("block", BigInteger, primary_key=True, autoincrement=False),
+    Column("field", Key, primary_key=True),
+    Column("name", Key, primary_key=True),
+    Column("bits", LargeBinary, nullable=False),
+    Index("bitmaps_by_field", "field", "name", "block"),
+)
+
+# Triggers note here the spans of row numbers whose bits may be out of date.
+bitmap_changes = Table(
+    "bitmap_changes",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("first", BigInteger, nullable=False),
+    Column("last", BigInteger, nullable=False),
+    Column("only_used", Boolean, nullable=False),
 )
 
 publications = Table(

@@ -93,9 +93,9 @@ class Desk:
     def export(self, query: Export) -> FileResponse:
         """Writes the matching puzzles to a download. Too many are refused, and never cut short."""
         most = _MOST_BY_EXTENSION.get(f".{query.format}", MOST_EXPORTED)
-        if not self.press.has_more_than(0, query.where):
+        if not (matches := self.press.count(query.where)):
             raise NotFound("No puzzle matches.")
-        if (query.limit or most + 1) > most and self.press.has_more_than(most, query.where):
+        if min(query.limit or matches, matches) > most:
             raise PressError(
                 f"A download of {query.format} holds {most:,} at most. Narrow the filters, "
                 "give a limit, or use `sudoku-press export`."

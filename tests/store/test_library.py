@@ -191,13 +191,3 @@ def test_a_large_export_goes_in_the_order_stored(stocked, monkeypatch):
         puzzle.puzzle for puzzle in stocked.query(sort="added", limit=100)
     ]
     assert len(read_back("a.txt")) == 100
-
-
-@pytest.mark.parametrize("few", [0, 10_000])
-def test_a_first_page_is_the_start_of_the_whole_by_either_plan(press, few, monkeypatch):
-    monkeypatch.setattr("pipeline.store.planning._FEW", few)
-    press.generate({"beginner": 9, "easy": 20, "hard": 20}, seed=1)
-    for where in (Filter(level="easy,hard"), Filter(kind="9x9", job=1, imported=False)):
-        for sort in ("id", "-rating", "minutes", "-added"):
-            whole = list(press.query(where, sort=sort))
-            assert list(press.query(where, sort=sort, limit=30)) == whole[:30] != []
