@@ -140,9 +140,8 @@ def report(location: str, total: int, folder: Path) -> None:
         press.generate(MIX, seed=1)
         with closing(Store.open(location, create=False).database) as database:
             fill(database, total)
-        print(
-            f"  Making the bitmaps: {measure([PROGRAM, 'db', 'upgrade', f'--db={location}']).wall:.0f} s"
-        )
+        upgrade = measure([PROGRAM, "db", "upgrade", f"--db={location}"])
+        print(f"  Making the bitmaps: {upgrade.wall:.0f} s")
         press.generate({"easy": 5000}, kind="6x6", seed=1)  # These rows stay pending.
         time_queries(press)
     cost = measure([PROGRAM, "export", str(folder / "all.csv"), f"--db={location}"])

@@ -98,7 +98,7 @@ class PuzzleStock:
         ]
 
     def _searching(self) -> AbstractContextManager[Connection]:
-        """A user's own SQL may leave many rows pending. If those cannot be saved, it is only slow."""
+        """A user's own SQL may leave many rows pending. Failing to save them only costs time."""
         if not self._database.is_read_only:
             with suppress(PressError):
                 upkeep.catch_up(self._database, beyond=upkeep.FAR_BEHIND)

@@ -110,6 +110,12 @@ def test_a_users_own_sql_shows_at_once_and_after_it_is_saved(stocked, db):
     assert_agrees(stocked, db, 41)
 
 
+def test_a_vast_gap_between_row_numbers_is_skipped(stocked, db):
+    sql(db, "UPDATE puzzles SET number = number + 1000000000000000 WHERE number > 170")
+    sql(db, "DELETE FROM bitmaps")
+    assert_agrees(stocked, db, 10)
+
+
 def test_a_row_that_commits_late_is_not_lost(postgres):
     db = postgres.new_database()
     with Press(db, threads=1) as press, closing(connect(db)) as slow:
@@ -117,7 +123,8 @@ def test_a_row_that_commits_late_is_not_lost(postgres):
         slow.execute("BEGIN")
         names = "kind, puzzle, solution, symmetry, level, rating, lower_bound, techniques, minutes"
         slow.execute(
-            f"INSERT INTO puzzles (id, clues, rater_version, {names}) SELECT 'LATE', 70, 1, {names} FROM puzzles"
+            f"INSERT INTO puzzles (id, clues, rater_version, {names}) "
+            f"SELECT 'LATE', 70, 1, {names} FROM puzzles"
         )
         press.generate({"easy": 40}, seed=2)
         assert sql(db, "SELECT max(block) FROM bitmaps") == [(1,)]

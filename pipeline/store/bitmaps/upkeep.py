@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
-from sqlalchemy import Connection, delete, func, insert, select, text
+from sqlalchemy import Connection, ScalarSelect, delete, func, insert, select, text
 
 from pipeline.store.bitmaps import fields
 from pipeline.store.bitmaps.planes import without
@@ -78,12 +78,26 @@ def _takes_turn(connection: Connection, *, wait: bool) -> bool:
 def _unreached(connection: Connection) -> range:
     """SQLite's triggers do not note a row that is added at the end."""
     saved = select(bitmaps.c.block, bitmaps.c.bits).filter_by(field="stored", name="")
-    block, bits = connection.execute(saved.order_by(bitmaps.c.block.desc()).limit(1)).first() or (
-        0,
-        b"",
-    )
-    highest = connection.scalar(select(func.max(puzzles.c.number))) or 0
-    return range(block * BLOCK + int.from_bytes(bits, "little").bit_length(), highest + 1)
+    last = connection.execute(saved.order_by(bitmaps.c.block.desc()).limit(1)).first()
+    reached = last.block * BLOCK + int.from_bytes(last.bits, "little").bit_length() if last else 0
+    lowest, highest = connection.execute(
+        select(_next_row(reached), select(func.max(puzzles.c.number)).scalar_subquery())
+    ).one()
+    return range(0) if lowest is None else range(lowest, highest + 1)
+
+
+def _next_row(number: int) -> ScalarSelect[int]:
+    return select(func.min(puzzles.c.number)).where(puzzles.c.number >= number).scalar_subquery()
+
+
+def _after_gap(connection: Connection, span: range) -> range:
+    """Skips the start of a long span for as long as it has neither rows nor saved bits."""
+    if len(span) <= FAR_BEHIND:
+        return span
+    saved = select(func.min(bitmaps.c.block) * BLOCK).where(bitmaps.c.block >= span.start // BLOCK)
+    found = connection.execute(select(_next_row(span.start), saved.scalar_subquery())).one()
+    start = min((number for number in found if number is not None), default=span.stop)
+    return range(max(start, span.start), span.stop)
 
 
 def _merged(spans: Iterable[range]) -> list[range]:
@@ -109,7 +123,7 @@ def _save(connection: Connection) -> None:
         numbers, rest = list[int](), []
         for span in _merged(spans):
             numbers += (part := span[: FAR_BEHIND - len(numbers)])
-            if left := span[len(part) :]:
+            if left := _after_gap(connection, span[len(part) :]):
                 rest.append({"first": left[0], "last": left[-1], "only_used": only_used})
         if rest:
             connection.execute(insert(bitmap_changes), rest)
