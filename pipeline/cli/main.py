@@ -107,7 +107,9 @@ def make_app(wanted: str = "") -> typer.Typer:
 
 def main() -> None:
     mend_streams()
-    gc.set_threshold(100_000)  # A batch is many small objects, with no cycles among them.
+    command = "".join(sys.argv[1:2])
+    # A batch is many small objects with no cycles among them, and a book is many more.
+    gc.set_threshold(1_000_000 if command == "book" else 100_000)
     atexit.register(gc.freeze)  # Nor is it worth looking for any on the way out.
     # Once glibc has freed so large a block, it keeps a batch's buffers and does not map each anew.
     bytes(8 << 20)
@@ -117,4 +119,4 @@ def main() -> None:
     progress.setLevel(logging.INFO)
     progress.handlers, progress.propagate = [_UPGRADES], False
     with _plain_errors():  # This one is for the help and for loading, outside any command.
-        make_app("".join(sys.argv[1:2]))(prog_name="sudoku-press")
+        make_app(command)(prog_name="sudoku-press")

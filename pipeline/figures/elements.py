@@ -1,5 +1,6 @@
 """Describes pages as data. Lengths are in points from the top left corner of the trimmed page."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -87,6 +88,29 @@ class Text(NamedTuple):
     downward: bool = False  # If true, the text is turned to read downward, as on a spine.
 
 
+class Digit(NamedTuple):
+    row: int
+    column: int
+    text: str
+    is_clue: bool
+
+
+class Digits(NamedTuple):
+    """Some digits of a grid in one style. They are centred, and the place is the first cell's."""
+
+    x: float
+    baseline: float
+    pitch: float
+    cells: tuple[Digit, ...]
+    size: float
+    face: Face
+    colour: Colour = BLACK
+
+    def text_of(self, cell: Digit) -> Text:
+        x, y = self.x + cell.column * self.pitch, self.baseline + cell.row * self.pitch
+        return Text(x, y, cell.text, self.size, self.face, "centre", self.colour)
+
+
 class Line(NamedTuple):
     """Each end is square, and runs on by half the weight."""
 
@@ -138,7 +162,13 @@ class Picture(NamedTuple):
     image: Image
 
 
-Element = Text | Line | Dashes | Shape | Polygon | Picture
+Element = Text | Digits | Line | Dashes | Shape | Polygon | Picture
+
+
+def with_single_digits(elements: Iterable[Element]) -> Iterator[Element]:
+    """Makes each digit of a grid a text of its own."""
+    for each in elements:
+        yield from map(each.text_of, each.cells) if isinstance(each, Digits) else [each]
 
 
 @dataclass

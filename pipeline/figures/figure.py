@@ -5,17 +5,19 @@ Lengths are in cells, from the top left corner of the grid.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
+from operator import add, getitem
 from typing import NamedTuple
 
 from pipeline.figures.cages import Outline, outlines_of
+from pipeline.figures.elements import Digit
 from pipeline.model.grid import BLANK
 from pipeline.model.layout import Layout, Position, Role, label
 
 
-class Weight(Enum):
+class Weight(StrEnum):
     THIN = "thin"  # The line runs between cells of one box.
     HEAVY = "heavy"  # It runs between two boxes.
     OUTLINE = "outline"  # It runs along the outside of the grid.
@@ -29,13 +31,6 @@ class GridLine(NamedTuple):
     x2: int
     y2: int
     weight: Weight
-
-
-class Digit(NamedTuple):
-    row: int
-    column: int
-    text: str
-    is_clue: bool
 
 
 @dataclass(frozen=True)
@@ -66,22 +61,38 @@ def figure_of(
 
     With `numbers`, a large grid shows 10 to 16 in place of letters.
     """
-    cells = zip(layout.positions, puzzle, filled or puzzle, strict=True)
+    pairs = map(add, puzzle, filled or puzzle)
+    digits = map(getitem, _digits(layout.shared, numbers), pairs)
     return Figure(
         height=layout.height,
         width=layout.width,
         cells=layout.positions,
         shaded=tuple(layout.positions[cell] for cell in layout.shaded),
         lines=_lines(layout if layout.regions else layout.shared),
-        digits=[
-            Digit(row, column, label(symbol, True) if numbers else symbol, clue != BLANK)
-            for (row, column), clue, symbol in cells
-            if symbol != BLANK
-        ],
+        digits=list(filter(None, digits)),
         has_wide_digits=numbers and layout.size > 9,
         has_regions=layout.regions is not None,
         cages=outlines_of(layout),
     )
+
+
+class _DigitsOfCell(dict[str, Digit | None]):
+    """Gives a cell's digit by its clue and its symbol, and makes each only once."""
+
+    def __init__(self, position: Position, numbers: bool) -> None:
+        self._position, self._numbers = position, numbers
+
+    def __missing__(self, pair: str) -> Digit | None:
+        clue, symbol = pair[0], pair[1]
+        if symbol == BLANK:
+            return self.setdefault(pair, None)
+        text = label(symbol, True) if self._numbers else symbol
+        return self.setdefault(pair, Digit(*self._position, text, clue != BLANK))
+
+
+@lru_cache(16)
+def _digits(layout: Layout, numbers: bool) -> list[_DigitsOfCell]:
+    return [_DigitsOfCell(position, numbers) for position in layout.positions]
 
 
 @lru_cache(64)

@@ -46,6 +46,8 @@ class Font:
         self.svg_path = cache(self._svg_path)
         try:
             self._font = TTFont(BytesIO(file.read_bytes()), lazy=True, fontNumber=0)
+            if "glyf" not in self._font and "CFF " not in self._font:
+                raise ValueError("it has no outlines that a PDF can hold")
             self.em, metrics = self._font["head"].unitsPerEm, self._font["hmtx"]
             self._names = {chr(code): name for code, name in self._font.getBestCmap().items()}
             self.advances: dict[str, float] = {

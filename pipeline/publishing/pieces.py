@@ -10,7 +10,7 @@ from pipeline.figures.elements import INCH, Box, Page
 from pipeline.kinds import layout_of
 from pipeline.model.records import Puzzle
 from pipeline.publishing.pages.grids import answer_grid, puzzle_grid
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 from pipeline.publishing.typography import Typography
 
 _DOTS_PER_INCH = 300
@@ -37,7 +37,8 @@ def bare_grid(
 
 
 def as_pdf(piece: Piece, fonts: Typography, title: str, author: str = "") -> bytes:
-    return draw([piece.page], Sheet(piece.width, piece.height), fonts, title, author, _MADE)
+    sheet = Sheet(piece.width, piece.height)
+    return written(draw([piece.page], sheet, fonts, title, author, _MADE))
 
 
 def as_png(pdf: bytes) -> bytes:

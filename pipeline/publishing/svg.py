@@ -5,7 +5,18 @@ from html import escape
 from itertools import zip_longest
 
 from pipeline.figures.cages import as_svg_paths
-from pipeline.figures.elements import Box, Colour, Dashes, Element, Line, Page, Polygon, Shape, Text
+from pipeline.figures.elements import (
+    Box,
+    Colour,
+    Dashes,
+    Element,
+    Line,
+    Page,
+    Polygon,
+    Shape,
+    Text,
+    with_single_digits,
+)
 from pipeline.publishing.font_files import font_in
 from pipeline.publishing.pieces import Piece
 from pipeline.publishing.typography import Typography, as_drawn
@@ -20,7 +31,7 @@ class SvgPen:
         box = " ".join(f"{length:.1f}" for length in window)
         shown = (
             e
-            for e in page.elements
+            for e in with_single_digits(page.elements)
             if not isinstance(e, Text) or (window.x <= e.x and not e.downward)
         )
         parts = "".join(map(self._element, shown))
@@ -35,7 +46,7 @@ class SvgPen:
             f'width="{width}pt" height="{height}pt">',
             f"<title>{escape(title)}</title>",
             f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
-            *map(self._element, piece.page.elements),
+            *map(self._element, with_single_digits(piece.page.elements)),
             "</svg>\n",
         ]
         return "\n".join(parts).encode()

@@ -38,7 +38,10 @@ def processes_for(threads: int, requests: int, seconds: float) -> int:
 def make_in_order(requests: Iterable[Request[Made]], processes: int) -> Generator[Made, None, None]:
     """Yields the results in order. With one process, that is this one."""
     if processes == 1:
-        yield from (request() for request in requests)
+        for index, request in enumerate(requests):
+            if index:
+                _free_last_result()
+            yield request()
         return
     started, idle = list[_Typesetter](), queue.SimpleQueue[_Typesetter]()
 
@@ -57,6 +60,11 @@ def make_in_order(requests: Iterable[Request[Made]], processes: int) -> Generato
     finally:
         for typesetter in started:
             typesetter.stop()
+
+
+def _free_last_result() -> None:
+    """A PDF's objects refer to one another, so memory would otherwise grow with each volume."""
+    gc.collect(0)
 
 
 class _Typesetter:
@@ -101,7 +109,7 @@ class _Typesetter:
 
 def _serve() -> None:
     """Answers requests, and ends at once when the parent does."""
-    gc.set_threshold(100_000)  # Looking for garbage among the libraries would slow their loading.
+    gc.set_threshold(1_000_000)  # Looking for garbage among the libraries would slow their loading.
     requests = queue.SimpleQueue[Request[Any]]()
 
     def listen() -> None:
@@ -128,6 +136,7 @@ def _serve() -> None:
             logged.flush()
         except OSError:
             os._exit(1)
+        _free_last_result()
 
 
 if __name__ == "__main__":

@@ -19,10 +19,10 @@ from pipeline.publishing.finishing import for_printer
 from pipeline.publishing.listing import listing_of
 from pipeline.publishing.manifest import Entry, Manifest
 from pipeline.publishing.manuscript import Manuscript
-from pipeline.publishing.matter.inserts import with_inserted
+from pipeline.publishing.matter.inserts import put_in_inserted
 from pipeline.publishing.pages.interior import typeset
 from pipeline.publishing.pages.plan import Plan, plan_book
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 from pipeline.publishing.proof.checks import faults_of
 from pipeline.publishing.recipes import digest_of_spec, recipe_of
 from pipeline.publishing.screen import for_screen
@@ -62,10 +62,7 @@ def make_volume(manuscript: Manuscript, folder: Path) -> Made:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Pauses garbage collection, which would otherwise scan the many elements over and over.
-
-    One collection of the new objects at the end keeps memory from growing with each volume.
-    """
+    """Pauses garbage collection, which would otherwise scan the many elements over and over."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -73,7 +70,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-            gc.collect(0)
 
 
 def _render(plan: Plan, manuscript: Manuscript) -> tuple[dict[str, bytes], list[int]]:
@@ -82,7 +78,7 @@ def _render(plan: Plan, manuscript: Manuscript) -> tuple[dict[str, bytes], list[
     frame, spec, rules = plan.frame, manuscript.spec, manuscript.spec.rules
     about = frame.fonts, manuscript.full_title, spec.author, manuscript.date
     sheet = Sheet(frame.width, frame.height, rules.interior_bleed * INCH)
-    drawn = with_inserted(draw(pages, sheet, *about), pages, frame, spec)
+    put_in_inserted(drawn := draw(pages, sheet, *about), pages, frame, spec)
     interior, cover = for_printer(drawn, sheet, rules), Cover(plan, manuscript)
     wrap = Sheet(*cover.panels.trimmed[2:], cover.panels.bleed, rules.cmyk_cover)
     design, template = cover.page(), template_of(spec, cover.panels, plan.pages)
@@ -91,8 +87,8 @@ def _render(plan: Plan, manuscript: Manuscript) -> tuple[dict[str, bytes], list[
     files = {
         "interior.pdf": interior,
         "cover.pdf": for_printer(draw([design], wrap, *about), wrap, rules),
-        "cover-template.pdf": draw([template], replace(wrap, cmyk=False), *about),
-        "screen.pdf": for_screen(interior, pages, sheet, manuscript.full_title, spec.author),
+        "cover-template.pdf": written(draw([template], replace(wrap, cmyk=False), *about)),
+        "screen.pdf": for_screen(drawn, pages, sheet, manuscript.full_title, spec.author),
         "listing.txt": listing_of(manuscript, plan.pages),
     }
     return files, [number for number, page in enumerate(pages, 1) if page.inserted]

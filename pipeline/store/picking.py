@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select, union_all
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from pipeline.engine.identity import as_id
 from pipeline.model.filters import Filter
@@ -50,9 +49,14 @@ class Picker:
         return self.connection.execute(query).scalar_one()
 
     def _sample(self, matching: list[ColumnElement[bool]], size: int, seed: int) -> list[Puzzle]:
-        picked = _sampled([*matching, ~IS_FULL], size, seed)
-        query = select(*RECORD_COLUMNS).where(puzzles.c.id.in_(picked))
-        return list(map(as_record, self.connection.execute(query.order_by(puzzles.c.id))))
+        """Ids are hashes, so those that follow a random point in the index are a random sample."""
+        start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
+        query = select(*RECORD_COLUMNS).where(*matching, ~IS_FULL).order_by(puzzles.c.id)
+        rows = self.connection.execute(query.where(puzzles.c.id >= start).limit(size)).all()
+        if lacking := size - len(rows):
+            earlier = query.where(puzzles.c.id < start).limit(lacking)
+            rows = [*self.connection.execute(earlier), *rows]
+        return list(map(as_record, rows))
 
     def _may_take(self, reprint: Sequence[str]) -> ColumnElement[bool]:
         own = publications.c.title_key == key_of(self.series)
@@ -64,15 +68,3 @@ class Picker:
             return ~is_used
         others = entries.c.publication_id.not_in(select(publications.c.id).where(own))
         return ~is_used.where(others) & ~is_shown
-
-
-def _sampled(matching: list[ColumnElement[bool]], size: int, seed: int) -> Select[Any]:
-    """Ids are hashes, so those that follow a random point in the index are a random sample."""
-    start = as_id(blake2b(str(seed).encode(), digest_size=10).digest())
-    ids = select(puzzles.c.id).where(*matching).order_by(puzzles.c.id).limit(size)
-    halves = (
-        ids.where(side).subquery().select()
-        for side in (puzzles.c.id >= start, puzzles.c.id < start)
-    )
-    both = union_all(*halves).subquery()
-    return select(both.c.id).order_by(both.c.id < start, both.c.id).limit(size)

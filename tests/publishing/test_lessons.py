@@ -23,7 +23,7 @@ from pipeline.publishing.lessons.pages import lesson_pages
 from pipeline.publishing.lessons.wording import explanation_key
 from pipeline.publishing.manuscript import Manuscript
 from pipeline.publishing.pages.frame import Frame
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 from pipeline.publishing.proof.diagrams import read_diagram
 from pipeline.publishing.proof.examples import is_proper_example
 from pipeline.publishing.proof.grids import read_grids
@@ -268,7 +268,7 @@ def typeset(puzzles, first_page=5, **keys):
 
 
 def printed(frame, pages):
-    pdf = draw(pages, Sheet(frame.width, frame.height), frame.fonts, "", "", DAY)
+    pdf = written(draw(pages, Sheet(frame.width, frame.height), frame.fonts, "", "", DAY))
     return [g for ink in read_ink(pdf) for g in sorted(read_grids(ink), key=lambda g: g.frame.top)]
 
 

@@ -19,12 +19,12 @@ from pipeline.model.editions import Edition
 from pipeline.model.levels import Level
 from pipeline.publishing.matter import pages as matter
 from pipeline.publishing.matter.documents import LONGEST_FILE, plain_text, read_document
-from pipeline.publishing.matter.inserts import with_inserted
+from pipeline.publishing.matter.inserts import put_in_inserted
 from pipeline.publishing.matter.notices import matter_notices
 from pipeline.publishing.matter.siblings import Sibling
 from pipeline.publishing.matter.strips import set_markdown
 from pipeline.publishing.pages.plan import plan_book
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 from pipeline.publishing.series import manuscript_of
 from pipeline.publishing.shares import contents_of
 from pipeline.publishing.spec_files import load_spec
@@ -274,9 +274,13 @@ def test_a_turned_and_trimmed_page_prints_as_it_looks(manuscript, font, turn):
     book = manuscript(40, printer="lulu", trim="6x9", front_matter=file)
     frame = plan_book(book.spec).frame
     pages = matter.front_pages(frame, 1, book.spec)
-    blank = draw(pages, Sheet(432, 648, 9), frame.fonts, "", "", book.date)
-    printed = with_inserted(blank, pages, frame, book.spec)
-    assert printed == with_inserted(blank, pages, frame, book.spec)
+
+    def with_inserted():
+        blank = draw(pages, Sheet(432, 648, 9), frame.fonts, "", "", book.date)
+        put_in_inserted(blank, pages, frame, book.spec)
+        return written(blank)
+
+    assert (printed := with_inserted()) == with_inserted()
     given, got = pypdfium2.PdfDocument(file)[0], pypdfium2.PdfDocument(printed)[0]
     given.set_cropbox(*given.get_trimbox())
     got.set_cropbox(9, 9, 441, 657)

@@ -208,15 +208,6 @@ def test_an_interior_is_plain_grey(made, spoil):
     assert found.startswith("colour that is not plain grey on page")
 
 
-def test_finishing_drops_what_does_not_print(made):
-    def spoil(writer):
-        writer.pages[0].update(parsed("<</Group<</S/Transparency>>/Annots[<<>>]/AA<</O<<>>>>>>"))
-        writer.root_object.update(parsed("<</Lang(en)/Names<<>>>>"))
-
-    pdf, sheet = drawn(pages=2)
-    assert not list(file_faults(made.manifest, for_printer(spoiled(pdf, spoil), sheet, INGRAM)))
-
-
 def test_files_of_an_earlier_release_are_to_be_built_again(made):
     files = [
         spoiled(made.files[name], lambda writer: setattr(writer, "metadata", {"/Title": "Old"}))

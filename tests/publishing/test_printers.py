@@ -19,7 +19,7 @@ from pipeline.publishing.finishing import for_printer
 from pipeline.publishing.manifest import Manifest
 from pipeline.publishing.manuscript import Manuscript
 from pipeline.publishing.pages.plan import plan_book
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 from pipeline.publishing.printers import INGRAM, KDP, KDP_HARDCOVER, LULU, trim_size
 from pipeline.publishing.proof.ink import read_ink
 from pipeline.publishing.proof.printing import cover_faults, file_faults, page_faults
@@ -245,14 +245,14 @@ def test_a_thin_book_may_have_no_spine_text(manifest):
 def test_a_coarse_picture_fails(manifest, printer, dots, fails):
     picture = Picture(Box(99, 99, 72, 72), Image.new("L", dots))
     assert ("190 dots an inch" in faults_of_cover(manifest(printer), picture)) == fails
-    (ink,) = read_ink(draw([Page([picture])], Sheet(432, 648), FONTS, "", "", DAY))
+    (ink,) = read_ink(written(draw([Page([picture])], Sheet(432, 648), FONTS, "", "", DAY)))
     assert bool(list(page_faults(manifest(printer), ink, 1))) == fails
 
 
 def test_a_picture_in_a_form_is_measured_as_it_is_placed():
     page = Page([Picture(Box(0, 0, 72, 72), Image.new("L", (300, 300)))])
     with (
-        pypdfium2.PdfDocument(draw([page], Sheet(99, 99), FONTS, "", "", DAY)) as source,
+        pypdfium2.PdfDocument(written(draw([page], Sheet(99, 99), FONTS, "", "", DAY))) as source,
         pypdfium2.PdfDocument.new() as document,
     ):
         form, sheet = (

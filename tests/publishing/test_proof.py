@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.errors import FailedProof
-from pipeline.figures.elements import Line, Text
+from pipeline.figures.elements import Line, Text, with_single_digits
 from pipeline.kinds import CLASSIC
 from pipeline.publishing import volume
 from pipeline.publishing.proof.solver import solutions
@@ -13,6 +13,7 @@ from tests.support.puzzles import AMBIGUOUS, CLASHING, dug, solution_of
 
 
 def drop_a_clue(puzzles, answers):
+    puzzles.elements[:] = with_single_digits(puzzles.elements)
     puzzles.elements.remove(
         next(m for m in puzzles.elements if isinstance(m, Text) and m.face == "digit")
     )
@@ -20,6 +21,7 @@ def drop_a_clue(puzzles, answers):
 
 def swap_two_answers(puzzles, answers):
     swap = {"1": "2", "2": "1"}
+    answers.elements[:] = with_single_digits(answers.elements)
     for index, element in enumerate(answers.elements):
         if isinstance(element, Text) and element.face == "heavy":
             answers.elements[index] = element._replace(text=swap.get(element.text, element.text))

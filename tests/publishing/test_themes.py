@@ -11,7 +11,7 @@ import pypdfium2
 import pytest
 
 from pipeline import Press, PressError
-from pipeline.figures.elements import INCH, Line, Polygon, Shape, Text
+from pipeline.figures.elements import INCH, Line, Polygon, Shape, Text, with_single_digits
 from pipeline.kinds import KINDS, kind_named
 from pipeline.publishing import shapes
 from pipeline.publishing.font_files import SHAPES_FONT, built_in_fonts
@@ -211,7 +211,7 @@ def test_large_print_and_small_boxes_have_heavier_lines():
     assert large_thin >= 1.5 * thin
     assert large_heavy > 1.2 * heavy
     assert weights("4x4")[1] > 5 * thin
-    elements = puzzle_page(book_of(("9x9", "easy", 1), large_print=True))
+    elements = with_single_digits(puzzle_page(book_of(("9x9", "easy", 1), large_print=True)))
     assert sum(isinstance(each, Text) and each.face == "given" for each in elements) >= 17
 
 

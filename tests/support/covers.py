@@ -7,7 +7,7 @@ import pypdfium2
 from pipeline.figures.elements import Box, Page, Text
 from pipeline.publishing.covers import Cover
 from pipeline.publishing.pages.plan import plan_book
-from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import Sheet, draw, written
 
 
 class Drawn:
@@ -25,7 +25,8 @@ class Drawn:
 
     def pdf(self, elements=None):
         sheet = Sheet(*self.panels.trimmed[2:])
-        return draw([Page(elements or self.elements)], sheet, self.fonts, "", "", self._date)
+        page = Page(elements or self.elements)
+        return written(draw([page], sheet, self.fonts, "", "", self._date))
 
     def image(self, elements=None, scale=1):
         return (

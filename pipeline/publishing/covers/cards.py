@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pipeline.figures.elements import Box, Dashes, Element, Line, Shape, Text
+from pipeline.figures.elements import Box, Dashes, Element, Line, Shape, Text, with_single_digits
 from pipeline.figures.figure import Figure, figure_of
 from pipeline.kinds import kind_named, layout_of
 from pipeline.model.layout import Layout, Position, Role
@@ -133,7 +133,8 @@ def _card(canvas: Canvas, box: Box, index: int, *, may_crop: bool) -> Iterator[E
     )
     if is_tiny:
         drawn = with_pale_lines(drawn, mix(palette.deep, PAPER, 0.55))
-    for element in islice(drawn, len(figure.shaded), None):  # The tint replaces any grey.
+    # The tint replaces any grey.
+    for element in with_single_digits(islice(drawn, len(figure.shaded), None)):
         if isinstance(element, Text) and has_shapes:
             element = element._replace(colour=_SHAPE_COLOURS[SHAPES.index(element.text)])
         elements.append(

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from pipeline.figures.elements import Box, Element, Point, Shape, Text
+from pipeline.figures.elements import Box, Element, Point, Shape, Text, with_single_digits
 from pipeline.figures.figure import figure_of
 from pipeline.model.layout import SYMBOLS, Position
 from pipeline.model.steps import Candidate
@@ -74,7 +74,7 @@ class Diagram:
             outlined = outlined + example.shaded
         else:
             yield from (Shape(boxes[c], LIGHT) for c in sorted(set().union(*example.shaded)))
-        ruled = list(grid(self._fonts, place, self._figure))
+        ruled = list(with_single_digits(grid(self._fonts, place, self._figure)))
         own_shading = [each for each in ruled if isinstance(each, Shape) and not each.weight]
         yield from own_shading
         dark = DARKER if layout.shaded else DARK

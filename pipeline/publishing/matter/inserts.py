@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 
 from pypdf import PageObject, PdfWriter
 from pypdfium2 import PdfMatrix
 
 from pipeline.figures.elements import INCH, Page
-from pipeline.publishing.matter.pdf_forms import FormCopy, grey_picture, view_of
+from pipeline.publishing.embedding import embed_picture
+from pipeline.publishing.matter.pdf_forms import FormCopy, view_of
 from pipeline.publishing.matter.pdf_pages import OwnPdf, Survey, blamed_on, show, surveys_of
 from pipeline.publishing.matter.placement import FLAT_DPI, Placement, placement_of
 from pipeline.publishing.pages.frame import Frame
@@ -31,11 +31,9 @@ def inserted_pages(frame: Frame, first_page: int, spec: BookSpec, file: Path) ->
     return pages
 
 
-def with_inserted(interior: bytes, pages: Sequence[Page], frame: Frame, spec: BookSpec) -> bytes:
-    """The same arguments and files always give the same bytes."""
-    if not any(page.inserted for page in pages):
-        return interior
-    writer, output, opened = PdfWriter(clone_from=BytesIO(interior)), BytesIO(), cache(OwnPdf)
+def put_in_inserted(writer: PdfWriter, pages: Sequence[Page], frame: Frame, spec: BookSpec) -> None:
+    """Fills the blank pages that hold their places."""
+    opened = cache(OwnPdf)
     for number, (page, sheet) in enumerate(zip(pages, writer.pages, strict=True), 1):
         if page.inserted:
             file, index = page.inserted
@@ -43,8 +41,6 @@ def with_inserted(interior: bytes, pages: Sequence[Page], frame: Frame, spec: Bo
             placement = placement_of(frame, number, spec, file, index)
             with blamed_on(f"{file}, page {index + 1}"):
                 _insert(writer, sheet, own, index, survey, placement, spec)
-    writer.write(output)
-    return output.getvalue()
 
 
 def _insert(
@@ -62,7 +58,7 @@ def _insert(
         picture = own.rendered(index, view_of(own.pages[index]), ink, scale * FLAT_DPI / INCH)
         matrix = PdfMatrix().scale(scale * ink.width, scale * ink.height)
         matrix = matrix.translate(left + scale * ink.x, top - scale * ink.bottom)
-        show(writer, sheet, grey_picture(writer, *picture.size, picture.tobytes()), matrix)
+        show(writer, sheet, embed_picture(writer, picture), matrix)
     else:
         copy = FormCopy(own.pages[index], writer, LEAST_LINE / scale, spec.rules.pdfx)
         matrix = copy.view.matrix.scale(scale, scale).translate(left, top - scale * survey.height)

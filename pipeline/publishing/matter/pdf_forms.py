@@ -14,18 +14,16 @@ from pypdf import PageObject, PdfWriter
 from pypdf.generic import (
     ArrayObject,
     ContentStream,
-    DecodedStreamObject,
-    DictionaryObject,
     FloatObject,
     IndirectObject,
     NameObject,
     NullObject,
-    NumberObject,
     StreamObject,
 )
 from pypdfium2 import PdfMatrix
 
 from pipeline.errors import PressError
+from pipeline.publishing.pdf_objects import added, dictionary_of, stream_of
 
 LARGEST_DRAWING = 4 << 20  # This is in bytes of a page's instructions, once they are unpacked.
 DEEPEST_FORM = 12
@@ -274,30 +272,6 @@ class FormCopy:
     def _note(self, obstacle: str, is_met: bool) -> None:
         if is_met:
             self.obstacles.add(obstacle)
-
-
-def dictionary_of(entries: dict[str, Any]) -> DictionaryObject:
-    return DictionaryObject({NameObject(key): value for key, value in entries.items()})
-
-
-def stream_of(data: bytes) -> StreamObject:
-    stream = DecodedStreamObject()
-    stream.set_data(data)
-    return stream
-
-
-def added(writer: PdfWriter, data: bytes, entries: dict[str, Any]) -> IndirectObject:
-    """Packs a stream and adds it to a PDF."""
-    stream = stream_of(data).flate_encode()
-    stream.update(dictionary_of(entries))
-    return writer._add_object(stream)  # pypdf has no public way to add an object.
-
-
-def grey_picture(writer: PdfWriter, width: int, height: int, pixels: bytes) -> IndirectObject:
-    names = {"/Type": "/XObject", "/Subtype": "/Image", "/ColorSpace": "/DeviceGray"}
-    numbers = {"/Width": width, "/Height": height, "/BitsPerComponent": 8}
-    entries: dict[str, Any] = {key: NameObject(value) for key, value in names.items()}
-    return added(writer, pixels, entries | {k: NumberObject(n) for k, n in numbers.items()})
 
 
 def _get(table: Any, key: str, otherwise: Any = None) -> Any:

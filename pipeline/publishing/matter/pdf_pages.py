@@ -18,7 +18,8 @@ from pypdfium2 import PdfMatrix, raw
 from pipeline.errors import PressError, file_errors
 from pipeline.figures.elements import INCH, Box
 from pipeline.publishing.matter.documents import version_of
-from pipeline.publishing.matter.pdf_forms import DEEPEST_FORM, FormCopy, View, added, dictionary_of
+from pipeline.publishing.matter.pdf_forms import DEEPEST_FORM, FormCopy, View
+from pipeline.publishing.pdf_objects import added, dictionary_of
 
 MOST_PAGES = 200
 LARGEST_FILE = 100 << 20

@@ -1,6 +1,7 @@
 """Renders a puzzle's figure as the elements of a page."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from pipeline.figures.cages import SUM_INSET, dashed_lines, sum_depth
 from pipeline.figures.elements import (
@@ -9,6 +10,7 @@ from pipeline.figures.elements import (
     Box,
     Colour,
     Dashes,
+    Digits,
     Element,
     Face,
     Line,
@@ -94,13 +96,11 @@ def grid(
         yield from _cages(inner, figure, sum_size, "plain" if is_large else "plain-bold", colour)
         bold_clues |= is_large
         top = max(top, inner.y + sum_depth(sum_size, side) + side / 25 + height * size)
-    # The clues come first, so that the PDF changes its font only once.
     for are_clues in (True, False):
         face: Face = "given" if are_clues and bold_clues else "digit"
         ink = _ANSWER_GREY if has_shapes and not are_clues else colour
-        for row, column, text, is_clue in figure.digits:
-            if is_clue == are_clues:
-                yield Text(left + column * side, top + row * side, text, size, face, "centre", ink)
+        if cells := [digit for digit in figure.digits if digit.is_clue is are_clues]:
+            yield Digits(left, top, side, tuple(cells), size, "shape" if has_shapes else face, ink)
 
 
 def _cages(
@@ -125,19 +125,28 @@ def _lines(fonts: Typography, box: Box, figure: Figure, colour: Colour) -> Itera
     if fonts.is_large and side > fonts.size(0):
         thin, heavy = _LARGE_THIN_LINE, heavy * _LARGE_HEAVY_LINES
     heavy = round(min(heavy, _HEAVIEST), 2)
-
-    def drawn(line: GridLine, thickness: float) -> Line:
-        """Scales a line. Its square ends close the corners."""
-        x1, y1, x2, y2 = (at * side for at in line[:4])
-        return Line(inner.x + x1, inner.y + y1, inner.x + x2, inner.y + y2, thickness, colour)
-
-    for weight, thickness in ((Weight.THIN, thin), (Weight.HEAVY, heavy)):
-        yield from (drawn(line, thickness) for line in figure.lines if line.weight is weight)
+    # A frame takes the place of the outline, unless the figure has gaps.
+    lines = [each for each in figure.lines if each.weight is not Weight.OUTLINE]
+    yield from _scaled(
+        figure.lines if figure.has_gaps else tuple(lines), inner, side, thin, heavy, colour
+    )
     if not figure.has_gaps:
         is_round = style.round_corners and not (figure.shaded or figure.cages)
         yield Shape(inner, weight=heavy, outline=colour, radius=is_round * min(side / 5, 9))
-    else:
-        yield from (drawn(line, heavy) for line in figure.lines if line.weight is Weight.OUTLINE)
+
+
+@lru_cache(64)
+def _scaled(
+    lines: tuple[GridLine, ...], inner: Box, side: float, thin: float, heavy: float, colour: Colour
+) -> list[Line]:
+    """Gives the thin lines first. A line's square ends close the corners."""
+    x, y = inner[:2]
+    return [
+        Line(x + x1 * side, y + y1 * side, x + x2 * side, y + y2 * side, thickness, colour)
+        for wanted, thickness in zip(Weight, (thin, heavy, heavy), strict=True)
+        for x1, y1, x2, y2, weight in lines
+        if weight is wanted
+    ]
 
 
 def _within_frame(box: Box, figure: Figure) -> Box:

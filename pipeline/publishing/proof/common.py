@@ -65,7 +65,7 @@ def caption_faults(words: Sequence[str], level: str, date: str | None) -> Iterat
 
 
 def has_number(text: str, number: int) -> bool:
-    return bool(re.search(f"(?<![0-9])0?{number}(?![0-9])", text))
+    return not {f"{number}", f"0{number}"}.isdisjoint(re.findall("[0-9]+", text))
 
 
 def print_quality_faults(ink: Ink, least_type: float) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Finds where the grids are on a page: within square frames, or where loose lines make a figure."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.publishing.proof.ink import Ink, Stroke
@@ -14,16 +15,19 @@ _FEWEST_LOOSE_LINES = 44  # A samurai has 22 levels of lines each way.
 
 class Ruling(NamedTuple):
     frame: Stroke  # It has the bounds of the grid, and the weight of its heavy lines.
-    lines: list[Stroke]
+    lines: tuple[Stroke, ...]
     is_framed: bool  # If it is not, its outline is among its lines, and it may have gaps.
 
 
 def rulings_of(ink: Ink) -> list[Ruling]:
-    lines = [stroke for stroke in ink.strokes if stroke.segments == _LINE]
-    frames = [
-        s for s in ink.strokes if s.segments in (_RECTANGLE, _ROUNDED) and _is_large_square(s)
-    ]
-    ruled = (Ruling(frame, [s for s in lines if lies_in(s, frame)], True) for frame in frames)
+    return _rulings(tuple(s for s in ink.strokes if s.segments in (_LINE, _RECTANGLE, _ROUNDED)))
+
+
+@lru_cache(16)
+def _rulings(strokes: tuple[Stroke, ...]) -> list[Ruling]:
+    lines = [stroke for stroke in strokes if stroke.segments == _LINE]
+    frames = [s for s in strokes if s.segments != _LINE and _is_large_square(s)]
+    ruled = (Ruling(frame, tuple(s for s in lines if lies_in(s, frame)), True) for frame in frames)
     found = [ruling for ruling in ruled if ruling.lines]
     if len(lines) - sum(len(ruling.lines) for ruling in found) >= _FEWEST_LOOSE_LINES:
         taken = {line for ruling in found for line in ruling.lines}
@@ -41,7 +45,7 @@ def _figures(lines: list[Stroke]) -> Iterator[Ruling]:
         left, top, right, bottom, weights, _ = zip(*group, strict=True)
         frame = Stroke(min(left), min(top), max(right), max(bottom), max(weights), _RECTANGLE)
         if len(group) >= _FEWEST_LOOSE_LINES and _is_large_square(frame):
-            yield Ruling(frame, group, False)
+            yield Ruling(frame, tuple(group), False)
 
 
 def _is_large_square(stroke: Stroke) -> bool:

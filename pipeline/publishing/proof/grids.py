@@ -74,7 +74,8 @@ def _borders_of(layout: Layout) -> set[tuple[Cell, Cell]]:
 
 def read_grids(ink: Ink) -> list[PrintedGrid]:
     """Reads the grids of a page, from the left."""
-    return [_read(ink, ruling) for ruling in rulings_of(ink)]
+    middles = [((w[0] + w[2]) / 2, (w[1] + w[3]) / 2, w) for w in ink.words]
+    return [_read(ink, ruling, middles) for ruling in rulings_of(ink)]
 
 
 def _edges(frame: Stroke, lines: Iterable[Stroke], side: float) -> Iterator[tuple[Cell, Cell]]:
@@ -115,15 +116,25 @@ def _top_of_caption(ink: Ink, frame: Stroke) -> float:
     return min([near, *badges])
 
 
-def _read(ink: Ink, ruling: Ruling) -> PrintedGrid:
+@lru_cache(256)
+def _ruled(ruling: Ruling) -> tuple[int, tuple[Cell, ...], frozenset[tuple[Cell, Cell]]]:
+    """Gives the number of rows, the cells and the borders. Many pages have the very same lines."""
     frame, lines, _ = ruling
     across = [line for line in lines if line.right - line.left > line.bottom - line.top]
     edges = frame.top + frame.weight, frame.bottom - frame.weight  # The bounds lie so far outside.
     heights = sorted([*edges, *((line.top + line.bottom) / 2 for line in across)])
     size = sum(lower - upper > NEAR for upper, lower in pairwise(heights))
+    side = (frame.right - frame.left) / size
+    places = _places(ruling, size, side)
+    heavy = _edges(frame, (line for line in lines if line.weight == frame.weight), side)
+    return size, tuple(places), frozenset(filter(set(places).issuperset, heavy))
+
+
+def _read(ink: Ink, ruling: Ruling, middles: list[tuple[float, float, Word]]) -> PrintedGrid:
+    frame, (size, places, borders) = ruling.frame, _ruled(ruling)
     left, top, right, bottom = frame[:4]
     scale, reach = size / (right - left), 3 * max(7, min(ink.sizes, default=0))
-    cells = dict.fromkeys(_places(ruling, size, 1 / scale), ".")
+    cells = dict.fromkeys(places, ".")
     dashes = [stroke for stroke in ink.dashes if lies_in(stroke, frame)]
     inner = left + frame.weight, top + frame.weight, (right - left - 2 * frame.weight) / size
     reader = CageReader(*inner)
@@ -131,29 +142,25 @@ def _read(ink: Ink, ruling: Ruling) -> PrintedGrid:
     labels: list[Word] = []
     above: list[Word] = []
     below: list[Word] = []
-    for word in ink.words:
-        x = (word.left + word.right) / 2
-        if not left < x < right:
-            continue
-        y = (word.top + word.bottom) / 2
-        if dashes and top < y < bottom and reader.is_label(word):
+    for x, y, word in [each for each in middles if left < each[0] < right]:
+        if not top < y < bottom:
+            if y <= top and ceiling < word.bottom < top + NEAR:
+                above.append(word)
+            elif y >= bottom and bottom - NEAR < word.top < bottom + reach:
+                below.append(word)
+        elif dashes and reader.is_label(word):
             labels.append(word)
-        elif top < y < bottom:
+        else:
             cell = int((y - top) * scale), int((x - left) * scale)
             cells[cell] = _SYMBOLS.get(word.text, "?") if cells.get(cell) == "." else "?"
-        elif ceiling < word.bottom < top + NEAR:
-            above.append(word)
-        elif bottom - NEAR < word.top < bottom + reach:
-            below.append(word)
     at_right = [word for word in below if word.right > right - reach / 2]
     caption = [word.text for word in sorted(above)]
     first = min(above, default=None) if caption[:4] != _RULER else None
     number = int(first.text) if first and re.fullmatch("[0-9]{1,9}", first.text) else None
-    heavy = _edges(frame, (line for line in lines if line.weight == frame.weight), 1 / scale)
     return PrintedGrid(
         "".join(cells.values()),
         tuple(cells),
-        frozenset(edge for edge in heavy if edge[0] in cells and edge[1] in cells),
+        borders,
         frozenset(_shaded(ink, frame, 1 / scale, number is None)),
         reader.cages(dashes, labels),
         number,

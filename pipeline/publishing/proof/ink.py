@@ -3,16 +3,34 @@
 Lengths are in points from the top left corner of the trimmed page.
 """
 
-import ctypes
 import math
+import re
 from collections.abc import Iterator
+from ctypes import c_double, c_float, c_int, c_uint, cast
 from dataclasses import dataclass, field
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
 from pipeline.errors import PressError
+from pipeline.publishing.proof.page_objects import (
+    Handle,
+    addresses,
+    answers,
+    objects_of,
+    results,
+    unchecked,
+)
+
+Point = tuple[float, float]
+Bounds = tuple[float, float, float, float]
+
+_WITH_PICTURES = raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM
+# PDFium generates a space for each wide gap within an object.
+_is_spaced = re.compile(r"(\S )+\S").fullmatch
+_INKED = str.maketrans(" \r\n", "\0\0\0")
 
 
 class Word(NamedTuple):
@@ -69,35 +87,82 @@ def _read_page(page: Any) -> Ink:
         page.get_trimbox() if page.get_trimbox(fallback_ok=False) else (0, 0, *page.get_size())
     )
     ink = Ink(end - x, y - low, x, raw.FPDFPage_GetAnnotCount(page))
-    text_page = page.get_textpage()
-    page_handle, text_handle = page.raw, text_page.raw
-    left, bottom, right, top, number = (ctypes.c_float() for _ in range(5))
-    fill, stroked, letters = ctypes.c_int(), ctypes.c_int(), (ctypes.c_ushort * 1024)()
-    view = memoryview(letters).cast("B")
-    for index in range(raw.FPDFPage_CountObjects(page_handle)):
-        item = raw.FPDFPage_GetObject(page_handle, index)
-        raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
-        bounds = left.value - x, y - top.value, right.value - x, y - bottom.value
-        if raw.FPDFTextObj_GetFontSize(item, number):
-            ink.sizes.add(number.value)
-            ink.loose_fonts |= not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item))
-            length = raw.FPDFTextObj_GetText(item, text_handle, letters, len(view))
-            text = str(view[: length - 2], "utf-16-le", "replace").strip()
-            ink.words.append(Word(*bounds, text, number.value))
-        elif raw.FPDFPath_GetDrawMode(item, fill, stroked) and stroked.value:
-            raw.FPDFPageObj_GetStrokeWidth(item, number)
-            strokes = ink.dashes if raw.FPDFPageObj_GetDashCount(item) > 0 else ink.strokes
-            strokes.append(Stroke(*bounds, number.value, raw.FPDFPath_CountSegments(item)))
-        else:
-            ink.others.append(Stroke(*bounds, 0, 0))
-            ink.least_dpi = min([ink.least_dpi, *_resolutions(item)])
+    items = objects_of(page)
+    lefts, bottoms, rights, tops = results("FPDFPageObj_GetBounds", items, c_float, 4)
+    bounds = list(zip(*_placed(lefts, tops, rights, bottoms, (x, y)), strict=True))
+    kinds = answers("FPDFPageObj_GetType", items)
+    is_text = [kind == raw.FPDF_PAGEOBJ_TEXT for kind in kinds]
+    _read_words(ink, page, [*compress(items, is_text)], [*compress(bounds, is_text)], (x, y))
+    is_art = [not each for each in is_text]
+    _read_art(ink, [*compress(items, is_art)], [*compress(bounds, is_art)])
+    for item, kind in zip(items, kinds, strict=True):
+        if kind in _WITH_PICTURES:
+            ink.least_dpi = min([ink.least_dpi, *_resolutions(cast(item, raw.FPDF_PAGEOBJECT))])
     return ink
+
+
+def _placed(
+    lefts: list[float], tops: list[float], rights: list[float], bottoms: list[float], corner: Point
+) -> list[list[float]]:
+    """Measures sides from the corner of the trimmed page."""
+    x, y = corner
+    across = [[side - x for side in sides] if x else sides for sides in (lefts, rights)]
+    return [across[0], [y - side for side in tops], across[1], [y - side for side in bottoms]]
+
+
+def _read_words(
+    ink: Ink, page: Any, items: list[Handle], bounds: list[Bounds], corner: Point
+) -> None:
+    """An object is one word, unless it is a row of characters that stand apart."""
+    (sizes,) = results("FPDFTextObj_GetFontSize", items, c_float)
+    fonts = map(Handle, set(addresses("FPDFTextObj_GetFont", items)))
+    ink.sizes, ink.loose_fonts = set(sizes), not all(answers("FPDFFont_GetIsEmbedded", fonts))
+    text_page = page.get_textpage()
+    handle, indexes = cast(text_page.raw, Handle), range(text_page.count_chars())
+    if len(characters := text_page.get_text_range()) != len(indexes):  # It leaves some out.
+        characters = "".join(map(chr, answers("FPDFText_GetUnicode", repeat(handle), indexes)))
+    inked = list(compress(indexes, characters.translate(_INKED).encode("ascii", "replace")))
+    owners = addresses("FPDFText_GetTextObject", repeat(handle), inked)
+    first = dict(zip(reversed(owners), reversed(inked), strict=True))
+    last = dict(zip(owners, inked, strict=True))
+    in_rows, letter_sizes = list[int](), list[float]()
+    for item, box, size in zip(items, bounds, sizes, strict=True):
+        start, end = first.get(item.value, 0), last.get(item.value, -1) + 1
+        text = characters[start:end]
+        if _is_spaced(text) and unchecked("FPDFText_IsGenerated")(handle, start + 1):
+            in_rows += (own := range(start, end, 2))
+            letter_sizes += [size] * len(own)
+        else:
+            ink.words.append(Word(*box, text if text.isascii() else _paired(text), size))
+    letters = map(characters.__getitem__, in_rows)
+    lefts, rights, bottoms, tops = results("FPDFText_GetCharBox", in_rows, c_double, 4, handle)
+    rows = zip(*_placed(lefts, tops, rights, bottoms, corner), letters, letter_sizes, strict=True)
+    ink.words += map(tuple.__new__, repeat(Word), rows)  # This skips a call of Python for each.
+
+
+def _paired(text: str) -> str:
+    """PDFium gives a character beyond U+FFFF as its two halves in UTF-16."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _read_art(ink: Ink, items: list[Handle], bounds: list[Bounds]) -> None:
+    _, stroked = results("FPDFPath_GetDrawMode", items, c_int, 2)
+    (weights,) = results("FPDFPageObj_GetStrokeWidth", items, c_float)
+    dashes = answers("FPDFPageObj_GetDashCount", items)
+    segments = answers("FPDFPath_CountSegments", items)
+    for box, is_stroked, dash, *more in zip(
+        bounds, stroked, dashes, weights, segments, strict=True
+    ):
+        if is_stroked:
+            (ink.dashes if dash > 0 else ink.strokes).append(Stroke._make((*box, *more)))
+        else:
+            ink.others.append(Stroke(*box, 0, 0))
 
 
 def _resolutions(item: Any, outer: pypdfium2.PdfMatrix | None = None) -> Iterator[float]:
     """Yields the dots an inch along each side of a picture, or of every picture in a form."""
     kind, own = raw.FPDFPageObj_GetType(item), raw.FS_MATRIX()
-    if kind not in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+    if kind not in _WITH_PICTURES:
         return
     raw.FPDFPageObj_GetMatrix(item, own)
     matrix = pypdfium2.PdfMatrix.from_raw(own).multiply(outer or pypdfium2.PdfMatrix())
@@ -105,7 +170,7 @@ def _resolutions(item: Any, outer: pypdfium2.PdfMatrix | None = None) -> Iterato
         for index in range(raw.FPDFFormObj_CountObjects(item)):
             yield from _resolutions(raw.FPDFFormObj_GetObject(item, index), matrix)
         return
-    across, down = ctypes.c_uint(), ctypes.c_uint()
+    across, down = c_uint(), c_uint()
     raw.FPDFImageObj_GetImagePixelSize(item, across, down)
     sides = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
     for dots, points in zip((across.value, down.value), sides, strict=True):

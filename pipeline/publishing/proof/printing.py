@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 
 import pypdfium2
 
@@ -41,11 +43,11 @@ def page_faults(manifest: Manifest, ink: Ink, page: int) -> Iterator[str]:
     rules, (width, height) = manifest.rules, trim_size(manifest.trim)
     if not has_size(ink, width, height, rules.interior_bleed):
         yield f"its size is not {manifest.trim}"
-    elements: list[Word | Stroke] = [*ink.words, *map(_true_bounds, ink.lines), *ink.others]
-    if not elements:
+    if not (marks := [*ink.words, *map(_true_bounds, ink.lines), *ink.others]):
         return
-    left, right = min(m.left for m in elements), ink.width - max(m.right for m in elements)
-    top, bottom = min(m.top for m in elements), ink.height - max(m.bottom for m in elements)
+    lefts, tops, rights, bottoms = islice(zip(*marks, strict=False), 4)
+    left, right = min(lefts), ink.width - max(rights)
+    top, bottom = min(tops), ink.height - max(bottoms)
     inside, outside = (left, right) if page % 2 else (right, left)
     if inside < rules.gutter(manifest.pages) * INCH - TOLERANCE:
         yield f"ink in the gutter, {inside / INCH:.3f} in from the fold"
@@ -53,6 +55,7 @@ def page_faults(manifest: Manifest, ink: Ink, page: int) -> Iterator[str]:
         yield f"ink in the margin, {min(outside, top, bottom) / INCH:.3f} in from the edge"
 
 
+@lru_cache(1024)
 def _true_bounds(stroke: Stroke) -> Stroke:
     """PDFium allows a line its whole weight on each side, which is twice what it takes."""
     left, top, right, bottom = stroke[:4]

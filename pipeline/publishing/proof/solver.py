@@ -1,7 +1,7 @@
 """Solves printed puzzles for the proof, as an exact cover on Python's long integers.
 
 The kernel's two solvers both took part in making the puzzles, and the readable ones are too slow
-for a thousand puzzles. Bit `cell * size + digit` of a set stands for putting that digit in that
+for a thousand puzzles. The *move* `cell * size + digit` puts that digit in that
 cell. A killer's sums rule out further moves, as `sums.py` describes.
 """
 
@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import islice
 
 from pipeline.model.layout import Layout
+from pipeline.publishing.proof.exact_cover import ExactCover
 from pipeline.publishing.proof.sums import Sum, sums_of, with_cages
 
 _MOST_GUESSES = 10_000  # This limits the search of a killer, and takes some seconds.
@@ -21,22 +22,23 @@ class TooHard(Exception):
 
 def solutions(layout: Layout, puzzle: str) -> list[str]:
     """Returns up to two solutions."""
-    needs, rivals = _tables(layout.shared if layout.cages else layout)
-    if layout.cages:
-        rivals = with_cages(rivals, layout.cages)
+    size, symbols = layout.size, layout.symbols
+    clues = [at * size + symbols.index(symbol) for at, symbol in enumerate(puzzle) if symbol != "."]
+    covers = _killer_covers(layout, clues) if layout.cages else _cover_of(layout).covers(clues)
+    return ["".join([symbols[move % size] for move in sorted(each)]) for each in islice(covers, 2)]
+
+
+def _killer_covers(layout: Layout, clues: list[int]) -> Iterator[list[int]]:
+    """Here a set of moves is an integer with a bit for each."""
+    needs, rivals = _tables(layout.shared)
+    rivals = with_cages(rivals, layout.cages or ())
     moves, made = (1 << len(rivals)) - 1, 0
-    for cell, symbol in enumerate(puzzle):
-        if symbol != ".":
-            move = cell * layout.size + layout.symbols.index(symbol)
-            if not moves >> move & 1:
-                return []
-            moves, made = moves & ~rivals[move], made | 1 << move
-    if layout.cages:
-        search = _KillerSearch(sums_of(layout, rivals), needs, rivals)
-        covers = search.covers(needs, moves, made, -1)
-    else:
-        covers = _covers(needs, rivals, moves, made)
-    return [_as_text(layout, cover) for cover in islice(covers, 2)]
+    for move in clues:
+        if not moves >> move & 1:
+            return
+        moves, made = moves & ~rivals[move], made | 1 << move
+    search = _KillerSearch(sums_of(layout, rivals), needs, rivals)
+    yield from (list(_each(cover)) for cover in search.covers(needs, moves, made, -1))
 
 
 def _forced(
@@ -58,17 +60,6 @@ def _forced(
         needs = unmet
         if made == before:
             return needs, moves, made
-
-
-def _covers(needs: list[int], rivals: list[int], moves: int, made: int) -> Iterator[int]:
-    if isinstance(left := _forced(needs, rivals, moves, made), int):
-        return
-    needs, moves, made = left
-    if not needs:
-        yield made
-        return
-    for move in _each(min((need & moves for need in needs), key=int.bit_count)):
-        yield from _covers(needs, rivals, moves & ~rivals[move], made | 1 << move)
 
 
 class _KillerSearch:
@@ -112,24 +103,25 @@ def _each(moves: int) -> Iterator[int]:
         moves ^= 1 << move
 
 
-@lru_cache(64)
-def _tables(layout: Layout) -> tuple[list[int], list[int]]:
-    """Returns the sets of moves of which exactly one is made, and the moves that each excludes."""
+def _needs_of(layout: Layout) -> list[list[int]]:
+    """Lists the groups of moves of which exactly one is made. Those of the cells come last."""
     size, digits = layout.size, range(layout.size)
-    groups = [
-        [cell * size + digit for cell in unit.cells] for unit in layout.units for digit in digits
-    ]
-    groups += [[cell * size + digit for digit in digits] for cell in layout.cells]
+    in_units = [[cell * size + d for cell in unit.cells] for unit in layout.units for d in digits]
+    return in_units + [[cell * size + digit for digit in digits] for cell in layout.cells]
+
+
+@lru_cache(16)
+def _cover_of(layout: Layout) -> ExactCover:
+    return ExactCover(_needs_of(layout))
+
+
+@lru_cache(4)
+def _tables(layout: Layout) -> tuple[list[int], list[int]]:
+    """Returns the needs as sets, and the moves that each move excludes."""
+    groups = _needs_of(layout)
     needs = [sum(1 << move for move in group) for group in groups]
-    rivals = [0] * (layout.cell_count * size)
+    rivals = [0] * (layout.cell_count * layout.size)
     for group, need in zip(groups, needs, strict=True):
         for move in group:
             rivals[move] |= need
     return needs, rivals
-
-
-def _as_text(layout: Layout, made: int) -> str:
-    size, mask = layout.size, (1 << layout.size) - 1
-    return "".join(
-        layout.symbols[(made >> cell * size & mask).bit_length() - 1] for cell in layout.cells
-    )
