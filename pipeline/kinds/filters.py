@@ -31,12 +31,20 @@ def _techniques(names: Names) -> tuple[str, ...]:
     return tuple(sorted(str(parse_technique(name)) for name in several(names)))
 
 
+def _tag(tag: str | None) -> str | None:
+    """Python keeps the bytes of an argument that are not UTF-8 as lone surrogates."""
+    if any("\ud800" <= character <= "\udfff" for character in tag or ""):
+        raise PressError(f"{tag!r} is not text in UTF-8.")
+    return tag
+
+
 # Every range is put in one spelling too. Any other field is left as it is.
 _SPELLINGS: dict[str, Callable[[Any], object]] = {
     "id": lambda ids: tuple(name.upper().translate(_LOOK_ALIKES) for name in several(ids)),
     "kind": lambda name: name and kind_named(name).name,
     "level": lambda names: tuple(str(parse_level(name)) for name in several(names)),
     "symmetry": lambda name: name and str(parse_symmetry(name)),
+    "tag": _tag,
     "needs": _techniques,
     "avoids": _techniques,
     "job": operator.index,

@@ -17,6 +17,7 @@ from pipeline.kinds import KINDS
 from pipeline.kinds.criteria import Criteria
 from pipeline.model.levels import Level
 from pipeline.model.records import values_of
+from pipeline.model.rows import as_record, as_row
 from pipeline.publishing.feeds.manifest import DatedPuzzle
 from pipeline.publishing.pages.hints import hints_for
 from pipeline.publishing.phrases import LANGUAGES, Phrases, phrases_for
@@ -29,7 +30,7 @@ from pipeline.web.pages import puzzles as pages
 from tests.engine.test_rating import BEYOND as NO_STEP
 from tests.support.books import records, text_of
 from tests.support.puzzles import PUZZLE
-from tests.support.sql import sql
+from tests.support.sql import drop_bitmaps, sql
 
 DIAGONAL = "8.....3.....6............49..9......72........15..........1.53...8.5.9.1...7....."
 JIGSAW = (
@@ -90,7 +91,7 @@ def test_a_hint_keeps_the_solution_back_and_a_finished_puzzle_is_as_it_was():
     hint, finished = explain(NO_STEP, hint=True), explain(PUZZLE)
     assert "beyond the rater" in hint.note and (hint.stopped_at, hint.solution) == (None, None)
     assert (finished.note, finished.stopped_at, finished.solution) == (None, None, None)
-    assert rate(PUZZLE).minutes == 10.2
+    assert rate(PUZZLE).minutes == 10.5
 
 
 def test_the_commands_mark_the_bound_and_end_with_the_solution(own, capsys, monkeypatch):
@@ -115,20 +116,19 @@ def test_an_old_store_is_corrected_when_it_is_opened(db):
         right = stock(press)
     sql(db, "UPDATE puzzles SET minutes = 3.0 WHERE lower_bound")
     sql(db, "UPDATE alembic_version SET version_num = '0005'")
+    drop_bitmaps(db)
     with Press(db, threads=1) as press:
         assert list(press.query(sort="minutes")) == right
-    assert [puzzle.minutes for puzzle in right] == [10.2, 999]
+    assert [puzzle.minutes for puzzle in right] == [10.5, 999]
     assert sql(db, "SELECT DISTINCT rater_version FROM puzzles") == [(rate_stage.RATER_VERSION,)]
 
 
-def test_what_an_earlier_release_rated_is_corrected_in_a_job_and_in_a_feed(monkeypatch):
-    def as_it_was(*arguments):
-        return [replace(puzzle, minutes=3.0) for puzzle in rate_stage.rate(*arguments)]
-
-    monkeypatch.setattr(verdicts, "rate", as_it_was)
+def test_what_an_earlier_release_rated_is_corrected_in_a_job_and_in_a_feed():
     with Press("old.db", threads=1) as press:
-        finished, beyond = stock(press)
-    assert (finished.minutes, beyond.minutes) == (3, 999)
+        _, beyond = stock(press)
+    row = as_row(replace(beyond, minutes=3.0))
+    (checked,) = verdicts.checked_from([[list(check(KINDS["9x9"].grids([beyond]))[0])[:-1], row]])
+    assert as_record(checked[1]) == beyond
     day = DatedPuzzle(**values_of(beyond) | {"minutes": 3.0}, date="2027-01-01", number=1)
     assert day.minutes == 999
 
@@ -138,7 +138,7 @@ def test_a_book_prints_it_last_and_gives_it_no_par(own, minutes):
     sections = [{"tag": "own", "count": 1 if minutes else 2, "minutes": minutes}]
     own.book(title="Hard", sections=sections, printer="home", hints=True, out="book")
     text = " ".join(" ".join(text_of("book/volume-01/interior.pdf")).split())
-    assert [each["minutes"] for each in records("book")] == [10.2] * (not minutes) + [999]
+    assert [each["minutes"] for each in records("book")] == [10.5] * (not minutes) + [999]
     assert text.count("Par") == text.count("Par 10 min") == text.count("par time") == (not minutes)
     assert "999" not in text and "Key step: Nested chains." in text
     assert "par time" not in Path("book/volume-01/listing.txt").read_text()

@@ -49,6 +49,7 @@ def test_a_file_is_written_whole_or_not_at_all(press):
 
 def test_a_folder_gets_parts_that_can_be_read_again(press, monkeypatch):
     monkeypatch.setattr(outputs, "PART_BYTES", 1000)
+    monkeypatch.setattr("pipeline.press.files.RATE_BATCH", 64)
     press.rate_files("in.txt", out="out/", format="parquet")
     assert sorted(path.name for path in Path("out").iterdir()) == [
         "_SUCCESS",

@@ -161,7 +161,7 @@ def test_check_stops_what_a_faulty_digger_lets_through(monkeypatch):
 
 
 def test_a_stage_that_keeps_failing_ends_the_job_with_its_error(press, monkeypatch):
-    monkeypatch.setattr(generation, "check", lambda grids: 1 / 0)
+    monkeypatch.setattr(generation, "prove", lambda grids: 1 / 0)
     job = press.generate({"easy": 5})
     assert job.state == "failed"
     assert "set aside at check: ZeroDivisionError" in job.errors[0]

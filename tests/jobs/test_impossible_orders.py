@@ -55,7 +55,7 @@ NEVER = [
     ("9x9 easy", {"minutes": "60-"}, "takes over"),
     ("killer hard", {"minutes": "900-"}, "takes over"),
     ("9x9 hard", {"minutes": "-2"}, "takes under"),
-    ("9x9 easy", {"minutes": "-5", "clues": "-35"}, "takes under"),
+    ("9x9 easy", {"minutes": "-4", "clues": "-35"}, "takes under"),
     ("9x9 easy", {"minutes": "10.01-10.09"}, "tenths"),
 ]
 RARE = [

@@ -89,8 +89,8 @@ def expected(tmp_path_factory):
 @pytest.mark.parametrize("stage", ["generate", "check", "rate"])
 def test_generation_gives_the_puzzles_of_a_quiet_run(press, db, verb, stage, expected, monkeypatch):
     shrink_batches(monkeypatch)
-    calls = {"generate": 4, "check": 3, "rate": 3}[stage]
-    stop_after(monkeypatch, rounds, stage, Stopper(db, verb, at=calls))
+    step, calls = {"check": ("prove", 3), "rate": ("rate_proved", 3)}.get(stage, (stage, 4))
+    stop_after(monkeypatch, rounds, step, Stopper(db, verb, at=calls))
     stopped = press.generate(ORDER, seed=1)
     assert (stopped.state, stopped.done < stopped.total) == (STATES[verb], True)
     assert (sql(db, "SELECT count(*) FROM batches") == [(0,)]) == (verb == "cancel")

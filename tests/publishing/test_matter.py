@@ -24,7 +24,8 @@ from pipeline.publishing.matter.notices import matter_notices
 from pipeline.publishing.matter.siblings import Sibling
 from pipeline.publishing.matter.strips import set_markdown
 from pipeline.publishing.pages.plan import plan_book
-from pipeline.publishing.pdf import Sheet, draw, written
+from pipeline.publishing.pdf import Sheet, draw
+from pipeline.publishing.pdf import written as bytes_of
 from pipeline.publishing.series import manuscript_of
 from pipeline.publishing.shares import contents_of
 from pipeline.publishing.spec_files import load_spec
@@ -278,9 +279,10 @@ def test_a_turned_and_trimmed_page_prints_as_it_looks(manuscript, font, turn):
     def with_inserted():
         blank = draw(pages, Sheet(432, 648, 9), frame.fonts, "", "", book.date)
         put_in_inserted(blank, pages, frame, book.spec)
-        return written(blank)
+        return bytes_of(blank)
 
-    assert (printed := with_inserted()) == with_inserted()
+    printed = with_inserted()
+    assert printed == with_inserted()
     given, got = pypdfium2.PdfDocument(file)[0], pypdfium2.PdfDocument(printed)[0]
     given.set_cropbox(*given.get_trimbox())
     got.set_cropbox(9, 9, 441, 657)

@@ -187,7 +187,7 @@ def quiet_book(**spec):
 def test_an_order_that_fails_again_is_not_placed_anew(press, out, monkeypatch):
     spec = {"sections": MEDIUM, "seed": 1}
     with monkeypatch.context() as patch:
-        patch.setattr(rounds, "rate", lambda *_: 1 / 0)
+        patch.setattr(rounds, "rate_proved", lambda *_: 1 / 0)
         with pytest.raises(PressError, match="Job 2 ended failed"):
             press.book(out=out, **spec)
         assert press.resume(1).state == "failed"
@@ -199,15 +199,15 @@ def test_an_order_that_fails_again_is_not_placed_anew(press, out, monkeypatch):
 def test_a_build_that_stopped_after_a_section_ran_out_orders_the_same(press, out, monkeypatch):
     scarce = {"kind": "4x4", "level": "easy", "count": 16, "clues": 4, "symmetry": "none"}
     spec = {"sections": [scarce, *EASY, *MEDIUM], "seed": 1, "repeats": True}
-    honest = rounds.rate
+    honest = rounds.rate_proved
 
-    def rate(kind, *rest):
-        if kind.layout.size == 9:
+    def rate(proved, *rest):
+        if proved.puzzles.layout.size == 9:
             press.pause(1)
-        return honest(kind, *rest)
+        return honest(proved, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(PressError, match="was paused"):
-        patch.setattr(rounds, "rate", rate)
+        patch.setattr(rounds, "rate_proved", rate)
         press.book(out=out, **spec)
     assert press.resume(1).state == "done"
     assert printed(out) == quiet_book(**spec)

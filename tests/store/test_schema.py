@@ -10,8 +10,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import event, insert, select, text
 
 from pipeline import Press, PressError
-from pipeline.store import Store
-from pipeline.store.schema import migrations_folder
+from pipeline.store import Store, new_store
+from pipeline.store.schema import NEW_SQLITE_STORE, migrations_folder
 from pipeline.store.tables import SCHEMA, metadata, puzzles
 from tests.support.schemas import IN_EARNEST
 from tests.support.servers import postgres_programs, wait_for
@@ -24,6 +24,10 @@ def test_the_migrations_build_what_the_models_say(db):
     assert ScriptDirectory(migrations_folder()).get_current_head() == SCHEMA
     with closing(Store.open(db, create=True).database) as database, database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_script_for_a_new_sqlite_file_is_what_the_migrations_make():
+    assert NEW_SQLITE_STORE.read_text() == new_store.script()
 
 
 def test_the_shortcut_of_other_tests_builds_what_the_migrations_do(db, request, monkeypatch):

@@ -23,3 +23,14 @@ def sql(location, statement, *values):
         marked = statement.replace("?", "%s") if is_postgres(location) else statement
         cursor = connection.execute(marked, values or ())
         return cursor.fetchall() if cursor.description else []
+
+
+def drop_bitmaps(db):
+    """Takes away all that revision 0007 adds."""
+    if is_postgres(db):
+        sql(db, "DROP FUNCTION note_puzzles, note_entries CASCADE")
+    else:
+        for (name,) in sql(db, "SELECT name FROM sqlite_master WHERE name GLOB 'note_*'"):
+            sql(db, f"DROP TRIGGER {name}")
+    for table in ("bitmaps", "bitmap_changes"):
+        sql(db, f"DROP TABLE {table}")

@@ -22,12 +22,11 @@ class Load(NamedTuple):
         return cls(held, [], Proved(kind.grids([]), [], [], []))
 
     def as_payload(self) -> bytes:
-        """A line of JSON comes first, and then a line for each column of text."""
+        """It has a line of JSON, and a line for each column, with a comma before each text."""
         grids = self.puzzles.puzzles
         head = encode({"held": self.held, "draws": self.draws} | notes_of(grids))
-        return b"\n".join(
-            [head, grids.data, *(",".join(each).encode() for each in self.puzzles[1:])]
-        )
+        columns = (",".join(["", *texts]).encode() for texts in self.puzzles[1:])
+        return b"\n".join([head, grids.data, *columns])
 
 
 def load_from(payload: bytes, kind: Kind, next_draw: int) -> Load:
@@ -35,8 +34,8 @@ def load_from(payload: bytes, kind: Kind, next_draw: int) -> Load:
         return _earlier_load(list(map(decode, payload.splitlines())), kind, next_draw)
     first, grids, *columns = payload.split(b"\n")
     head = decode(first)
-    proved = Proved(grids_from(head, grids), *(column.decode().split(",") for column in columns))
-    return Load(head["held"], head["draws"], proved)
+    texts = (column.decode().split(",")[1:] for column in columns)
+    return Load(head["held"], head["draws"], Proved(grids_from(head, grids), *texts))
 
 
 def _earlier_load(parts: list[Any], kind: Kind, next_draw: int) -> Load:

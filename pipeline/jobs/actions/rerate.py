@@ -35,6 +35,8 @@ def run_rate(store: Store, batch: Batch) -> Commit:
     def commit(job: JobTransaction) -> None:
         job.replace_ratings(fresh)
         job.record_progress(len(fresh))
+        if (row := job.lock()).done > (row.total or 0):  # A newer rater has resumed the job.
+            job.change(total=row.done)
         job.batches.delete(batch.number)
 
     return commit

@@ -39,9 +39,8 @@ class Search:
         self._wanted = [(field, [name]) for field, name in given.items() if name is not None]
         self._wanted += [("level", list(where.level))] * bool(where.level)
         self._wanted += [("techniques", [name]) for name in where.needs]
-        self._unwanted = [("techniques", name) for name in where.avoids] + [
-            ("full", "")
-        ] * for_print
+        self._unwanted = [("techniques", name) for name in where.avoids]
+        self._unwanted += [("full", "")] * for_print
         for field, flag in ("imported", where.imported), ("used", where.used):
             if flag:
                 self._wanted.append((field, [""]))
