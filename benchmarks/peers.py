@@ -4,20 +4,23 @@
     python -m benchmarks.peers DATA --killer-solver 'COMMAND {}' --hard-killers FILE...
 
 DATA holds `solve/*.txt` and `rated-random.csv`. `{}` stands for a file of puzzles, one a line.
-`--solver` may be repeated, and the faster counts. `--solo` is Simon Tatham's Solo. Work with no
+`{zeros}` stands for the same with `0` for a blank. `--solver` may be repeated, and the fastest
+counts. `--solo` is Simon Tatham's Solo. Work with no
 peer is skipped, but hyper and samurai are set beside our classic puzzles.
 `--killer-solver` gets killers as JSON Lines: those of DATA's `killer-*.tsv`, and of each hard file.
-Inputs are disguised copies in a random order.
+Inputs are disguised copies in a random order. The programs take turns `--runs` times, and each
+one's least time counts.
 """
 
 import argparse
 import os
-import shlex
 import tempfile
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
+from shlex import split
 
 from benchmarks.timing import PROGRAM, measure
 from pipeline.engine import kernel
@@ -26,6 +29,8 @@ from pipeline.formats.reading import chunks_of, read_chunks
 from pipeline.kinds import KILLER, KINDS
 from pipeline.model.cages import as_json
 from tests.support.puzzles import disguise
+
+Contestant = Callable[[], float]  # It runs a program, and gives its puzzles a CPU second.
 
 # Counts that take us a few seconds, or the peer several.
 SOLVED = {
@@ -97,47 +102,89 @@ def write_killers(file: Path, source: Path, count: int | None = None) -> int:
     return len(picks)
 
 
-def solve_killers(folder: Path, solver: str, published: list[Path], hard: list[Path]) -> None:
-    file = folder / "killers.jsonl"
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+    runs: int
+    builds: list[str]
+
+    def theirs(self, command: str, count: int, file: Path) -> Contestant:
+        zeros = file.with_stem(f"{file.stem}-zeros")
+        if "{zeros}" in command:
+            zeros.write_bytes(file.read_bytes().replace(b".", b"0"))
+        words = [w.replace("{}", str(file)).replace("{zeros}", str(zeros)) for w in split(command)]
+        return lambda: count / measure(words, folder=self.folder).cpu
+
+    def ours(self, count: int, *arguments: str, builds: int | None = None) -> list[Contestant]:
+        """Gives one for each build, fastest first."""
+
+        def rate(build: str) -> float:
+            os.environ["SUDOKU_PRESS_BUILD"] = build
+            with tempfile.TemporaryDirectory(dir=self.folder) as empty:
+                return count / measure([PROGRAM, *arguments, "--threads=1"], folder=Path(empty)).cpu
+
+        return [partial(rate, build) for build in self.builds[:builds]]
+
+    def rates(self, contestants: list[Contestant]) -> list[float]:
+        rounds = [[each() for each in contestants] for _ in range(self.runs)]
+        return [max(own) for own in zip(*rounds, strict=True)]
+
+    def show(self, work: str, ours: list[Contestant], *peers: Contestant) -> None:
+        rates = self.rates([*ours, *peers])
+        own, theirs = rates[: len(ours)], rates[len(ours) :]
+        ratios = " | ".join(f"{rate / max(theirs):.1f}×" for rate in own)
+        listed = "; ".join(f"{rate:,.0f}" for rate in theirs)
+        print(f"| {work} | {own[0]:,.0f} | {listed} | {ratios} |", flush=True)
+
+    def generating(self, kind: str, level: str, count: int, builds: int | None) -> list[Contestant]:
+        order = f"--level={level}:{count}", f"--kind={kind}"
+        return self.ours(count, "generate", *order, builds=builds)
+
+
+def solve(bench: Bench, data: Path, solvers: list[str]) -> None:
+    for source, count in SOLVED.items():
+        puzzles = (data / "solve" / f"{source}.txt").read_text().split()
+        file = write_input(bench.folder / "puzzles.txt", puzzles, count)
+        peers = [bench.theirs(solver, count, file) for solver in solvers]
+        bench.show(f"solve {source}", bench.ours(count, "solve", str(file)), *peers)
+
+
+def solve_killers(bench: Bench, solver: str, published: list[Path], hard: list[Path]) -> None:
+    few, many = bench.folder / "few.jsonl", bench.folder / "many.jsonl"
     for source in (*published, *hard):
-        count = write_killers(file, source, None if source in hard else PUBLISHED_KILLERS_BY_PEER)
-        rate = count / theirs(solver, file)
-        if source not in hard:
-            count = write_killers(file, source, PUBLISHED_KILLERS)
-        show(f"solve {source.stem}", count, ours(folder, "solve", str(file)), rate)
+        counts = (None, None) if source in hard else (PUBLISHED_KILLERS_BY_PEER, PUBLISHED_KILLERS)
+        peer = bench.theirs(solver, write_killers(few, source, counts[0]), few)
+        ours = bench.ours(write_killers(many, source, counts[1]), "solve", str(many))
+        bench.show(f"solve {source.stem}", ours, peer)
 
 
-def theirs(command: str, file: Path) -> float:
-    words = [word.replace("{}", str(file)) for word in shlex.split(command)]
-    return measure(words, folder=file.parent).cpu
+def rate(bench: Bench, data: Path, rater: str) -> None:
+    puzzles = [row.partition(",")[0] for row in (data / "rated-random.csv").read_text().split()[1:]]
+    few = write_input(bench.folder / "few.txt", puzzles, RATED_BY_PEER)
+    many = write_input(bench.folder / "many.txt", puzzles, RATED)
+    bench.show(
+        "rate", bench.ours(RATED, "rate", str(many)), bench.theirs(rater, RATED_BY_PEER, few)
+    )
 
 
-def ours(folder: Path, *arguments: str) -> Iterator[float]:
-    """On each build, fastest first."""
-    for build in kernel.available_builds():
-        os.environ["SUDOKU_PRESS_BUILD"] = build
-        with tempfile.TemporaryDirectory(dir=folder) as empty:
-            yield measure([PROGRAM, *arguments, "--threads=1"], folder=Path(empty)).cpu
+def generate(bench: Bench, solo: str, kinds: list[str]) -> None:
+    """Other kinds are timed on the fastest build alone."""
+    for (kind, level), (game, count, few) in GENERATED.items():
+        if kind in kinds:
+            peer = bench.theirs(f"{solo} --generate {few} {game}", few, bench.folder)
+            ours = bench.generating(kind, level, count, None if kind == "9x9" else 1)
+            bench.show(f"generate {kind} {level}", ours, peer)
 
 
-def show(work: str, count: int, seconds: Iterator[float], *peer_rates: float) -> None:
-    rates = [count / spent for spent in seconds]
-    ratios = " | ".join(f"{rate / max(peer_rates):.1f}×" for rate in rates)
-    peers = ", ".join(f"{rate:,.0f}" for rate in peer_rates)
-    print(f"| {work} | {rates[0]:,.0f} | {peers} | {ratios} |", flush=True)
-
-
-def beside_classic(folder: Path, kinds: list[str]) -> None:
-    def cost(kind: str, level: str, count: int) -> float:
-        return next(ours(folder, "generate", f"--level={level}:{count}", f"--kind={kind}")) / count
-
+def beside_classic(bench: Bench, kinds: list[str]) -> None:
     print("| Work | Ours a second | Classic a second | Cost beside classic |")
     for level, count in CLASSIC_COUNTS.items():
-        classic = cost("9x9", level, count)
-        for kind in kinds:
-            own = cost(kind, level, count // FEWER_THAN_CLASSIC[kind])
-            rates = f"{1 / own:,.0f} | {1 / classic:,.0f}"
-            print(f"| generate {kind} {level} | {rates} | {own / classic:.1f}× |", flush=True)
+        counts = {"9x9": count} | {kind: count // FEWER_THAN_CLASSIC[kind] for kind in kinds}
+        orders = [bench.generating(kind, level, some, 1)[0] for kind, some in counts.items()]
+        classic, *others = bench.rates(orders)
+        for kind, own in zip(kinds, others, strict=True):
+            rates = f"{own:,.0f} | {classic:,.0f} | {classic / own:.1f}×"
+            print(f"| generate {kind} {level} | {rates} |", flush=True)
 
 
 def main() -> None:
@@ -150,37 +197,24 @@ def main() -> None:
     parser.add_argument("--solo")
     parser.add_argument("--killer-solver")
     parser.add_argument("--hard-killers", type=Path, nargs="+", default=[])
-    parser.add_argument("--kinds", nargs="+", default=list(KINDS), help="to generate")
+    parser.add_argument("--kinds", nargs="*", default=list(KINDS), help="to generate")
+    parser.add_argument("--builds", nargs="+", default=kernel.available_builds())
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    print(f"| Work | Ours a second | Peers a second | {' | '.join(kernel.available_builds())} |")
+    print(f"| Work | Ours a second | Peers a second | {' | '.join(options.builds)} |")
     with tempfile.TemporaryDirectory() as name:
-        folder, file = Path(name), Path(name) / "puzzles.txt"
-        for source, count in SOLVED.items() if options.solver else ():
-            write_input(file, (options.data / "solve" / f"{source}.txt").read_text().split(), count)
-            rates = [count / theirs(solver, file) for solver in options.solver]
-            show(f"solve {source}", count, ours(folder, "solve", str(file)), *rates)
+        bench = Bench(Path(name), options.runs, options.builds)
+        if options.solver:
+            solve(bench, options.data, options.solver)
         if options.killer_solver:
             published = sorted(options.data.glob("killer-*.tsv"))
-            solve_killers(folder, options.killer_solver, published, options.hard_killers)
+            solve_killers(bench, options.killer_solver, published, options.hard_killers)
         if options.rater:
-            rows = (options.data / "rated-random.csv").read_text().split()[1:]
-            puzzles = [row.partition(",")[0] for row in rows]
-            rate = RATED_BY_PEER / theirs(options.rater, write_input(file, puzzles, RATED_BY_PEER))
-            show("rate", RATED, ours(folder, "rate", str(write_input(file, puzzles, RATED))), rate)
-        for (kind, level), (game, count, few) in GENERATED.items() if options.solo else ():
-            if kind not in options.kinds:
-                continue
-            rate = few / theirs(f"{options.solo} --generate {few} {game}", file)
-            seconds = ours(folder, "generate", f"--level={level}:{count}", f"--kind={kind}")
-            # Other kinds are timed on the fastest build alone.
-            show(
-                f"generate {kind} {level}",
-                count,
-                islice(seconds, None if kind == "9x9" else 1),
-                rate,
-            )
+            rate(bench, options.data, options.rater)
+        if options.solo:
+            generate(bench, options.solo, options.kinds)
         if kinds := [kind for kind in FEWER_THAN_CLASSIC if kind in options.kinds]:
-            beside_classic(folder, kinds)
+            beside_classic(bench, kinds)
 
 
 if __name__ == "__main__":

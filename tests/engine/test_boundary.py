@@ -1,5 +1,6 @@
 """Fuzzes the door to C++. `.ci/sanitize` runs this under the sanitizers too."""
 
+from contextlib import suppress
 from itertools import islice
 
 import pytest
@@ -78,6 +79,28 @@ def test_the_rater_takes_any_proper_puzzle(puzzle, more):
     puzzle = "".join(solution[cell] if cell in more else puzzle[cell] for cell in range(81))
     path = kernel.solution_path(CLASSIC.layout, puzzle)
     assert kernel.path_summaries(grids(puzzle))[0].rating == max(step.rating for step in path)
+
+
+@given(
+    st.sampled_from(["9x9", "6x6", "hyper", "jigsaw"]),
+    st.integers(0, 242),
+    st.sampled_from([*".0159:\0", "", "11"]),
+)
+def test_a_damaged_form_is_rated_or_refused(kind, at, text):
+    """A form travels through the database, from the check stage to the rate stage."""
+    batch = grids(made(kind, "easy")[0], layout=kind_named(kind).layout)
+    _, (form,) = kernel.both_forms(batch, [kernel.solve(batch).decode().strip()])
+    assert kernel.form_summaries(batch, [form]) == kernel.path_summaries(batch)
+    at %= len(form)
+    with suppress(ValueError):
+        (summary,) = kernel.form_summaries(batch, [form[:at] + text + form[at + 1 :]])
+        assert summary.minutes >= 0
+
+
+@given(st.sampled_from([PUZZLE, SOLUTION[::-1], "1" * 81, SOLUTION[1:], SOLUTION * 2]))
+def test_forms_with_a_wrong_solution_are_refused(solution):
+    with pytest.raises(ValueError, match=r"grids|solution|proper"):
+        kernel.form_summaries(grids(PUZZLE), kernel.both_forms(grids(PUZZLE), [solution])[1])
 
 
 @st.composite
