@@ -61,6 +61,10 @@ CHOICES: dict[str, list[Any]] = {
 SORTS = [
     sign + name for name in ("id", "rating", "minutes", "clues", "added") for sign in ("", "-")
 ]
+_INDEXES = {
+    "sqlite": "SELECT name, sql FROM sqlite_master",
+    "postgresql": "SELECT indexname, indexdef FROM pg_indexes",
+}
 
 
 def fill(database: Database, total: int) -> None:
@@ -71,6 +75,8 @@ def fill(database: Database, total: int) -> None:
     with database.write() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        listing = _INDEXES[connection.dialect.name]
+        definitions = dict[str, str](connection.exec_driver_sql(listing).all())
         for index in table.indexes:
             index.drop(connection)
         for _ in range(total // seeds - 1):
@@ -81,7 +87,7 @@ def fill(database: Database, total: int) -> None:
                 f"FROM puzzles WHERE number <= {seeds}"
             )
         for index in table.indexes:
-            index.create(connection)
+            connection.exec_driver_sql(definitions[str(index.name)])
         book = Ledger.locked(connection).next_issue("Used")
         used = select(table.c.id, literal(book), table.c.number, table.c.kind, table.c.level).where(
             table.c.number % 100 == 0

@@ -1,6 +1,5 @@
 """A puzzle's id is the same for all its disguises, on every machine and in every release."""
 
-from base64 import b32encode
 from collections.abc import Iterable
 from hashlib import blake2b
 
@@ -11,13 +10,16 @@ _ID_BYTES = 10
 ID_LENGTH = 16
 
 # Crockford's base 32 has no I, L, O or U, so an id can be typed from a printed page.
-_TO_CROCKFORD = bytes.maketrans(
-    b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-)
+_CROCKFORD = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ" * 8
 
 
 def as_id(digest: bytes) -> str:
-    return b32encode(digest).translate(_TO_CROCKFORD).decode()
+    """Writes each five bytes as eight symbols, for all at once, which `b32encode` does not."""
+    number, size = int.from_bytes(digest), len(digest)
+    symbols = bytearray(size // 5 * 8)
+    for place in range(8):
+        symbols[place::8] = (number >> 5 * (7 - place)).to_bytes(size)[4::5]
+    return symbols.translate(_CROCKFORD).decode()
 
 
 def puzzle_ids(puzzles: Grids) -> list[str]:

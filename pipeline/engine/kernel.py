@@ -176,15 +176,15 @@ def _refusing_regular_grids() -> Iterator[None]:
 
 
 def _summaries(record: type[PathSummary], rows: "list[_native.SummaryRow]") -> list[PathSummary]:
-    return [
-        record(value / 10, not finished, technique_at(hardest), _unpack(used), effort)
-        for value, finished, hardest, used, effort in rows
-    ]
+    return [tuple.__new__(record, (*_unpacked(row[:4]), row[4])) for row in rows]
 
 
-@cache
-def _unpack(techniques: int) -> tuple[Technique, ...]:
-    return tuple(name for index, name in enumerate(TECHNIQUES) if techniques >> index & 1)
+@lru_cache(1 << 14)
+def _unpacked(packed: tuple[int, bool, int, int]) -> tuple[object, ...]:
+    """Gives all of a summary but the effort, which many puzzles have in common."""
+    value, finished, hardest, used = packed
+    techniques = tuple(name for index, name in enumerate(TECHNIQUES) if used >> index & 1)
+    return value / 10, not finished, technique_at(hardest), techniques
 
 
 def _tenths(rating: float) -> int:

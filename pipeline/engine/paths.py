@@ -26,10 +26,18 @@ _PATTERNS = 2.3, 4.2
 _STALL = 32  # A unit of the stalls takes as long as so many of the search.
 
 
-@cache
 def _rating_features(rating: float) -> tuple[float, float, float]:
     low, high = _PATTERNS
     return 1, math.log(max(rating, 1)), math.log(min(max(rating, low), high))
+
+
+def _weighed(weights: Sequence[float], features: Sequence[float]) -> float:
+    return float(sum(map(operator.mul, weights, features)))
+
+
+@cache
+def _weighed_rating(rating: float) -> float:
+    return _weighed(COEFFICIENTS, _rating_features(rating))
 
 
 class PathSummary(NamedTuple):
@@ -38,10 +46,6 @@ class PathSummary(NamedTuple):
     technique: Technique | None  # This is the hardest one.
     techniques: tuple[Technique, ...]
     effort: Sequence[float]  # These are the search and the stalls of native/rater/effort.h.
-
-    @property
-    def coefficients(self) -> Sequence[float]:
-        return COEFFICIENTS
 
     @property
     def features(self) -> tuple[float, ...]:
@@ -56,16 +60,21 @@ class PathSummary(NamedTuple):
             return UNFINISHED_MINUTES
         if not self.rating:
             return 0.0  # The grid is full.
-        predicted = math.exp(sum(map(operator.mul, self.coefficients, self.features)))
-        return min(round(predicted, 1), _MOST_MINUTES)
+        return min(round(math.exp(self._logarithm()), 1), _MOST_MINUTES)
+
+    def _logarithm(self) -> float:
+        """Weighs the features. Those of the rating are weighed only once for each rating."""
+        search, stalls = self.effort
+        return _weighed_rating(self.rating) + COEFFICIENTS[-1] * math.log1p(
+            search + _STALL * stalls
+        )
 
 
 class KillerSummary(PathSummary):
     """Its measures of effort are those of native/killer/effort.h."""
 
-    @property
-    def coefficients(self) -> Sequence[float]:
-        return KILLER_COEFFICIENTS
+    def _logarithm(self) -> float:
+        return _weighed(KILLER_COEFFICIENTS, self.features)
 
     @property
     def features(self) -> tuple[float, ...]:

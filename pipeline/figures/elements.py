@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from PIL.Image import Image
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 INCH = 72.0
 MM = INCH / 25.4
@@ -159,7 +160,7 @@ class Polygon(NamedTuple):
 
 class Picture(NamedTuple):
     box: Box
-    image: Image
+    image: "Image"
 
 
 Element = Text | Digits | Line | Dashes | Shape | Polygon | Picture

@@ -3,11 +3,12 @@
 import logging
 import time
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pipeline.engine.kernel import ENGINE_VERSION
 from pipeline.jobs.actions import action_of
-from pipeline.jobs.actions.action import Commit, Superseded
+from pipeline.jobs.actions.action import Commit, HandOn, Superseded
 from pipeline.jobs.heartbeat import heartbeat
 from pipeline.jobs.retry import with_retries
 from pipeline.jobs.scheduling import advance
@@ -51,6 +52,8 @@ def work_on(
     try:
         with heartbeat(LEASE_SECONDS / 3, lambda: store.jobs.renew(batch)):
             commit = with_retries(lambda: action.work(store, shared, batch))
+            if threads is not None:
+                commit = _through_later_stages(store, shared, commit)
         messages = with_retries(lambda: conclude(commit))
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:500]
@@ -58,3 +61,18 @@ def work_on(
         return with_retries(lambda: conclude(lambda job: job.batches.retry(batch, cause)))
     log.info("stage finished", extra=about | {"seconds": round(time.monotonic() - started, 3)})
     return messages
+
+
+def _through_later_stages(store: Store, shared: "Storage | None", commit: Commit) -> Commit:
+    """A local thread serves every queue, so it keeps a batch until that is to start over.
+
+    This spares the database the payloads. If a stage fails, the batch is handed on to it as usual,
+    and is then tried again and set aside in that stage's name.
+    """
+    with suppress(Exception):
+        while isinstance(commit, HandOn):
+            if commit.stage == (action := action_of(commit.batch)).queues[0]:
+                break
+            batch = replace(commit.batch, stage=commit.stage, notes=commit.notes)
+            commit = action.work(store, shared, replace(batch, payload=commit.payload))
+    return commit

@@ -1,14 +1,15 @@
 """The rate stage gives puzzles their rating, level, techniques and minutes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from itertools import repeat
 
 from pipeline.engine import kernel
 from pipeline.engine.paths import PathSummary
 from pipeline.kinds import Kind, kind_of
 from pipeline.model.cages import as_json
-from pipeline.model.grid import Grids, Status, clue_count
+from pipeline.model.grid import BLANK, Grids, Status, clue_count
 from pipeline.model.records import Puzzle, Rating
 from pipeline.model.rows import Row, as_record
 from pipeline.model.steps import Technique
@@ -20,6 +21,8 @@ from pipeline.stages.solve import outcomes
 # corrects the stored ones.
 RATER_VERSION = 2
 
+_NAMES: dict[Technique | None, str] = {technique: technique.value for technique in Technique}
+
 
 def rate_proved(
     proved: Proved, symmetry: str | None = None, ceiling: float = math.inf
@@ -30,28 +33,29 @@ def rate_proved(
     the ceiling is left there, with a lower bound.
     """
     grids, kind = proved.puzzles, kind_of(proved.puzzles.layout)
-    summaries = kernel.form_summaries(grids, proved.forms, ceiling)
-    return [
-        (
-            key,
-            puzzle,
-            solution,
-            kind.name,
-            clues := clue_count(puzzle),
-            symmetry or symmetry_of(layout, puzzle).value,
-            path.rating,
-            path.lower_bound,
-            _level_name(kind, path.rating, clues),
-            path.technique and str(path.technique),
-            _joined(path.techniques),
-            path.minutes,
-            layout.regions,
-            layout.packed_cages and as_json(layout.cages or ()),
-        )
-        for key, (layout, puzzle), solution, path in zip(
-            proved.ids, grids.with_layouts(), proved.solutions, summaries, strict=True
-        )
-    ]
+    if not (summaries := kernel.form_summaries(grids, proved.forms, ceiling)):
+        return []
+    puzzles, size = list(grids), kind.layout.cell_count
+    layouts = grids.own_layouts or [grids.layout] * len(puzzles)
+    clues = [size - blanks for blanks in map(str.count, puzzles, repeat(BLANK))]
+    ratings, lower_bounds, hardest, techniques, _ = zip(*summaries, strict=True)
+    columns: tuple[Iterable[object], ...] = (
+        proved.ids,
+        puzzles,
+        proved.solutions,
+        [kind.name] * len(puzzles),
+        clues,
+        [symmetry] * len(puzzles) if symmetry else map(str, map(symmetry_of, layouts, puzzles)),
+        ratings,
+        lower_bounds,
+        map(_level_namer(kind), ratings, clues),
+        map(_NAMES.get, hardest),
+        map(_joined, techniques),
+        [summary.minutes for summary in summaries],
+        [layout.regions for layout in layouts],
+        [layout.packed_cages and as_json(layout.cages or ()) for layout in layouts],
+    )
+    return list(zip(*columns, strict=True))
 
 
 def rate(
@@ -84,8 +88,8 @@ def in_columns(kind: Kind, puzzles: Sequence[Proper | Puzzle]) -> Proved:
 
 
 @cache
-def _level_name(kind: Kind, rating: float, clues: int) -> str:
-    return kind.level(rating, clues).value
+def _level_namer(kind: Kind) -> Callable[[float, int], str]:
+    return cache(lambda rating, clues: kind.level(rating, clues).value)
 
 
 @cache

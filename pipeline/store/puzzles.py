@@ -42,17 +42,15 @@ def add(
         return set()
     rows = sorted(found, key=itemgetter(0))
     columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
-    alike = {"rater_version": RATER_VERSION, "job_id": job_id, "tag": tag}
-    columns |= {name: (value,) * len(rows) for name, value in alike.items()}
     if sources:
         columns["source"] = tuple(sources[key] for key in columns["id"])
-    # A null is the slowest value to send, so a column that has nothing else is left out.
-    columns = {name: values for name, values in columns.items() if values.count(None) < len(rows)}
+    alike: dict[str, Any] = {"rater_version": RATER_VERSION, "job_id": job_id, "tag": tag}
+    for name in [name for name in columns if name != "id" and _are_alike(columns[name])]:
+        alike[name] = columns.pop(name)[0]
     if connection.dialect.name == "sqlite":
-        last = connection.scalar(text("SELECT coalesce(max(number), 0) FROM puzzles"))
-        _insert_in_groups(connection, columns)
-        added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
-        return {key for (key,) in added.cursor.fetchall()}
+        return _insert_in_groups(connection, columns, alike)
+    # A null is the slowest value to send, so a column that has nothing else is left out.
+    columns |= {name: (value,) * len(rows) for name, value in alike.items() if value is not None}
     types = [
         puzzles.c[name].type.compile(connection.dialect).split(" COLLATE")[0] for name in columns
     ]
@@ -67,19 +65,35 @@ def add(
     return set(inserted.scalars())
 
 
-def _insert_in_groups(connection: Connection, columns: Mapping[str, Sequence[Any]]) -> None:
-    """SQLite opens the table and each index for every statement, so a statement takes many rows."""
-    flags = {"lower_bound": list(map(int, columns["lower_bound"]))}  # The driver is slow on a bool.
-    values = list(chain.from_iterable(zip(*{**columns, **flags}.values(), strict=True)))
+def _are_alike(values: Sequence[object]) -> bool:
+    return values[0] == values[-1] and values.count(values[0]) == len(values)
+
+
+def _insert_in_groups(
+    connection: Connection, columns: Mapping[str, Sequence[Any]], alike: Mapping[str, Any]
+) -> set[str]:
+    """SQLite opens the table and each index for every statement, so a statement takes many rows.
+
+    The values that are `alike` in all the rows are sent once for each statement.
+    """
+    last = connection.scalar(text("SELECT coalesce(max(number), 0) FROM puzzles"))
+    values, common = tuple(chain.from_iterable(zip(*columns.values(), strict=True))), alike.values()
     row, size = f"({', '.join('?' * len(columns))})", _ROWS_A_STATEMENT * len(columns)
-    groups = (tuple(values[start : start + size]) for start in range(0, len(values), size))
-    for length, alike in groupby(groups, len):
+    groups = ((*common, *values[start : start + size]) for start in range(0, len(values), size))
+    stored = 0
+    for length, same in groupby(groups, len):
+        rows = ", ".join([row] * ((length - len(alike)) // len(columns)))
         # OR FAIL spares SQLite a journal for each statement. An error rolls the batch back anyway.
-        connection.exec_driver_sql(
-            f"INSERT OR FAIL INTO puzzles ({', '.join(columns)}) "
-            f"VALUES {', '.join([row] * (length // len(columns)))} ON CONFLICT (id) DO NOTHING",
-            list(alike),
-        )
+        stored += connection.exec_driver_sql(
+            f"INSERT OR FAIL INTO puzzles ({', '.join([*alike, *columns])}) "
+            f"SELECT {'?, ' * len(alike)}* FROM (VALUES {rows}) WHERE true "
+            "ON CONFLICT (id) DO NOTHING",
+            list(same),
+        ).rowcount
+    if stored == len(columns["id"]):
+        return set(columns["id"])
+    added = connection.exec_driver_sql("SELECT id FROM puzzles WHERE number > ?", (last,))
+    return {key for (key,) in added.cursor.fetchall()}
 
 
 def _copy(connection: Connection, columns: Mapping[str, Sequence[Any]], types: list[str]) -> bool:

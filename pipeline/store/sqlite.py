@@ -38,6 +38,7 @@ def sqlite_engine(url: URL, *, read_only: bool) -> Engine:
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA wal_autocheckpoint = 10000")  # Batches rewrite the same pages.
+        connection.execute("PRAGMA secure_delete = OFF")  # Some builds would blank each payload.
         connection.execute("PRAGMA cache_size = -65536")
 
     return engine

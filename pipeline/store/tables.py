@@ -15,7 +15,6 @@ from sqlalchemy import (
     Table,
     Text,
     false,
-    text,
 )
 
 # The Alembic revision that these tables match.
@@ -27,12 +26,6 @@ Key = Text().with_variant(Text(collation="C"), "postgresql")
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
 metadata = MetaData()
-
-
-def _partial_index(column: str) -> Index:
-    """Indexes only the rows that have the column, so that generated puzzles cost it nothing."""
-    present = text(f"{column} IS NOT NULL")
-    return Index(f"puzzles_by_{column}", column, sqlite_where=present, postgresql_where=present)
 
 
 puzzles = Table(
@@ -64,8 +57,9 @@ puzzles = Table(
     Index("puzzles_by_minutes", "minutes", "number"),
     Index("puzzles_by_level_and_minutes", "level", "minutes", "number"),
     Index("puzzles_by_job", "job_id"),
-    _partial_index("source"),
-    _partial_index("tag"),
+    # These two leave out nulls. Saying so here would load the dialect of PostgreSQL at every start.
+    Index("puzzles_by_source", "source"),
+    Index("puzzles_by_tag", "tag"),
 )
 
 # Counting rows is slow, so triggers record each change to the stock here.

@@ -6,6 +6,7 @@ so a field may be added only with a default, and changed only by a migration.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pipeline.model.records import Volume
@@ -24,6 +25,19 @@ Checkpoint = TypeVar("Checkpoint")
 Commit = Callable[[JobTransaction], None]
 # This does the slow work on a batch, outside any transaction.
 Stage = Callable[[Store, Batch], Commit]
+
+
+@dataclass(frozen=True)
+class HandOn:
+    """The commit that only makes a batch ready for another stage."""
+
+    batch: Batch
+    stage: str
+    notes: Notes
+    payload: bytes
+
+    def __call__(self, job: JobTransaction) -> None:
+        job.batches.hand_on(self.batch, self.stage, self.notes, self.payload)
 
 
 class Superseded(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import compress
 
-from pipeline.jobs.actions.action import Commit
+from pipeline.jobs.actions.action import Commit, HandOn
 from pipeline.jobs.actions.loads import Drawn, Load, load_from
 from pipeline.kinds import CLASSIC
 from pipeline.kinds.criteria import Criteria
@@ -191,8 +191,7 @@ def _ids(found: Sequence[Drawn]) -> set[str]:
 
 
 def _hand_on(batch: Batch, stage: str, share: Share, load: Load) -> Commit:
-    payload = load.as_payload()
-    return lambda job: job.batches.hand_on(batch, stage, asdict(share), payload)
+    return HandOn(batch, stage, asdict(share), load.as_payload())
 
 
 def _opened(batch: Batch) -> tuple[Order, Share, Criteria, Load]:

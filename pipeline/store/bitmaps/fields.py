@@ -44,12 +44,15 @@ def lot_of(key: str) -> int:
 def read(connection: Connection, numbers: Sequence[int], names: Iterable[str]) -> dict[str, Planes]:
     """Makes some fields' planes, with a position for each of the row numbers, which must rise."""
     fields = {name: FIELDS[name] for name in names}
-    query = select(puzzles.c.number, *(each.column.label(None) for each in fields.values()))
+    wanted = list(dict.fromkeys([puzzles.c.number, *(each.column for each in fields.values())]))
+    query = select(*(column.label(None) for column in wanted)).order_by(puzzles.c.number)
     with connection.execute(query.where(number_in(connection, numbers))) as result:
-        found = {row[0]: row for row in result.cursor.fetchall()}
-    missing = (None,) * (1 + len(fields))
-    _, *columns = zip(*[found.get(number, missing) for number in numbers], strict=True)
-    return {name: fields[name].planes(column) for name, column in zip(fields, columns, strict=True)}
+        rows = result.cursor.fetchall()
+    if len(rows) < len(numbers):
+        found, missing = {row[0]: row for row in rows}, (None,) * len(wanted)
+        rows = [found.get(number, missing) for number in numbers]
+    columns = dict(zip(wanted, zip(*rows, strict=True), strict=True))
+    return {name: field.planes(columns[field.column]) for name, field in fields.items()}
 
 
 def _flags(values: Sequence[object]) -> Planes:
@@ -57,7 +60,17 @@ def _flags(values: Sequence[object]) -> Planes:
 
 
 def _numbers(values: Sequence[int | None]) -> Planes:
-    data = array("Q", [max(value or 0, 0) for value in values]).tobytes()
+    coded = {value: max(value or 0, 0) for value in set(values)}
+    return _planes_of_numbers(map(coded.__getitem__, values))
+
+
+def _lots(ids: Sequence[str | None]) -> Planes:
+    hashes = map(crc32, [(key or "").encode() for key in ids])
+    return {"": _planes_of_numbers(hashes)[""][:LOT_BITS]}
+
+
+def _planes_of_numbers(numbers: Iterable[int]) -> Planes:
+    data = array("Q", numbers).tobytes()
     places = range(8) if sys.byteorder == "little" else range(7, -1, -1)
     return {"": [plane for place in places for plane in planes_of(data[place::8])]}
 
@@ -66,6 +79,8 @@ def _names(
     values: Sequence[str | None], split: Callable[[str], list[str]] = lambda v: [v]
 ) -> Planes:
     """Each name has a bit, so that one look-up for each row serves all the names."""
+    if values.count(first := values[0]) == len(values):
+        return {name: [(1 << len(values)) - 1] for name in ([] if first is None else split(first))}
     held = {value: set() if value is None else set(split(value)) for value in set(values)}
     names = sorted(set[str]().union(*held.values()))
     bits, width = {name: 1 << n for n, name in enumerate(names)}, len(names) // 8 + 1
@@ -100,13 +115,15 @@ def _text(name: str) -> ColumnElement[str]:
     return cast(puzzles.c[name], Text)
 
 
+_ID = _text("id")
+
 FIELDS = {
     "stored": Field(puzzles.c.number.is_not(None), _flags),
     "used": Field(is_used(puzzles.c.id), _flags),
     "imported": Field(puzzles.c.source.is_not(None), _flags),
     "full": Field(IS_FULL, _flags),
-    "id": Field(_text("id"), _id_starts),
-    "lot": Field(_text("id"), lambda ids: _numbers([lot_of(key) if key else 0 for key in ids])),
+    "id": Field(_ID, _id_starts),
+    "lot": Field(_ID, _lots),
     "clues": Field(_whole(puzzles.c.clues), _numbers),
     "job": Field(_whole(puzzles.c.job_id), _numbers),
     # These two are in tenths.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../grid.h"
+#include "../vectors.h"
 
 namespace press {
 
@@ -11,11 +12,7 @@ enum class Singles { kInBoxes = 12, kHidden = 15, kAll = 23 };
 
 class SinglesBatch {
  public:
-#ifdef __AVX2__
-  static constexpr int kLanes = 256;
-#else
-  static constexpr int kLanes = 128;  // SSE2 and NEON vectors have 128 bits.
-#endif
+  static constexpr int kLanes = 8 * kVectorBytes;
   using Lanes = BitSet<kLanes>;
 
   // Every cell of every lane starts blank.

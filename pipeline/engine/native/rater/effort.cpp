@@ -78,12 +78,17 @@ class Solver {
       for (int wave = 0; wave < wave_count_; ++wave) fill_sooner(waves_[wave], waves_[wave + 1]);
     }
     Times last{};
-    int64_t waited = 0;
+    std::array<int, kSolves> waited{};
     for (const Single& single : singles) {
-      last = later(last, filled_[single.slots[0]]);
-      waited += sum_of(filled_[single.slots[0]]);
+      const Times filled = filled_[single.slots[0]];
+      last = later(last, filled);
+      for (int solve = 0; solve < kSolves; ++solve) waited[solve] += filled[solve];
     }
-    return waited + board.open_cells().size() * sum_of(last);
+    int64_t all = 0;
+    for (int solve = 0; solve < kSolves; ++solve) {
+      all += waited[solve] + board.open_cells().size() * last[solve];
+    }
+    return all;
   }
 
  private:
@@ -101,12 +106,6 @@ class Solver {
   struct Wave {
     int single, wrong;
   };
-
-  static int64_t sum_of(Times times) {
-    int sum = 0;
-    for (int solve = 0; solve < kSolves; ++solve) sum += times[solve];
-    return sum;
-  }
 
   int digit_at(int cell) const { return digit_of(solution_[cell]); }
 
@@ -190,8 +189,8 @@ class Solver {
   int wave_count_ = 0;
 
   std::array<Times, kMaxSlots> filled_;
-  std::array<Times, 2 * kMaxSlots + 1>
-      shown_;  // The second half has the times of the sweep before.
+  // The second half has the times of the sweep before.
+  std::array<Times, 2 * kMaxSlots + 1> shown_;
 };
 
 // Applies the part of a step that the simulated solver has not already done, and returns whether
