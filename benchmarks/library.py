@@ -37,13 +37,14 @@ MIX = {
 PAGE = 50
 COMMON = [
     *(Filter(level=level) for level in ("easy", "expert", "extreme")),
-    *(Filter(), Filter(kind="6x6"), Filter(level="hard", used=False), Filter(job=2)),
+    *(Filter(), Filter(kind="6x6"), Filter(level="hard", used=False)),
     *(Filter(rating="2.6-3.2"), Filter(rating="8.3-9"), Filter(minutes="20-25")),
 ]
 SCARCE = [
     *(Filter(needs="jellyfish"), Filter(clues="17-20"), Filter(level="easy", symmetry="mirror")),
     *(Filter(avoids="hidden-single"), Filter(rating="7-", minutes="-25"), Filter(imported=True)),
     *(Filter(needs="swordfish,xy-wing", clues="30-"), Filter(level="extreme", used=True)),
+    Filter(job=2),
 ]
 # Random filters take up to four of these fields.
 CHOICES: dict[str, list[Any]] = {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Any
@@ -120,6 +121,14 @@ class PuzzleStock:
             connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             sql = query.compile(connection, compile_kwargs={"render_postcompile": True})
             driver: Any = connection.connection.driver_connection
-            with driver.cursor(name="found", scrollable=False) as cursor:
+            with (
+                driver.cursor(name="found", scrollable=False, binary=True) as cursor,
+                ThreadPoolExecutor(1) as ahead,
+            ):
                 cursor.execute(str(sql), sql.params)
-                yield from iter(partial(cursor.fetchmany, queries.ROWS_AT_ONCE), [])
+                # The server finds the next rows while the reader works on the last.
+                rows = cursor.fetchmany(queries.ROWS_AT_ONCE)
+                while rows:
+                    following = ahead.submit(cursor.fetchmany, queries.ROWS_AT_ONCE)
+                    yield rows
+                    rows = following.result()

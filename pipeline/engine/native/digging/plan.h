@@ -6,7 +6,8 @@
 namespace press {
 
 // Cells that are removed together, so that the puzzle keeps its symmetry.
-struct Orbit {
+// It is aligned so that a shuffle moves it as one word.
+struct alignas(8) Orbit {
   uint8_t size;
   std::array<CellNumber, 4> cells;
 
