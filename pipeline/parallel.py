@@ -28,13 +28,12 @@ def thread_count(threads: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[Item], Result],
-    items: Iterable[Item],
-    threads: int,
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int, spare: int = 0
 ) -> Iterator[tuple[Item, Result]]:
     """Yields each item with its result, in input order, and keeps only a few in memory at once.
 
-    If reading the items fails, those before the failure are still answered.
+    If reading the items fails, those before the failure are still answered. `spare` more
+    items are read ahead, which keeps the threads busy if reading takes as long as the work.
     """
     if threads == 1:
         yield from ((item, work(item)) for item in items)
@@ -51,7 +50,7 @@ def in_order(
         try:
             for item in items:
                 pending.append((item, pool.submit(work, item)))
-                yield from drain(2 * threads)
+                yield from drain(2 * threads + spare)
         except PressError:
             yield from drain(0)
             raise

@@ -51,7 +51,7 @@ class Chunk:
 
     source: str
     grids: Grids
-    lines: list[int] = field(default_factory=list)  # Every record has its line number here.
+    lines: list[int] | range = field(default_factory=list)  # Every record has its line here.
     # This says why a record is unreadable, by its position in the chunk.
     causes: dict[int, str] = field(default_factory=dict)
     # This holds the solutions that the file supplied, also by position.
@@ -61,6 +61,17 @@ class Chunk:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def add_lines(self, more: Sequence[int]) -> None:
+        """Lines that follow one another stay a range, since a large file has millions."""
+        lines = self.lines
+        if isinstance(more, range) and more.step == 1 and not lines:
+            self.lines = more
+        elif isinstance(lines, range) and more == range(lines.stop, lines.stop + len(more)):
+            self.lines = range(lines.start, lines.stop + len(more))
+        else:
+            self.lines = lines if isinstance(lines, list) else list(lines)
+            self.lines += more
 
     def problems(self) -> list[str]:
         """Returns the remarks and errors to show the user, each with its file and line."""

@@ -133,7 +133,7 @@ def chunked(source: str, findings: Iterable[Finding], size: int) -> Iterator[Chu
     def add(lines: Sequence[int]) -> None:
         if labels:
             chunk.labels |= {len(chunk) + n: labels.popleft() for n in range(len(lines))}
-        chunk.lines += lines
+        chunk.add_lines(lines)
 
     def close() -> Chunk:
         nonlocal chunk

@@ -22,6 +22,7 @@ from pipeline.stages.solve import ENGINES, parse_engine, solve
 __all__ = ["ENGINES", "Request", "answer_here", "explain_files", "validate_files"]
 
 _VALIDATE_BATCH, _EXPLAIN_BATCH = 1024, 8
+_AMPLE_BYTES = 32 << 20
 
 Name = str | os.PathLike[str]
 
@@ -82,11 +83,19 @@ def answer_here(request: Request, threads: int | None) -> dict[str, int]:
     """Writes the answers with this machine's threads, and counts the records by status."""
     form, engine, threads = request.output.form, request.engine, thread_count(threads)
     if request.action == "solve":
-        chunks = read_chunks(request.inputs, request.kind, solve_batch(engine))
-        solved = in_order(lambda chunk: solve(chunk.grids, engine), chunks, threads)
+        size = solve_batch(engine) * (4 if _is_ample(request.inputs, threads) else 1)
+        chunks = read_chunks(request.inputs, request.kind, size)
+        solved = in_order(lambda chunk: solve(chunk.grids, engine), chunks, threads, spare=4)
         texts = (answers.solved_answer(form, *pair) for pair in solved)
         return write_answers(request.output, request.stream, answers.SOLUTIONS, texts)
     chunks = read_chunks(request.inputs, request.kind, RATE_BATCH)
     rated = in_order(lambda chunk: rate_grids(chunk.grids), chunks, threads)
     texts = (answers.rated_answer(form, *pair) for pair in rated)
     return write_answers(request.output, request.stream, answers.RATINGS, texts)
+
+
+def _is_ample(inputs: Sequence[str], threads: int) -> bool:
+    """Threads wait less for the GIL with large batches, but need many to end at the same time."""
+    files = filter(os.path.isfile, inputs)  # Unlike Path's, this takes a name that is a long grid.
+    size = sum(map(os.path.getsize, files))
+    return threads > 1 and size > threads * _AMPLE_BYTES

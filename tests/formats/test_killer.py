@@ -145,7 +145,7 @@ def test_a_block_is_read_at_once_and_as_its_lines_are(name):
     quick = killer_blocks.read_killer_records if "{" in block else killer_blocks.read_killer_lines
     (slow,) = chunks(f"\n{block}")
     assert quick(block, 2, None) == (slow.grids, range(2, 32), "")
-    assert slow.lines == list(range(2, 32))
+    assert list(slow.lines) == list(range(2, 32))
 
 
 def test_a_record_keeps_its_solution_and_its_label():

@@ -115,7 +115,7 @@ def as_values(chunk: Chunk) -> list[Any]:
     grids = [list(notes_of(chunk.grids).items()), chunk.grids.data.decode()]
     causes, solutions = list(chunk.causes.items()), list(chunk.solutions.items())
     labels = [(place, list(label.items())) for place, label in chunk.labels.items()]
-    return [chunk.source, grids, chunk.lines, causes, solutions, chunk.remarks, labels]
+    return [chunk.source, grids, list(chunk.lines), causes, solutions, chunk.remarks, labels]
 
 
 def chunk_from(values: list[Any]) -> Chunk:
