@@ -7,6 +7,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 
@@ -18,9 +19,11 @@ from pipeline import Press
 from pipeline.engine.identity import as_id
 from pipeline.model.rows import COLUMNS
 from pipeline.store import Store, puzzles, tables
+from pipeline.store.bitmaps import upkeep
 from tests.support.puzzles import PUZZLE, dug
 
 BATCH, BATCHES = 4000, 10
+RUNS = 3  # The least time counts.
 
 
 def threads(folder: Path) -> None:
@@ -32,9 +35,14 @@ def threads(folder: Path) -> None:
                 options = [f"--threads={threads}", f"--db={empty}/stock.db"]
                 return measure([PROGRAM, *work, *options], folder=folder)
 
-        one, two = run(1), run(2)
-        with ThreadPoolExecutor() as pool:  # what the machine itself allows
-            apart = max(cost.wall for cost in pool.map(run, [1, 1]))
+        def two_processes() -> float:
+            """This is what the machine itself allows."""
+            with ThreadPoolExecutor() as pool:
+                return max(cost.wall for cost in pool.map(run, [1, 1]))
+
+        turns = [(run(1), run(2), two_processes()) for _ in range(RUNS)]
+        one, two = (min((turn[n] for turn in turns), key=attrgetter("wall")) for n in (0, 1))
+        apart = min(turn[2] for turn in turns)
         print(
             f"{' '.join(work)}: two threads {one.wall / two.wall:.2f}x in {two.megabytes:.0f} MB; "
             f"two separate processes {2 * one.wall / apart:.2f}x",
@@ -49,6 +57,7 @@ def storing(location: str, total: int) -> None:
         press.generate(MIX, seed=1)
     with closing(Store.open(location, create=False).database) as database:
         fill(database, total)
+        upkeep.catch_up(database, beyond=0)
         with database.read() as connection:
             query = select(*(tables.puzzles.c[name] for name in COLUMNS))
             rows = connection.execute(query.limit(BATCH)).all()
@@ -59,10 +68,12 @@ def storing(location: str, total: int) -> None:
             start = time.process_time()
             with database.write() as connection:
                 puzzles.add(connection, fresh, 1)
+                upkeep.keep_up(connection)
             return time.process_time() - start
 
         # Indexes that were built at one go have full pages. Split them, as growing would have.
         store(total // 30)
+        upkeep.catch_up(database, beyond=0)
         spent = sum(store(BATCH) for _ in range(BATCHES))
     print(
         f"storing after {total:,}: {1e6 * spent / BATCH / BATCHES:.0f} CPU µs a puzzle", flush=True

@@ -49,6 +49,7 @@ def timings(location: str, folder: Path) -> dict[str, float]:
         press.generate(MIX, seed=1)
         with closing(Store.open(location, create=False).database) as database:
             fill(database, TOTAL)
+        press.upgrade()
         press.generate({"easy": 100}, kind="6x6", seed=1)
         key = next(press.query(Filter(level="diabolical"), limit=1)).id
     desk = RunningDesk(folder, f"--db={location}", "--broker=")
