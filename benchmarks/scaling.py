@@ -35,17 +35,16 @@ def threads(folder: Path) -> None:
                 options = [f"--threads={threads}", f"--db={empty}/stock.db"]
                 return measure([PROGRAM, *work, *options], folder=folder)
 
-        def two_processes() -> float:
+        def two_processes() -> Cost:
             """This is what the machine itself allows."""
             with ThreadPoolExecutor() as pool:
-                return max(cost.wall for cost in pool.map(run, [1, 1]))
+                return max(pool.map(run, [1, 1]), key=attrgetter("wall"))
 
         turns = [(run(1), run(2), two_processes()) for _ in range(RUNS)]
-        one, two = (min((turn[n] for turn in turns), key=attrgetter("wall")) for n in (0, 1))
-        apart = min(turn[2] for turn in turns)
+        one, two, apart = (min(each, key=attrgetter("wall")) for each in zip(*turns, strict=True))
         print(
             f"{' '.join(work)}: two threads {one.wall / two.wall:.2f}x in {two.megabytes:.0f} MB; "
-            f"two separate processes {2 * one.wall / apart:.2f}x",
+            f"two separate processes {2 * one.wall / apart.wall:.2f}x",
             flush=True,
         )
     start = min(measure([PROGRAM, "solve", PUZZLE]).wall for _ in range(5))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pipeline.publishing.spec import BookSpec
     from pipeline.storage.base import Storage
 
-_SECONDS_A_VOLUME, _SECONDS_A_PUZZLE = 0.15, 0.008  # Typesetting and proof take about so long.
+_SECONDS_A_VOLUME, _SECONDS_A_PUZZLE = 0.15, 0.004  # Typesetting and proof take about so long.
 
 
 @dataclass(frozen=True)
