@@ -78,7 +78,9 @@ def test_json_lines_are_the_same_read_at_once_or_one_by_one(more):
     Path("at-once").write_text(lines)
     Path("in").write_text(f"{lines}\n")  # An empty line rules out the shortcut.
     quick, slow = (
-        vars(*read_chunks([name], None, 9)) | {"source": ""} for name in ("at-once", "in")
+        vars(chunk) | {"source": "", "lines": list(chunk.lines)}
+        for name in ("at-once", "in")
+        for chunk in read_chunks([name], None, 9)
     )
     assert quick == slow
 

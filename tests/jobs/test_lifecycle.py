@@ -181,13 +181,15 @@ def test_a_book_and_its_order_stop_and_go_on_together(
 ):
     quiet, jobs = quiet_book
 
-    def stop_the_second_order(order):
-        if order.id == 3 and order.state == "running":
+    def stop_the_second_order():
+        """It is called from the order's own work, which is too short to be caught from outside."""
+        if sql(db, "SELECT max(id) FROM jobs") == [(3,)]:
             stopper()
 
     stopper = Stopper(db, verb, job)
+    stop_after(monkeypatch, rounds, "prove", stop_the_second_order)
     with pytest.raises(JobStopped, match=f"Job 1 was {STATES[verb]}"):
-        press.book(out="book", watch=stop_the_second_order, **SERIES)
+        press.book(out="book", **SERIES)
     assert [each.state for each in press.jobs()] == [STATES[verb], "done", STATES[verb]]
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")
