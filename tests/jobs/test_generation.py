@@ -9,6 +9,7 @@ from pipeline.kinds import CLASSIC
 from pipeline.kinds.kind import Find
 from pipeline.model.rules import is_solution
 from pipeline.store import Store
+from pipeline.store.batches import Batches
 from tests.support.puzzles import AMBIGUOUS
 
 ORDER = {"beginner": 7, "easy": 1203, "medium": 30, "hard": 70}
@@ -199,3 +200,16 @@ def test_a_job_that_an_older_engine_began_is_finished_by_this_one(press, db):
         connection.exec_driver_sql("UPDATE jobs SET engine_version = 1")
     assert press.resume(1).state == "done"
     assert press.count(Filter(level="hard")) == 400
+
+
+def test_a_local_round_writes_no_payload_unless_a_stage_fails(press, monkeypatch):
+    handed, hand_on = [], Batches.hand_on
+    faults, rate_proved = iter([0]), generation.rate_proved
+
+    def failing_once(*arguments):
+        return 1 / next(faults, 1) and rate_proved(*arguments)
+
+    monkeypatch.setattr(Batches, "hand_on", lambda *a: (handed.append(a[2]), hand_on(*a)))
+    assert (press.generate({"easy": 20}, seed=1).done, handed) == (20, [])
+    monkeypatch.setattr(generation, "rate_proved", failing_once)
+    assert (press.generate({"easy": 20}, seed=2).done, handed) == (20, ["rate"])

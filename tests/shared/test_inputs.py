@@ -10,6 +10,7 @@ import pytest
 from pipeline import Press, PressError
 from pipeline.jobs.actions.shared.bulk import BulkAction
 from tests.support.inputs import records, shapes
+from tests.support.servers import wait_for
 
 SPLIT = {"lines.txt", "titled.txt", "windows.txt", "mixed.txt", "plain.csv", "records.jsonl"}
 SPLIT |= {"groups.parquet", "one-group.parquet", "jigsaws.csv", "killers.tsv"}
@@ -100,7 +101,8 @@ def test_a_bad_input_stops_the_job_in_its_turn(folder, press, locally, where, da
         press().answer_on_storage("solve", [good, bad, good], out := BytesIO())
     assert str(error.value) == str(local.value)
     assert out.getvalue() == locally("solve", good)[0]
-    assert not list(Path(folder.root).glob(".*"))
+    # A thread that was still at work on a later batch removes its own files when it is done.
+    wait_for(lambda: not list(Path(folder.root).glob(".*")), "the job's folder to go")
 
 
 def test_a_line_that_is_too_long_is_named_by_its_number(folder, press, monkeypatch):
