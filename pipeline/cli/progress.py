@@ -105,7 +105,7 @@ class UpgradeHandler(logging.Handler):
             return
         if self._bar is None:
             self._bar = _display()
-            self._bar.add_task("Bringing the database up to date", note="")
+            self._bar.add_task("Bringing the database up to date", total=total, note="")
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=done, total=total)
         if done == total:
