@@ -84,8 +84,10 @@ def _note_each_statement() -> None:
     }
     for table, queries in bodies.items():
         cases = " ".join(f"WHEN '{event.upper()}' THEN {NOTE} {q};" for event, q in queries.items())
+        # A function keeps its plans, even one that was made while there were few puzzles.
         op.execute(
-            f"CREATE FUNCTION note_{table}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+            f"CREATE FUNCTION note_{table}() RETURNS trigger LANGUAGE plpgsql "
+            "SET enable_seqscan = off AS $$ BEGIN "
             f"CASE TG_OP {cases} ELSE DELETE FROM bitmaps; END CASE; RETURN NULL; END $$"
         )
         for event, referencing in tables.items():

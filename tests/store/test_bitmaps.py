@@ -132,6 +132,19 @@ def test_a_row_that_commits_late_is_not_lost(postgres):
         assert press.count(Filter(clues=70)) == 1
 
 
+def test_many_notes_that_postgres_does_not_expect_are_taken_without_a_join(postgres, monkeypatch):
+    db = postgres.new_database()
+    monkeypatch.setattr(upkeep, "FAR_BEHIND", 32_768)
+    with Press(db, threads=1) as press:
+        press.generate({"easy": 40}, seed=1)
+        sql(db, "ALTER TABLE bitmap_changes SET (autovacuum_enabled = off)")
+        sql(db, "ANALYZE bitmap_changes")
+        notes = "SELECT 1, 1, true FROM generate_series(1, 200000)"
+        sql(db, f"INSERT INTO bitmap_changes (first, last, only_used) {notes}")
+        assert press.count(Filter(used=False)) == 40
+        assert sql(db, "SELECT count(*) FROM bitmap_changes") == [(0,)]
+
+
 def test_an_old_store_gets_its_bitmaps_with_reports_of_progress(stocked, db, caplog):
     sql(db, "DELETE FROM bitmaps")
     with caplog.at_level(logging.INFO, "pipeline.progress"):

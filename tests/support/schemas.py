@@ -1,12 +1,11 @@
 """Gives a new database its schema without running Alembic each time, which is slow.
 
-The first new database of each sort is migrated in earnest, and its statements are noted. Later ones
-get the same statements, in the program's own transaction. One that has a schema is always migrated.
+SQLite has a script for that. The first new PostgreSQL database is migrated in earnest, and its
+statements are noted. Later ones get the same statements, in the program's own transaction. One that
+has a schema is always migrated.
 """
 
 import os
-import tempfile
-from contextlib import closing
 from typing import Any
 
 from alembic import command
@@ -20,11 +19,7 @@ _statements: dict[str, list[tuple[str, Any]]] = {}
 
 
 def shorten_migrations() -> None:
-    from pipeline.store import Store
-
     command.upgrade = _upgrade
-    with tempfile.TemporaryDirectory() as folder, closing(Store(f"{folder}/first.db")) as store:
-        store.upgrade()
 
 
 def _upgrade(config: Config, revision: str) -> None:

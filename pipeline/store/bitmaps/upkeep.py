@@ -112,11 +112,12 @@ def _merged(spans: Iterable[range]) -> list[range]:
 
 def _save(connection: Connection) -> None:
     """The notes are taken before the rows are read, so a later change always has a note left."""
-    oldest = select(bitmap_changes.c.id).order_by(bitmap_changes.c.id).limit(FAR_BEHIND)
-    taken = delete(bitmap_changes).where(bitmap_changes.c.id.in_(oldest.correlate(None)))
-    notes = connection.execute(
-        taken.returning(*bitmap_changes.c["first", "last", "only_used"])
-    ).all()
+    # The bound is one value, since PostgreSQL may join a list of ids in quadratic time.
+    oldest = select(bitmap_changes.c.id).order_by(bitmap_changes.c.id).limit(FAR_BEHIND).subquery()
+    bound = connection.scalar(select(func.max(oldest.c.id))) or 0
+    taken = delete(bitmap_changes).where(bitmap_changes.c.id <= bound)
+    columns = bitmap_changes.c["first", "last", "only_used"]
+    notes = connection.execute(taken.returning(*columns)).all()
     changed = [range(first, last + 1) for first, last, only_used in notes if not only_used]
     used = [range(first, last + 1) for first, last, only_used in notes if only_used]
     for spans, only_used in ([*changed, _unreached(connection)], False), (used, True):
