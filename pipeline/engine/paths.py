@@ -31,6 +31,10 @@ def _rating_features(rating: float) -> tuple[float, float, float]:
     return 1, math.log(max(rating, 1)), math.log(min(max(rating, low), high))
 
 
+def _effort_feature(search: float, stalls: float) -> float:
+    return math.log1p(search + _STALL * stalls)
+
+
 def _weighed(weights: Sequence[float], features: Sequence[float]) -> float:
     return float(sum(map(operator.mul, weights, features)))
 
@@ -50,8 +54,7 @@ class PathSummary(NamedTuple):
     @property
     def features(self) -> tuple[float, ...]:
         """The logarithm of the minutes is linear in these."""
-        search, stalls = self.effort
-        return *_rating_features(self.rating), math.log1p(search + _STALL * stalls)
+        return *_rating_features(self.rating), _effort_feature(*self.effort)
 
     @property
     def minutes(self) -> float:
@@ -64,10 +67,7 @@ class PathSummary(NamedTuple):
 
     def _logarithm(self) -> float:
         """Weighs the features. Those of the rating are weighed only once for each rating."""
-        search, stalls = self.effort
-        return _weighed_rating(self.rating) + COEFFICIENTS[-1] * math.log1p(
-            search + _STALL * stalls
-        )
+        return _weighed_rating(self.rating) + COEFFICIENTS[-1] * _effort_feature(*self.effort)
 
 
 class KillerSummary(PathSummary):

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import repeat
 
 from pipeline.engine import kernel
 from pipeline.engine.paths import PathSummary
 from pipeline.kinds import Kind, kind_of
 from pipeline.model.cages import as_json
-from pipeline.model.grid import BLANK, Grids, Status, clue_count
+from pipeline.model.grid import Grids, Status, clue_count
 from pipeline.model.records import Puzzle, Rating
 from pipeline.model.rows import Row, as_record
 from pipeline.model.steps import Technique
@@ -35,9 +34,9 @@ def rate_proved(
     grids, kind = proved.puzzles, kind_of(proved.puzzles.layout)
     if not (summaries := kernel.form_summaries(grids, proved.forms, ceiling)):
         return []
-    puzzles, size = list(grids), kind.layout.cell_count
+    puzzles = list(grids)
     layouts = grids.own_layouts or [grids.layout] * len(puzzles)
-    clues = [size - blanks for blanks in map(str.count, puzzles, repeat(BLANK))]
+    clues = list(map(clue_count, puzzles))
     ratings, lower_bounds, hardest, techniques, _ = zip(*summaries, strict=True)
     columns: tuple[Iterable[object], ...] = (
         proved.ids,

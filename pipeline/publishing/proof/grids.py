@@ -144,9 +144,9 @@ def _read(ink: Ink, ruling: Ruling, middles: list[tuple[float, float, Word]]) ->
     below: list[Word] = []
     for x, y, word in [each for each in middles if left < each[0] < right]:
         if not top < y < bottom:
-            if y <= top and ceiling < word.bottom < top + NEAR:
+            if ceiling < word.bottom < top + NEAR:
                 above.append(word)
-            elif y >= bottom and bottom - NEAR < word.top < bottom + reach:
+            elif bottom - NEAR < word.top < bottom + reach:
                 below.append(word)
         elif dashes and reader.is_label(word):
             labels.append(word)

@@ -65,8 +65,7 @@ def _numbers(values: Sequence[int | None]) -> Planes:
 
 
 def _lots(ids: Sequence[str | None]) -> Planes:
-    hashes = map(crc32, [(key or "").encode() for key in ids])
-    return {"": _planes_of_numbers(hashes)[""][:LOT_BITS]}
+    return _planes_of_numbers([lot_of(key or "") for key in ids])
 
 
 def _planes_of_numbers(numbers: Iterable[int]) -> Planes:
