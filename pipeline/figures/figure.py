@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
-from operator import add, getitem
 from typing import NamedTuple
 
 from pipeline.figures.cages import Outline, outlines_of
@@ -61,15 +60,14 @@ def figure_of(
 
     With `numbers`, a large grid shows 10 to 16 in place of letters.
     """
-    pairs = map(add, puzzle, filled or puzzle)
-    digits = map(getitem, _digits(layout.shared, numbers), pairs)
+    cells = zip(_digits(layout.shared, numbers), puzzle, filled or puzzle, strict=True)
     return Figure(
         height=layout.height,
         width=layout.width,
         cells=layout.positions,
         shaded=tuple(layout.positions[cell] for cell in layout.shaded),
         lines=_lines(layout if layout.regions else layout.shared),
-        digits=list(filter(None, digits)),
+        digits=[digit for own, clue, symbol in cells if (digit := own[clue + symbol])],
         has_wide_digits=numbers and layout.size > 9,
         has_regions=layout.regions is not None,
         cages=outlines_of(layout),

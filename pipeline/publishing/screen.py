@@ -24,7 +24,7 @@ def for_screen(
     named = {"/Title": title, "/Author": author}
     writer.metadata = about | {key: value for key, value in named.items() if value}
     sheets, left, top = list(writer.pages), sheet.bleed, sheet.bleed + sheet.height
-    link = dictionary_of({"/Subtype": "/Link", "/Border": [0, 0, 0]})
+    link = dictionary_of({"/Type": "/Annot", "/Subtype": "/Link", "/Border": [0, 0, 0]})
     for page, drawn in zip(pages, sheets, strict=True):
         if sheet.bleed:
             drawn.cropbox = drawn.trimbox
