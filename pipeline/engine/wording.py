@@ -1,9 +1,11 @@
 """Describes solving steps in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from pipeline.engine.exclusion import case_lines
 from pipeline.engine.killer_wording import KillerNarrator
 from pipeline.engine.words import cell_names, digit_names, listing, unit_names
+from pipeline.model.board import Board
 from pipeline.model.layout import Layout
 from pipeline.model.steps import OF_KILLERS, Argument, Candidate, Link, Step, Surplus, Technique
 
@@ -11,8 +13,10 @@ T = Technique
 
 
 class Narrator:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    """Tells the steps of one puzzle's path."""
+
+    def __init__(self, layout: Layout, puzzle: str, path: Sequence[Step]) -> None:
+        self._layout, self._puzzle, self._path = layout, puzzle, path
         self._sums = KillerNarrator(layout)
 
     def tell(self, step: Step) -> str:
@@ -22,9 +26,32 @@ class Narrator:
         sentence = f"{title}: {self._reason(step)}, so {self._outcome(step)}."
         if step.technique in (T.X_CYCLE, T.Y_CYCLE, T.X_CHAIN, T.MIXED_CYCLE, T.FORCING_CHAIN):
             return f"{sentence}\n  {' -> '.join(map(self._fact, step.chains[0]))}"
+        if step.technique in (T.ALIGNED_PAIR, T.ALIGNED_TRIPLE):
+            board = Board.after(self._layout, self._puzzle, self._path[: self._path.index(step)])
+            return "\n".join([sentence, *case_lines(board, step)])
         hidden = [each for each in step.sums if each.units and step.chains]
         sums = [f"  By the rule of 45, {self._sums.derivation(each)}." for each in hidden]
         return "\n".join([sentence, *sums, *self._cases(step)])
+
+    def inference(self, link: Link, chain: tuple[Link, ...]) -> str:
+        """Tells one link of a chain, with its causes."""
+        if not link.causes:
+            return f"Suppose that {self._fact(link)}"
+        causes = listing(self._fact(chain[cause]) for cause in link.causes)
+        where = str(link.unit or self._shared_place(link, chain[link.causes[0]]))
+        if link.sum:
+            where = self._sums.name(link.sum)
+        if link.pattern:
+            where = link.pattern.caption + (f" in {link.unit}" if link.unit else "")
+        return f"{self._fact(link)}, since {causes} ({where})"
+
+    def _shared_place(self, link: Link, cause: Link) -> str:
+        """The kernel names no unit for the links of a simple chain."""
+        cell, other = link.candidate.cell, cause.candidate.cell
+        if cell == other:
+            return "same cell"
+        shared = [unit for unit in self._layout.units_of[cell] if other in unit.cells]
+        return listing(shared, "or") or "same cage"
 
     def _reason(self, step: Step) -> str:
         cells, digits, units = self._cells(step.cells), digit_names(step.digits), step.units
@@ -80,9 +107,8 @@ class Narrator:
                 )
             case T.ALIGNED_PAIR | T.ALIGNED_TRIPLE:
                 return (
-                    f"some ways to fill {cells} repeat a digit or leave "
-                    f"{self._cells(step.helpers, 'or')} with none, "
-                    "and some candidates appear in no other way"
+                    f"in each case below, every way to fill {cells} either repeats a digit or "
+                    "leaves no candidate in a cell that sees them all"
                 )
             case T.X_CYCLE | T.Y_CYCLE | T.MIXED_CYCLE:
                 return (
@@ -160,21 +186,13 @@ class Narrator:
         """Returns a line for each inference, without repeats between a contradiction's branches."""
         lines: list[str] = []
         for chain in step.chains:
-            told = [self._inference(link, chain) for link in chain]
+            told = [
+                f"    {self.inference(link, chain)}" if link.causes else f"  If {self._fact(link)}:"
+                for link in chain
+            ]
             shared = lines if step.variant == Argument.CONTRADICTION else []
             lines += [line for line in told if line not in shared]
         return lines
-
-    def _inference(self, link: Link, chain: tuple[Link, ...]) -> str:
-        if not link.causes:
-            return f"  If {self._fact(link)}:"
-        causes = listing(self._fact(chain[cause]) for cause in link.causes)
-        where = str(link.unit) if link.unit else "same cell"
-        if link.sum:
-            where = self._sums.name(link.sum)
-        if link.pattern:
-            where = link.pattern.caption + (f" in {link.unit}" if link.unit else "")
-        return f"    {self._fact(link)}, since {causes} ({where})"
 
     def _outcome(self, step: Step) -> str:
         if step.placement:

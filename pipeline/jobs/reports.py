@@ -47,5 +47,6 @@ def _as_job(status: JobStatus) -> Job:
             for row in status.quotas
         ),
         errors=tuple(filter(None, [job.error, *status.failures, *obstacles])),
+        parent=job.parent_id,
         **details,
     )

@@ -9,7 +9,9 @@ from contextlib import suppress
 
 from pipeline.errors import PressError, file_errors
 from pipeline.jobs import lifecycle
+from pipeline.jobs.actions import action_of
 from pipeline.jobs.backend import Backend
+from pipeline.jobs.notes import keep_notes
 from pipeline.jobs.producer import Producer
 
 _NICENESS = 10  # The desk's pages come first.
@@ -27,6 +29,8 @@ def main(job_id: int, threads: int) -> None:
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     backend = Backend(None, None, threads)
     before = backend.store().jobs.get(job_id)
+    if folder := action_of(before).desk_folder(before):
+        keep_notes(folder)
     try:
         job = lifecycle.take_over(backend, job_id)
     except PressError as error:

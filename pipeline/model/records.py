@@ -103,6 +103,7 @@ class Inference:
     mark: Mark
     holds: bool
     causes: tuple[int, ...]
+    text: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -204,7 +205,8 @@ class Job:
 
     `rate` is puzzles a second. `workers` counts the live ones, and is None for a local job.
     `outcomes` counts the records of an input by what came of them, and `report` names any file that
-    lists the bad ones. A book has a `title`, and counts volumes.
+    lists the bad ones. A book has a `title`, and counts volumes. `parent` is the job of the book or
+    the feed that ordered this one.
     """
 
     id: int
@@ -223,6 +225,7 @@ class Job:
     kind: str | None = None
     title: str | None = None
     report: str | None = None
+    parent: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

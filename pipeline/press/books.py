@@ -1,4 +1,4 @@
-"""Checks and previews books and feeds. Only the calls that need the PDF libraries load this."""
+"""Checks books and feeds. Only the calls that need the PDF libraries load this."""
 
 import logging
 from pathlib import Path
@@ -9,17 +9,20 @@ from pipeline.jobs.actions.reserving import ReservingSettings
 from pipeline.jobs.backend import Backend
 from pipeline.publishing import ordering, phrases
 from pipeline.publishing.feeds.folder import feed_occupant
-from pipeline.publishing.feeds.spec import FeedSpec
+from pipeline.publishing.feeds.spec import USUAL_WEEK, FeedSpec
 from pipeline.publishing.font_files import built_in_fonts
 from pipeline.publishing.matter.notices import matter_notices
 from pipeline.publishing.notices import notices_of
+from pipeline.publishing.own_files import FILE_KEYS
 from pipeline.publishing.pages.plan import Plan, plan_book
-from pipeline.publishing.preview import preview, try_cover
-from pipeline.publishing.printers import PRINTERS
+from pipeline.publishing.phrases import LANGUAGES
+from pipeline.publishing.preview import try_cover
+from pipeline.publishing.prices import MARKETS
+from pipeline.publishing.printers import BINDINGS, PRINTERS
 from pipeline.publishing.series import occupants
 from pipeline.publishing.shares import contents_of
 from pipeline.publishing.spec import BookSpec
-from pipeline.publishing.spec_files import load, load_spec
+from pipeline.publishing.spec_files import as_toml, load, load_spec, with_python_names
 from pipeline.publishing.theme import THEMES, theme_file, theme_of
 from pipeline.publishing.typography import Typography
 from pipeline.storage import storage_of
@@ -27,21 +30,27 @@ from pipeline.store.ledger import FEED
 from pipeline.store.names import key_of
 
 __all__ = [
+    "BINDINGS",
+    "FILE_KEYS",
+    "LANGUAGES",
+    "MARKETS",
     "PRINTERS",
     "THEMES",
+    "USUAL_WEEK",
     "BookSpec",
     "FeedSpec",
+    "as_toml",
     "book_settings",
     "built_in_fonts",
     "feed_settings",
     "load",
     "load_spec",
     "phrase_file",
-    "preview",
     "require_buildable",
     "spec_template",
     "theme_file",
     "theme_of",
+    "with_python_names",
 ]
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from pipeline.errors import PressError
 from pipeline.formats.answers import warn_of, with_own_layouts, with_unreadable
 from pipeline.formats.entries import Chunk
-from pipeline.formats.reading import chunks_of
+from pipeline.formats.reading import chunked, chunks_of, read_text
+from pipeline.kinds import kind_named
 from pipeline.model.grid import Grids, Status
 from pipeline.model.printed import Ambiguity
 from pipeline.model.records import Explanation, Rating, Solution, Validation
@@ -98,6 +99,12 @@ def one_record(puzzle: GridLike, kind: str | None) -> Chunk:
     if chunk.causes:
         raise PressError(f"Not a puzzle: {chunk.causes[0]}.")
     return chunk
+
+
+def records_in(text: str, kind: str | None) -> Iterator[Chunk]:
+    """Reads text as a file's would be read, a record at a time. A chunk may have only remarks."""
+    given = kind_named(kind).layout if kind else None
+    return chunked("", read_text(iter([text.removesuffix("\n") + "\n"]), given), 1)
 
 
 def _solver(engine: str) -> Callable[[Grids], list[Solution]]:

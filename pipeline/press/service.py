@@ -5,15 +5,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.jobs.producer import Watcher
+from pipeline.model.filters import Filter
 from pipeline.model.records import Audit, all_sound
 from pipeline.press.files import Request
 from pipeline.press.library import Press
 from pipeline.stages.order import DEFAULT_BUDGET, implied_level, shortfall
+from pipeline.store.queries import SORTS, default_sort
 
 if TYPE_CHECKING:
-    from pipeline.press.background import BackgroundJobs
+    from pipeline.press.workbench import Workbench
 
-__all__ = ["DEFAULT_BUDGET", "Service", "Worker", "implied_level", "shortfall"]
+__all__ = [
+    "DEFAULT_BUDGET",
+    "SORTS",
+    "Service",
+    "Worker",
+    "default_sort",
+    "implied_level",
+    "shortfall",
+]
 
 
 @dataclass(frozen=True)
@@ -41,11 +51,16 @@ class Service(Press):
         was_proper = self._backend.store().jobs.get(job_id).checkpoint.get("all_proper", True)
         return bool(was_proper) and all_sound(self.job(job_id).outcomes)
 
-    def background_jobs(self, books: Path) -> "BackgroundJobs":
-        """Makes the database if need be. Each book that is built gets a folder within `books`."""
-        from pipeline.press.background import BackgroundJobs
+    def workbench(self, folder: Path) -> "Workbench":
+        """Makes the database if need be. A desk keeps all its files within the folder."""
+        from pipeline.press.workbench import Workbench
 
-        return BackgroundJobs(self._backend, books)
+        return Workbench(self._backend, folder.absolute())
+
+    def count_places(self, where: Filter, *, volume: int | None, edition: str | None) -> int:
+        """Counts a puzzle that a book shows several times once for each."""
+        selection = self._selection(where, volume, edition, sort="number")
+        return self._backend.store().stock.count(selection)
 
     def workers(self) -> list[Worker]:
         """Lists the workers that are alive."""

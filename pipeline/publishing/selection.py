@@ -33,21 +33,17 @@ from pipeline.store.names import key_of
 from pipeline.store.picking import Picker
 
 _MOST_VOLUMES = 50  # So many rising volumes are reserved at once, and fewer if they are large.
+_NOT_GENERATED = " New ones are made only for a level, with no tag, job, id or imported ones."
 
 
 def reserve_volumes(store: Store, spec: BookSpec, state: Reservation, replacing: bool) -> None:
     """Reserves the missing volumes in turn. Shares that have run out are filled up with repeats."""
     shares = shares_of(spec)
-    for name in {name for share in shares for name in share.reprint}:
-        if key_of(name) == key_of(spec.series_name):
-            raise PressError("reprint: a series cannot reprint from itself.")
-        if unknown := store.catalogue.unknown(name):
-            raise PressError(f"reprint: {unknown}")
+    _require_reprintable(store, spec)
     with store.catalogue.changing() as ledger:
         clear_volumes(ledger, spec)
-        volumes, draft = _volumes_to_fill(ledger, spec, replacing)
-        for share in shares if volumes else []:
-            require_stock(ledger.picker(spec.series_name, draft=draft), share, len(volumes))
+        _release_other_drafts(ledger, spec, replacing)
+        volumes = _require_fillable(ledger, spec, replacing)
     if not spec.rising or spec.week:
         _Turn(spec, state, replacing, volumes, 0).reserve_at_random(store)
         return
@@ -64,12 +60,19 @@ def reserve_volumes(store: Store, spec: BookSpec, state: Reservation, replacing:
             turn.reserve_at_random(store)
 
 
+def require_reservable(store: Store, spec: BookSpec, replacing: bool) -> None:
+    """Raises the errors with which `reserve_volumes` would begin, and changes nothing."""
+    _require_reprintable(store, spec)
+    with store.catalogue.reading() as ledger:
+        _require_fillable(ledger, spec, replacing)
+
+
 def require_stock(picker: Picker, share: Share, times: int = 1) -> None:
     """Refuses at once a share that cannot be generated, if the stock has too few for it."""
     if share.count and not share.order(1, 0):
         missing = share.count * times - picker.count(share.where, share.reprint)
         if missing > 0:
-            cause = "" if share.reprint else " Its filter cannot be generated to."
+            cause = "" if share.reprint else _NOT_GENERATED
             if full := picker.count_full_grids(share.where, share.reprint):
                 cause += f" Full grids are never printed, and it matches {full:,} of those."
             raise ImpossibleOrder(share.lacks(missing) + cause)
@@ -87,6 +90,28 @@ def pick(picker: Picker, share: Share, seed: int) -> list[Puzzle]:
     return list(filter(None, chain.from_iterable(zip_longest(*each))))[: share.count]
 
 
+def _require_reprintable(store: Store, spec: BookSpec) -> None:
+    for name in {name for section in spec.sections for name in section.reprint}:
+        if key_of(name) == key_of(spec.series_name):
+            raise PressError("reprint: a series cannot reprint from itself.")
+        if unknown := store.catalogue.unknown(name):
+            raise PressError(f"reprint: {unknown}")
+
+
+def _require_fillable(ledger: Ledger, spec: BookSpec, replacing: bool) -> list[int]:
+    """Gives the volumes that are missing."""
+    volumes, draft = _volumes_to_fill(ledger, spec, replacing)
+    for share in shares_of(spec) if volumes else []:
+        require_stock(ledger.picker(spec.series_name, draft=draft), share, len(volumes))
+    return volumes
+
+
+def _release_other_drafts(ledger: Ledger, spec: BookSpec, replacing: bool) -> None:
+    for book in ledger.issues_of(spec.series_name) if replacing else []:
+        if book.draft and book.contents != contents_of(spec):
+            ledger.release(book.id)
+
+
 def _volumes_to_fill(ledger: Ledger, spec: BookSpec, replacing: bool) -> tuple[list[int], bool]:
     """Also tells whether they are drafts."""
     contents, kept, draft = contents_of(spec), set(), False
@@ -97,8 +122,7 @@ def _volumes_to_fill(ledger: Ledger, spec: BookSpec, replacing: bool) -> tuple[l
                 kept.add(book.volume)
             draft |= book.draft and replacing
         elif book.draft:
-            if replacing:
-                ledger.release(book.id)
+            continue
         elif book.contents == FEED:
             raise PressError(f"{book.title!r} is a feed. Choose another title or --series.")
         elif book.published:
@@ -150,6 +174,7 @@ class _Turn:
     def _begin(self, ledger: Ledger, at_random: dict[int, Share]) -> tuple[dict[int, int], Picker]:
         """Creates the volumes that no other build has got to first, and fills the given shares."""
         spec, books = self.spec, dict[int, int]()
+        _release_other_drafts(ledger, spec, self.replacing)
         missing, draft = _volumes_to_fill(ledger, spec, self.replacing)
         picker, contents = ledger.picker(spec.series_name, draft=draft), contents_of(spec)
         volumes = [volume for volume in self.volumes if volume in missing]

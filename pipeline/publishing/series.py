@@ -9,7 +9,7 @@ import logging
 import posixpath
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -49,11 +49,18 @@ def reserved_for(ledger: Ledger, spec: BookSpec) -> dict[int, Publication]:
 
 def manuscript_of(store: Store, spec: BookSpec, volume: int) -> Manuscript:
     with store.catalogue.changing() as ledger:
-        reserved = reserved_for(ledger, spec)
-        if not (book := reserved.get(volume)):
+        if not (manuscript := manuscript_in(ledger, spec, volume)):
             raise _released(spec, volume)
-        puzzles = ledger.puzzles_of(book.id)
-        siblings = siblings_of(ledger, spec, volume, reserved) if spec.also_in_series else []
+    return manuscript
+
+
+def manuscript_in(ledger: Ledger, spec: BookSpec, volume: int) -> Manuscript | None:
+    """Gives None unless the ledger holds the volume's puzzles."""
+    reserved = reserved_for(ledger, spec)
+    if not (book := reserved.get(volume)):
+        return None
+    puzzles = ledger.puzzles_of(book.id)
+    siblings = siblings_of(ledger, spec, volume, reserved) if spec.also_in_series else []
     is_legible = all(_LEGIBLE.fullmatch(f"{p.id}{p.puzzle}{p.solution}") for p in puzzles)
     if not is_legible or len(puzzles) != sum(section.count for section in spec.sections):
         raise Damaged(f"volume {volume} of {spec.series_name!r}")
@@ -99,6 +106,7 @@ class SeriesFolder:
     keys: dict[str, Any]
     replacing: bool
     overwrite: bool
+    supersedes: Sequence[str] = ()  # These editions give way, though their files are elsewhere.
 
     def folder_of(self, volume: int) -> str:
         return posixpath.join(self.place, folder_name(volume))
@@ -169,9 +177,9 @@ class SeriesFolder:
             found.require_spared(book.title, book.volume, manifest.edition)
         out = posixpath.join(self.out, folder_name(book.volume))
         edition = replace(manifest.edition, folder=out, spec=self.keys)
-        ledger.editions(book.id).record(
-            edition, manifest.page_numbers, found.stored if found else None
-        )
+        editions = ledger.editions(book.id)
+        gives_way = found.stored if found else editions.unpublished_among(self.supersedes)
+        editions.record(edition, manifest.page_numbers, gives_way)
         if staged:
             self.storage.remove(f"{folder}/{FILE}")
         for name, place in staged.items():

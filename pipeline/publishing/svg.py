@@ -1,4 +1,4 @@
-"""Draws a piece or a page as SVG. Its text is drawn as outlines, so it needs no font."""
+"""Draws a piece as SVG. Its text is drawn as outlines, so it needs no font."""
 
 from collections.abc import Iterator
 from html import escape
@@ -6,12 +6,10 @@ from itertools import zip_longest
 
 from pipeline.figures.cages import as_svg_paths
 from pipeline.figures.elements import (
-    Box,
     Colour,
     Dashes,
     Element,
     Line,
-    Page,
     Polygon,
     Shape,
     Text,
@@ -25,19 +23,6 @@ from pipeline.publishing.typography import Typography, as_drawn
 class SvgPen:
     def __init__(self, fonts: Typography) -> None:
         self._fonts = fonts
-
-    def view(self, page: Page, window: Box, about: str) -> str:
-        """Draws the part of a page that lies within the window, to stand in a web page."""
-        box = " ".join(f"{length:.1f}" for length in window)
-        shown = (
-            e
-            for e in with_single_digits(page.elements)
-            if not isinstance(e, Text) or (window.x <= e.x and not e.downward)
-        )
-        parts = "".join(map(self._element, shown))
-        head = f'<svg class="sheet" viewBox="{box}" role="img" aria-label="{escape(about)}">'
-        words = (e.text for e in page.elements if isinstance(e, Text) and e.face == "title")
-        return f"{head}<desc>{escape(' '.join(words))}</desc>{parts}</svg>"
 
     def draw(self, piece: Piece, title: str) -> bytes:
         width, height = (f"{length:.2f}" for length in piece[:2])
@@ -78,7 +63,7 @@ class SvgPen:
                     "M" + "L".join(f"{x:.2f} {y:.2f}" for x, y in each) + "Z" for each in contours
                 )
                 return f'<path d="{path}" fill="{_paint(fill)}"/>'
-        raise TypeError("neither a piece nor a preview has pictures")
+        raise TypeError("a piece has no pictures")
 
     def _glyphs(self, text: Text) -> Iterator[str]:
         font, x = font_in(self._fonts.files[text.face]), self._fonts.start_of(text)

@@ -110,12 +110,12 @@ def theme_file(name: object) -> Path:
 def stored_form(given: object) -> str | dict[str, Any]:
     """Gives the name of a built-in theme or else its keys, so that a job needs no theme file."""
     if isinstance(given, dict):
-        theme_of(keys := _tidied(given))
+        theme_of(keys := with_plain_keys(given))
         return _with_absolute_fonts(keys, Path())
     if not isinstance(given, Path) and not is_theme_file(str(given)):
         return theme_file(given).stem
     file = Path(str(given))
-    keys = _with_absolute_fonts(_tidied(read_toml(file, "theme")), file.parent)
+    keys = _with_absolute_fonts(with_plain_keys(read_toml(file, "theme")), file.parent)
     try:
         if not keys:
             raise PressError("it is empty.")
@@ -144,7 +144,7 @@ def _own(text: str) -> Theme:
         raise PressError(f"{key}: {cause_of(first)}.") from None
 
 
-def _tidied(keys: dict[str, Any]) -> dict[str, Any]:
+def with_plain_keys(keys: dict[str, Any]) -> dict[str, Any]:
     return {
         key: lower_keys(value) if isinstance(value, dict) else value
         for key, value in lower_keys(keys).items()

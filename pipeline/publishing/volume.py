@@ -2,15 +2,16 @@
 
 import gc
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from pypdf import PdfWriter
+
 from pipeline.errors import FailedProof, PressError
-from pipeline.figures.elements import INCH
+from pipeline.figures.elements import INCH, Page
 from pipeline.model.records import values_of
 from pipeline.publishing import manifest as manifests
 from pipeline.publishing.covers import Cover
@@ -72,26 +73,46 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def draw_interior(
+    plan: Plan, manuscript: Manuscript, pages: Sequence[Page], first_page: int = 1
+) -> PdfWriter:
+    """Draws some pages that follow one another, with those of the user's own PDF files."""
+    drawn = _draw(plan, manuscript, pages, _interior_sheet(plan, manuscript))
+    put_in_inserted(drawn, pages, first_page, plan.frame, manuscript.spec)
+    return drawn
+
+
+def cover_pdf(plan: Plan, manuscript: Manuscript, cover: Cover) -> bytes:
+    rules = manuscript.spec.rules
+    sheet = Sheet(*cover.panels.trimmed[2:], cover.panels.bleed, rules.cmyk_cover)
+    return for_printer(_draw(plan, manuscript, [cover.page()], sheet), sheet, rules)
+
+
 def _render(plan: Plan, manuscript: Manuscript) -> tuple[dict[str, bytes], list[int]]:
     """Also lists the pages that come from the user's own PDF files."""
-    pages = typeset(plan, manuscript)
-    frame, spec, rules = plan.frame, manuscript.spec, manuscript.spec.rules
-    about = frame.fonts, manuscript.full_title, spec.author, manuscript.date
-    sheet = Sheet(frame.width, frame.height, rules.interior_bleed * INCH)
-    put_in_inserted(drawn := draw(pages, sheet, *about), pages, frame, spec)
-    interior, cover = for_printer(drawn, sheet, rules), Cover(plan, manuscript)
-    wrap = Sheet(*cover.panels.trimmed[2:], cover.panels.bleed, rules.cmyk_cover)
-    design, template = cover.page(), template_of(spec, cover.panels, plan.pages)
-    for warning in cover.warnings:
-        log.warning("%s", warning)
+    pages, cover = typeset(plan, manuscript), Cover(plan, manuscript)
+    drawn, sheet = draw_interior(plan, manuscript, pages), _interior_sheet(plan, manuscript)
+    spec, blank = manuscript.spec, Sheet(*cover.panels.trimmed[2:], cover.panels.bleed)
+    template = template_of(spec, cover.panels, plan.pages)
     files = {
-        "interior.pdf": interior,
-        "cover.pdf": for_printer(draw([design], wrap, *about), wrap, rules),
-        "cover-template.pdf": written(draw([template], replace(wrap, cmyk=False), *about)),
+        "interior.pdf": for_printer(drawn, sheet, spec.rules),
+        "cover.pdf": cover_pdf(plan, manuscript, cover),
+        "cover-template.pdf": written(_draw(plan, manuscript, [template], blank)),
         "screen.pdf": for_screen(drawn, pages, sheet, manuscript.full_title, spec.author),
         "listing.txt": listing_of(manuscript, plan.pages),
     }
+    for warning in cover.warnings:
+        log.warning("%s", warning)
     return files, [number for number, page in enumerate(pages, 1) if page.inserted]
+
+
+def _interior_sheet(plan: Plan, manuscript: Manuscript) -> Sheet:
+    return Sheet(plan.frame.width, plan.frame.height, manuscript.spec.rules.interior_bleed * INCH)
+
+
+def _draw(plan: Plan, manuscript: Manuscript, pages: Sequence[Page], sheet: Sheet) -> PdfWriter:
+    title, author = manuscript.full_title, manuscript.spec.author
+    return draw(pages, sheet, plan.frame.fonts, title, author, manuscript.date)
 
 
 def _describe(

@@ -1,14 +1,14 @@
 """The explain stage turns a puzzle's solution path into records with words."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.engine import kernel
 from pipeline.engine.wording import Narrator
+from pipeline.model.board import Board
 from pipeline.model.grid import BLANK, Grids, Status
 from pipeline.model.layout import SYMBOLS, Layout
 from pipeline.model.records import Deduction, Explanation, Inference, Mark
-from pipeline.model.steps import SINGLES, Candidate, Step
+from pipeline.model.steps import SINGLES, Candidate, Link, Step
 from pipeline.stages.solve import outcomes
 
 
@@ -30,11 +30,11 @@ def _explain(layout: Layout, puzzle: str, solution: str, hint: bool) -> Explanat
     if hint:
         advanced = [item for item in numbered if item[1].technique not in SINGLES]
         numbered = list(dict(numbered[:1] + advanced[:1]).items())
-    reached = _after(puzzle, path)
+    reached, narrator = Board.after(layout, puzzle, path).grid, Narrator(layout, puzzle, path)
     explanation = Explanation(
         puzzle=puzzle,
         status=Status.UNIQUE,
-        steps=tuple(_deduction(layout, number, step) for number, step in numbered),
+        steps=tuple(_deduction(layout, narrator, number, step) for number, step in numbered),
         finished=BLANK not in reached,
     )
     if explanation.finished:
@@ -49,27 +49,23 @@ def _explain(layout: Layout, puzzle: str, solution: str, hint: bool) -> Explanat
     return replace(explanation, note=note, stopped_at=reached, solution=solution)
 
 
-def _after(puzzle: str, path: Sequence[Step]) -> str:
-    placed = dict(step.placement for step in path if step.placement)
-    return "".join(SYMBOLS[placed[n] - 1] if n in placed else clue for n, clue in enumerate(puzzle))
-
-
-def _deduction(layout: Layout, number: int, step: Step) -> Deduction:
+def _deduction(layout: Layout, narrator: Narrator, number: int, step: Step) -> Deduction:
     def mark(candidate: Candidate) -> Mark:
         return Mark(cell=layout.cell_name(candidate.cell), digit=SYMBOLS[candidate.digit - 1])
+
+    def inference(link: Link, chain: tuple[Link, ...]) -> Inference:
+        text = narrator.inference(link, chain)
+        return Inference(mark=mark(link.candidate), holds=link.on, causes=link.causes, text=text)
 
     return Deduction(
         step=number,
         technique=step.technique,
         rating=step.rating,
-        text=Narrator(layout).tell(step),
+        text=narrator.tell(step),
         placement=mark(step.placement) if step.placement else None,
         removals=tuple(map(mark, step.removals)),
         cells=tuple(map(layout.cell_name, step.cells + step.helpers)),
         digits=tuple(SYMBOLS[digit - 1] for digit in step.digits),
         units=tuple(map(str, step.units)),
-        chains=tuple(
-            tuple(Inference(mark=mark(k.candidate), holds=k.on, causes=k.causes) for k in chain)
-            for chain in step.chains
-        ),
+        chains=tuple(tuple(inference(link, chain) for link in chain) for chain in step.chains),
     )

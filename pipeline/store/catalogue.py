@@ -104,9 +104,24 @@ class Catalogue:
             for book in ledger.with_reprints():
                 ledger.change(book.id, contents=_reprinting(book.contents, old, new))
 
-    def books(self) -> list[Book]:
+    def books(self, series: str | None = None) -> list[Book]:
+        which = true() if series is None else publications.c.title_key == key_of(series)
         with self._database.read() as connection:
-            return _books(connection, true())
+            return _books(connection, which)
+
+    def names(self) -> list[str]:
+        """Lists the names of the series in order."""
+        query = select(publications.c.title_key, publications.c.title).where(~publications.c.draft)
+        with self._database.read() as connection:
+            return list(
+                dict(connection.execute(query.distinct().order_by("title_key")).all()).values()
+            )
+
+    def contents_by_series(self) -> dict[str, str]:
+        """Gives the contents of one issue of each series, by the series' key."""
+        query = select(publications.c.title_key, func.min(publications.c.contents))
+        with self._database.read() as connection:
+            return dict(connection.execute(query.group_by(publications.c.title_key)).all())
 
     def unknown(self, name: str) -> str | None:
         """Says so if a name is neither a series nor the title of an edition."""

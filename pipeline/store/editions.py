@@ -61,6 +61,10 @@ class Editions:
                 return each
         return None
 
+    def unpublished_among(self, names: Sequence[str]) -> StoredEdition | None:
+        found = (each for each in self.all() if str(each.edition) in names) if names else ()
+        return next((each for each in found if not each.edition.published), None)
+
     def record(self, edition: Edition, pages: Pages, overwritten: StoredEdition | None) -> None:
         """Adds an edition or updates it. It supersedes an unpublished one whose files it took."""
         own = self.find(edition, pages)

@@ -99,9 +99,10 @@ class Jobs:
         with self._database.read_routinely() as connection:
             return _status(connection, read_job(connection, job_id))
 
-    def latest(self, limit: int, **values: object) -> list[JobStatus]:
+    def latest(self, limit: int, before: int | None = None, **values: object) -> list[JobStatus]:
         """Reports on the newest jobs whose columns have the given values, newest first."""
         query = select(*JOB_COLUMNS).filter_by(**values).order_by(jobs.c.id.desc()).limit(limit)
+        query = query if before is None else query.where(jobs.c.id < before)
         with self._database.read_routinely() as connection:
             return [_status(connection, JobRow(*row)) for row in connection.execute(query).all()]
 

@@ -35,7 +35,7 @@ from pipeline.store.editions import Editions, StoredEdition, editions_where
 from pipeline.store.names import key_of
 from pipeline.store.picking import Picker
 from pipeline.store.queries import RECORD_COLUMNS, Selection
-from pipeline.store.tables import entries, publications, puzzles, repeats
+from pipeline.store.tables import editions, entries, publications, puzzles, repeats
 
 OUTSIDE = "outside"  # An export or a back catalogue has this in place of its contents.
 FEED = "feed"  # So has a day of a feed.
@@ -164,6 +164,15 @@ class Ledger:
     def editions_of(self, book_ids: Sequence[int]) -> list[StoredEdition]:
         """Lists the editions of some publications, oldest first."""
         return editions_where(self._connection, publications.c.id.in_(book_ids))
+
+    def editions_of_series(self, series: str) -> list[StoredEdition]:
+        return editions_where(self._connection, publications.c.title_key == key_of(series))
+
+    def series_in(self, folder: str, day: str = "") -> str | None:
+        """Names the series that has the files of a volume, or of a day, in a folder."""
+        query = select(publications.c.title).join(editions).where(editions.c.folder == folder)
+        name: str | None = self._connection.scalar(query.where(publications.c.day == day))
+        return name
 
     def numbers_of(self, book_id: int) -> set[int]:
         query = select(entries.c.number).filter_by(publication_id=book_id)

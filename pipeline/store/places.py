@@ -110,5 +110,5 @@ def _fits(edition: Edition, wanted: str) -> bool:
     def plain(word: str) -> str:
         return key_of(word).replace("×", "x").replace("-", "").replace(" ", "")
 
-    words = set(map(plain, [edition.title, *traits_of(edition)]))
+    words = set(map(plain, [str(edition), edition.title, *traits_of(edition)]))
     return plain(wanted) in words or words.issuperset(map(plain, wanted.split(",")))

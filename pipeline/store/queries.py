@@ -42,15 +42,17 @@ class Selection:
         return self.limit is not None and self.limit <= ROWS_AT_ONCE
 
 
+def default_sort(where: Filter) -> str:
+    """A range is read in the order of its own index, which makes its first rows as quick as any."""
+    return "rating" if where.rating else "minutes" if where.minutes else "id"
+
+
 def statement(connection: Connection, selection: Selection) -> Select[Any]:
     """Selects the columns of `Puzzle` or, if the filter names a book, of `PrintedPuzzle`."""
     where = normalised(selection.where)
     if any(not 0 <= number < 2**62 for number in (selection.limit or 0, selection.sample or 0)):
         raise PressError("A limit or a sample cannot be negative, or so large.")
-    # A range is read in the order of its own index, which makes its first rows as quick as any.
-    sort = (
-        selection.sort or ("rating" if where.rating else "minutes" if where.minutes else "id")
-    ).lower()
+    sort = (selection.sort or default_sort(where)).lower()
     order = Order(sort.removeprefix("-"), sort.startswith("-"))
     if order.sort not in SORTS:
         raise PressError(f"Unknown sort {sort!r}. Choose from: {', '.join(SORTS)}, or - and one.")
@@ -72,7 +74,7 @@ def statement(connection: Connection, selection: Selection) -> Select[Any]:
 
 def count(connection: Connection, selection: Selection) -> int:
     where = normalised(selection.where)
-    if selection.volume is not None or selection.edition is not None:
+    if selection.volume is not None or selection.edition is not None or selection.sort == "number":
         matches = statement(connection, selection).with_only_columns(puzzles.c.id).order_by(None)
     elif is_given(where.id) or where.book is not None:
         matches = select(puzzles.c.id).where(*conditions(where))

@@ -1,41 +1,35 @@
 """Holds the operations that the desk's pages and its API share."""
 
-import shutil
-import tempfile
+import re
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
-from starlette.background import BackgroundTask
-from starlette.responses import FileResponse
+from pydantic import BaseModel
 
 from pipeline.errors import NotFound, PressError
-from pipeline.formats.writing import ONE_A_FILE
-from pipeline.model.records import Job, Provenance, Puzzle, Rating, values_of
-from pipeline.model.rules import Clash
-from pipeline.press.grids import one_record, rate, solve, validate
+from pipeline.model.dates import parse_date
+from pipeline.model.filters import Filter
+from pipeline.model.printed import PrintedPuzzle
+from pipeline.model.records import Job
 from pipeline.press.service import Service
-from pipeline.web.limits import MOST_EXPORTED, MOST_IN_A_WORKBOOK
-from pipeline.web.schemas import BookFile, BookOrder, Export, Ordered, Paging, Pasted
+from pipeline.web.schemas import BookOrder, FeedOrder, FileOrder, OfDays, OfEdition, Ordered
+from pipeline.web.wording import without_flags
 
-_MOST_BY_EXTENSION = dict.fromkeys(ONE_A_FILE, 1) | {".xlsx": MOST_IN_A_WORKBOOK}
+Order = TypeVar("Order", BookOrder, FeedOrder)
+Value = TypeVar("Value")
+
+_MOST_PICTURES, _MOST_TOKENS = 100, 1000
 
 
 @dataclass(frozen=True)
-class PuzzlePage:
-    items: list[Puzzle]
-    next: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Checked(Rating):
-    """A pasted puzzle's rating, with its solution or clashes, and its record if it is in stock."""
-
-    solution: str | None = None
-    clashes: tuple[Clash, ...] = ()
-    stored: Provenance | None = None
-    note: str | None = None  # It says if a 6×6 seems meant for the other boxes.
+class Day:
+    puzzle: PrintedPuzzle
+    job: int | None  # It made the day's files, if this desk has them.
 
 
 class Desk:
@@ -48,75 +42,109 @@ class Desk:
         shared: str | None = None,
     ) -> None:
         self.press = Service(db, broker=broker, threads=threads, shared=shared)
-        self.jobs = self.press.background_jobs(books)
+        bench = self.press.workbench(books)
+        self.jobs, self.uploads, self.series = bench.jobs, bench.uploads, bench.series
+        self.downloads, self.previews = bench.downloads, bench.previews
+        self._own_folders = re.compile(re.escape(str(books.absolute())) + r"(/uploads)?/\w{16}/")
+        self._pictures, self._started = dict[str, bytes](), dict[str, int]()
+        self._starting = threading.Lock()
+
+    def open(self) -> None:
+        self.downloads.enter_old_files()
+        self.jobs.open()
 
     def close(self) -> None:
         self.jobs.close()
         self.press.close()
 
-    def order(self, order: Ordered) -> Job:
-        return self.jobs.generate(**order.model_dump())
+    def words(self, message: str) -> str:
+        """Takes flags and the desk's own folders out of a message of the library."""
+        return without_flags(self._own_folders.sub("", message))
 
-    def build(self, order: BookOrder) -> Job:
-        return self.jobs.book(order, order.replace)
+    def shown(self, job: Job) -> Job:
+        return replace(job, errors=tuple(map(self.words, job.errors)))
 
-    def book_file(self, job_id: int, number: int, name: BookFile) -> Path:
-        for volume in self.jobs.volumes(job_id):
-            if volume.volume == number and (path := Path(volume.folder, name)).is_file():
-                return path
-        raise NotFound(f"Job {job_id} has no such file.")
+    def validated(self, model: type[Order], keys: dict[str, Any]) -> Order:
+        return model.model_validate(keys, context=self.uploads)
 
-    def page(self, query: Paging) -> PuzzlePage:
-        found = list(
-            self.press.query(
-                query.where, sort=query.sort, after=query.cursor, limit=query.limit + 1
-            )
-        )
-        return PuzzlePage(found[: query.limit], found[-2].id if len(found) > query.limit else None)
+    def spec_of(self, which: OfEdition) -> dict[str, Any]:
+        """Gives the keys that build an edition again, with its files as uploads."""
+        return self.uploads.with_ids(self.series.keys_of(which.name, which.volume, which.edition))
 
-    def puzzle(self, key: str) -> Provenance:
-        if key.replace("-", "").isalnum() and len(key) < 30 and (found := self.press.find(key)):
-            return found
-        raise NotFound("No stored puzzle has that id.")
+    def order(self, order: Ordered, token: str | None) -> Job:
+        return self._once(token, order, lambda: self.jobs.generate(**order.model_dump()))
 
-    def check(self, pasted: Pasted) -> Checked:
-        puzzle, kind = pasted.puzzle, pasted.kind
-        rating = rate(puzzle, kind=kind)
-        read = one_record(puzzle, kind)
-        note = next((remark.text for remark in read.remarks), None)
-        checked = replace(Checked(**values_of(rating)), kind=read.grids.layout.kind, note=note)
-        if not rating.id:
-            return replace(checked, clashes=validate(puzzle, kind=kind).clashes)
-        solution = solve(puzzle, kind=kind).solution
-        return replace(checked, solution=solution, stored=self.press.find(rating.id))
+    def build(self, order: BookOrder, token: str | None, rename: bool = False) -> Job:
+        """With `rename`, the series first takes the book's title as its name."""
 
-    def export(self, query: Export) -> FileResponse:
-        """Writes the matching puzzles to a download. Too many are refused, and never cut short."""
-        most = _MOST_BY_EXTENSION.get(f".{query.format}", MOST_EXPORTED)
-        if not (matches := self.press.count(query.where)):
-            raise NotFound("No puzzle matches.")
-        if min(query.limit or matches, matches) > most:
-            raise PressError(
-                f"A download of {query.format} holds {most:,} at most. Narrow the filters, "
-                "give a limit, or use `sudoku-press export`."
-            )
-        file = Path(tempfile.mkdtemp()) / f"puzzles.{query.format}"
-        try:
-            limit = min(query.limit or most, most)
-            self.press.export(
-                file,
-                query.where,
-                sort=query.sort,
-                limit=limit,
-                solved=query.solved,
-                numbers=query.numbers,
-            )
-        except BaseException:
-            shutil.rmtree(file.parent)
-            raise
-        return FileResponse(
-            file, filename=file.name, background=BackgroundTask(shutil.rmtree, file.parent)
-        )
+        def start() -> Job:
+            name, corrected = order.series_name, order.corrects
+            editions = self.series.built_with(name, corrected) if corrected else []
+            if not rename:
+                return self.jobs.book(order, order.replace, editions)
+            self.press.rename(name, order.title)
+            try:
+                return self.jobs.book(
+                    order.model_copy(update={"series": ""}), order.replace, editions
+                )
+            except PressError:
+                self.press.rename(order.title, name)
+                raise
+
+        return self._once(token, order, start)
+
+    def feed(self, order: FeedOrder, token: str | None) -> Job:
+        return self._once(token, order, lambda: self.jobs.feed(order))
+
+    def read_file(self, order: FileOrder, token: str | None) -> Job:
+        def start() -> Job:
+            file = self.uploads.path(order.file)
+            if order.action == "import":
+                return self.jobs.import_(file, order.kind, order.tag, order.published)
+            return self.jobs.answer(order.action, file, order.kind)
+
+        return self._once(token, order, start)
+
+    def days(self, which: OfDays) -> dict[str, Day]:
+        """Gives the days of a feed within a range, in order."""
+        if self.series.named(which.name).type != "feed":
+            raise PressError(f"{which.name!r} is not a feed.")
+        first, last = (str(parse_date(day)) if day else "" for day in (which.start, which.end))
+        jobs = self.series.jobs_by_day(which.name, which.edition)
+        return {
+            each.date: Day(each, jobs.get(each.date))
+            for each in self.press.query(Filter(book=which.name), sort="number")
+            if isinstance(each, PrintedPuzzle) and each.date
+            if first <= each.date <= (last or each.date)
+        }
+
+    def keep_picture(self, png: bytes) -> str:
+        """Keeps a preview's picture for a while, and gives its address."""
+        _remember(self._pictures, key := sha256(png).hexdigest()[:32], png, _MOST_PICTURES)
+        return f"/api/pictures/{key}.png"
+
+    def picture(self, key: str) -> bytes:
+        if not (png := self._pictures.get(key)):
+            raise NotFound("That picture is no longer kept. Ask for the preview again.")
+        return png
+
+    def _once(self, token: str | None, order: BaseModel, start: Callable[[], Job]) -> Job:
+        """The same order with the same token starts one job, however often it is sent."""
+        if not token:
+            return start()
+        key = sha256(f"{token} {order!r}".encode(errors="replace")).hexdigest()
+        with self._starting:
+            if key not in self._started:
+                _remember(self._started, key, start().id, _MOST_TOKENS)
+            return self.jobs.job(self._started[key])
+
+
+def _remember(kept: dict[str, Value], key: str, value: Value, most: int) -> None:
+    """The oldest entry makes way for the new one."""
+    kept.pop(key, None)
+    kept[key] = value
+    if len(kept) > most:
+        del kept[next(iter(kept))]
 
 
 async def _desk_of(request: Request) -> Desk:

@@ -9,10 +9,12 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pipeline.web.limits import LARGEST_BODY
+from pipeline.web.limits import LARGEST_UPLOAD, largest_body
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -64,22 +66,19 @@ class Guard:
 
         if refusal := self._refusal(scope):
             return await refusal(scope, receive, send_with_headers)
-        body = b""
-        while True:
+        received, most = 0, largest_body(scope["path"])
+
+        async def receive_within_limit() -> Message:
+            """A body need not state its length."""
+            nonlocal received
             message = await receive()
-            if message["type"] == "http.disconnect":
-                return None
-            if len(body := body + message.get("body", b"")) > LARGEST_BODY:
-                too_large = _refuse(413, f"A request may have {LARGEST_BODY:,} bytes.")
-                return await too_large(scope, receive, send_with_headers)
-            if not message.get("more_body"):
-                break
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+            if (received := received + len(message.get("body", b""))) > most:
+                raise HTTPException(413, _too_large(most))
+            return message
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        return await self._app(scope, replay, send_with_headers)
+        with suppress(ClientDisconnect):
+            await self._app(scope, receive_within_limit, send_with_headers)
+        return None
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
@@ -91,7 +90,16 @@ class Guard:
             return _refuse(401, "Give the token, as the password of any user.", _CHALLENGE)
         if scope["method"] not in ("GET", "HEAD") and _is_cross_site(headers):
             return _refuse(403, "A page of another site may not write here.")
+        length, most = headers.get("content-length", ""), largest_body(scope["path"])
+        if length.isdecimal() and int(length[:20]) > most:
+            return _refuse(413, _too_large(most))
         return None
+
+
+def _too_large(most: int) -> str:
+    if most > LARGEST_UPLOAD:
+        return f"The files of one request may have {LARGEST_UPLOAD >> 20} MB."
+    return f"This request may have {most:,} bytes."
 
 
 def _is_cross_site(headers: Headers) -> bool:

@@ -1,6 +1,6 @@
 """Renders the templates, which escape everything that they show."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +9,20 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from pipeline.kinds import KINDS, layout_of
-from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
-from pipeline.model.symmetry import Symmetry
 from pipeline.press.service import shortfall
+from pipeline.press.uploads import plain_name
 from pipeline.web.boards import board_svg
+from pipeline.web.forms.filters import KIND_NAMES, LEVELS, TECHNIQUES
+from pipeline.web.limits import LARGEST_UPLOAD
+from pipeline.web.pages.addresses import address
+from pipeline.web.wording import edition_words, for_page, trim_name
+
+
+def _long_date(day: str | date) -> str:
+    day = date.fromisoformat(str(day))
+    return f"{day.day} {day:%B %Y}"
+
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -25,15 +34,22 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= {
     "grouped": lambda number: f"{round(number):,}",
+    "counted": lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}",
     "duration": lambda seconds: str(timedelta(seconds=round(seconds))).removeprefix("0:"),
     "caption": lambda technique: Technique(technique).caption,
+    "long_date": _long_date,
+    "edition_words": edition_words,
+    "for_page": for_page,
+    "plain_name": plain_name,
+    "trim_name": trim_name,
 }
 _TEMPLATES.globals |= {
     "KINDS": KINDS,
-    "KIND_NAMES": {name: kind.caption for name, kind in KINDS.items()},
-    "LEVELS": {str(level): level.capitalize() for level in Level},
-    "TECHNIQUES": {str(technique): technique.caption for technique in Technique},
-    "SYMMETRIES": {str(symmetry): str(symmetry) for symmetry in Symmetry},
+    "KIND_NAMES": KIND_NAMES,
+    "LARGEST_UPLOAD": LARGEST_UPLOAD,
+    "LEVELS": LEVELS,
+    "TECHNIQUES": TECHNIQUES,
+    "address": address,
     "board_svg": board_svg,
     "layout_of": layout_of,
     "shortfall": shortfall,
@@ -41,5 +57,5 @@ _TEMPLATES.globals |= {
 
 
 def render(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    text = _TEMPLATES.get_template(name).render({"error": None, "path": request.url.path} | values)
+    text = _TEMPLATES.get_template(name).render({"path": request.url.path} | values)
     return HTMLResponse(text, status, {"Cache-Control": "no-store"})

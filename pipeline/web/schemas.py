@@ -1,23 +1,31 @@
-"""The models of requests. Pages and the API share them, and none has a field for a path."""
+"""The models of requests. Pages and the API share them, and none takes a path."""
 
 import json
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self, get_origin
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
-from pydantic.json_schema import SkipJsonSchema
-from starlette.datastructures import ImmutableMultiDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
+from pipeline.errors import PressError
 from pipeline.model import filters
 from pipeline.model.filters import FILTER_FIELDS, Filter, FilterField
-from pipeline.press.books import THEMES, BookSpec
+from pipeline.press.books import BookSpec, FeedSpec, with_python_names
 from pipeline.web.limits import LARGEST_ORDER, LONGEST_PAGE, MOST_VOLUMES
 
 Text = Annotated[str, Field(max_length=200)]
 Texts = Annotated[list[Text], Field(max_length=100)]
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+EditionName = Annotated[str, Field(max_length=400)]
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 Extension = Literal[
-    "csv", "xlsx", "jsonl", "txt", "sdm", "opensudoku", "fpuzzles", "ipuz", "svg", "png"
+    "csv", "xlsx", "jsonl", "txt", "sdm", "opensudoku", "fpuzzles", "ipuz", "svg", "png", "pdf"
 ]
 BookFile = Literal[
     "interior.pdf", "cover.pdf", "cover-template.pdf", "screen.pdf", "listing.txt", "manifest.json"
@@ -48,8 +56,12 @@ _FilterParameters: Any = create_model(
 
 
 class Search(_FilterParameters):  # type: ignore[misc]
-    """The filters of `sudoku-press query`."""
+    """Says which puzzles are wanted, and in what order."""
 
+    volume: Number | None = None
+    edition: EditionName | None = None
+    number: Number | None = None
+    date: Text | None = None
     sort: Text | None = None
 
     @property
@@ -58,21 +70,26 @@ class Search(_FilterParameters):  # type: ignore[misc]
         values = {field.name: getattr(self, field.name) for field in FILTER_FIELDS}
         return Filter(**{name: value for name, value in values.items() if value not in ("", [])})
 
+    @property
+    def given(self) -> dict[str, Any]:
+        values = ((name, getattr(self, name)) for name in Search.model_fields)
+        return {name: value for name, value in values if value not in ("", [], None)}
+
 
 class Paging(Search):
     limit: int = Field(100, ge=1, le=LONGEST_PAGE)
-    cursor: Text | None = Field(None, description="The `next` of the page before.")
+    cursor: Annotated[str, Field(max_length=30_000)] | None = None
 
 
 class Export(Search):
     format: Extension = "csv"
-    limit: int | None = Field(None, ge=1, lt=2**31)
+    limit: Number | None = None
     solved: bool = False
     numbers: bool = False
 
 
 class Pasted(RequestModel):
-    """The puzzle is text in any format, an array of rows, or an object such as a record."""
+    """A puzzle to check."""
 
     puzzle: str | list[list[int | str | None]] | dict[str, Any]
     kind: Text | None = None
@@ -85,9 +102,9 @@ class Pasted(RequestModel):
 
 
 class Ordered(RequestModel):
-    """The options of `sudoku-press generate`."""
+    """An order for new puzzles."""
 
-    levels: dict[Text, Annotated[int, Field(ge=1)]] = Field(examples=[{"hard": 100}])
+    levels: dict[Text, Annotated[int, Field(ge=1)]]
     kind: Text = "9x9"
     symmetry: Text = "rotate180"
     seed: Seed | None = None
@@ -104,52 +121,75 @@ class Ordered(RequestModel):
         return self
 
 
-class BookOrder(BookSpec):
-    """The keys of a book's spec, without those that name files."""
+class FileOrder(RequestModel):
+    """What to do with an uploaded file of puzzles."""
 
-    theme: str = Field(THEMES[0], description=f"One of: {', '.join(THEMES)}.")
-    font: SkipJsonSchema[None] = None
-    bold_font: SkipJsonSchema[None] = None
-    italic_font: SkipJsonSchema[None] = None
-    logo: SkipJsonSchema[None] = None
-    cover_front: SkipJsonSchema[None] = None  # type: ignore[assignment]
-    cover_wrap: SkipJsonSchema[None] = None  # type: ignore[assignment]
-    front_matter: SkipJsonSchema[None] = None  # type: ignore[assignment]
-    back_matter: SkipJsonSchema[None] = None  # type: ignore[assignment]
-    translations: SkipJsonSchema[None] = None
-    cover_image: SkipJsonSchema[None] = None
+    file: Text
+    action: Literal["import", "solve", "rate"]
+    kind: Text | None = None
+    tag: Text | None = None
+    published: Text | None = None
+
+    @model_validator(mode="after")
+    def _stores_if_labelled(self) -> Self:
+        if self.action != "import" and (self.tag or self.published):
+            key = "tag" if self.tag else "published"
+            raise ValueError(f"{key}: only puzzles that are imported can have this")
+        return self
+
+
+class _WithUploads(BaseModel):
+    """It is validated with the desk's uploads as its context, and finds its files only there."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_paths(cls, keys: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        assert info.context
+        try:
+            return dict(info.context.with_paths(with_python_names(keys)))
+        except PressError as error:
+            raise ValueError(str(error)) from None
+
+
+class BookOrder(BookSpec, _WithUploads):
+    """The keys of a book's spec. A file is named by the id of its upload."""
+
     volumes: int = Field(1, ge=1, le=MOST_VOLUMES)
     replace: bool = Field(False, exclude=True)
-
-    @field_validator("theme", mode="before")
-    @classmethod
-    def _usable(cls, theme: object) -> object:
-        """This replaces the spec's own check, which would read a file."""
-        if theme not in THEMES:
-            raise ValueError(f"choose from {', '.join(THEMES)}")
-        return theme
+    corrects: EditionName | None = Field(None, exclude=True)
 
 
-def filled_fields(model: type[BaseModel], form: ImmutableMultiDict[str, Any]) -> dict[str, Any]:
-    """Gives the fields of a form that were filled in."""
-    values: dict[str, Any] = {}
-    for name in form:
-        field = model.model_fields.get(name)
-        if filled := [text for value in form.getlist(name) if (text := str(value).strip())]:
-            values[name] = filled if field and get_origin(field.annotation) is list else filled[-1]
-    return values
+class FeedOrder(FeedSpec, _WithUploads):
+    """The keys of a feed's spec. A file is named by the id of its upload."""
 
 
-def first_error(errors: Iterable[Mapping[str, Any]]) -> str:
-    """Puts the first of pydantic's errors as a sentence."""
-    first = next(iter(errors))
-    path = [
-        str(part + 1) if isinstance(part, int) else part
-        for part in first["loc"]
-        if part not in ("body", "query", "path")
-    ]
-    cause = {
-        "extra_forbidden": "not a known field",
-        "none_required": "files on the server cannot be named",
-    }.get(first["type"], first["msg"].removeprefix("Value error, ").rstrip("."))
-    return ": ".join(filter(None, [" ".join(path[:3]), cause])) + "."
+class OfSeries(RequestModel):
+    """A series, or one volume of it."""
+
+    name: Text
+    volume: Number | None = None
+
+
+class OfEdition(OfSeries):
+    edition: EditionName | None = None
+
+
+class OfDays(RequestModel):
+    name: Text
+    start: Text | None = None
+    end: Text | None = None
+    edition: EditionName | None = None
+
+
+class Release(OfSeries):
+    """What to release."""
+
+    start: Text | None = None
+    force: bool = False
+
+
+class Renaming(RequestModel):
+    """A series and its new name."""
+
+    name: Text
+    new_name: Text

@@ -45,7 +45,7 @@ class Replay:
                 self.assert_adds_up(each)
             if step.technique in OF_KILLERS:
                 self.assert_follows(step)
-            told = Narrator(self.layout).tell(step)
+            told = Narrator(self.layout, self.clues, path).tell(step)
             assert self.layout.cell_name((step.placement or step.removals[0]).cell) in told
             for cell, digit in step.removals:
                 assert digit != self.solution[cell]

@@ -97,7 +97,7 @@ def test_a_technique_on_a_literal_grid(row):
     assert conclusion(step) == row["conclusion"]
     assert step.rating >= step.technique.least_rating
     assert max(step.rating for step in path) == float(row["rating"])
-    assert row["conclusion"][:4] in Narrator(CLASSIC.layout).tell(step)
+    assert row["conclusion"][:4] in Narrator(CLASSIC.layout, row["puzzle"], path).tell(step)
     assert assert_sound(row["puzzle"])
 
 
@@ -137,9 +137,10 @@ def test_every_step_is_sound_on_other_kinds(kind, draws):
 def test_each_use_of_leftovers_occurs_and_is_explained(kind, phrase):
     puzzles = grids(*made(kind, "hard", 200), layout=kind_named(kind).layout)
     told = {
-        step.variant: Narrator(layout).tell(step)
+        step.variant: Narrator(layout, puzzle, path).tell(step)
         for layout, puzzle in puzzles.with_layouts()
-        for step in kernel.solution_path(layout, puzzle)
+        for path in [kernel.solution_path(layout, puzzle)]
+        for step in path
         if step.technique in kind_named(kind).own_techniques
     }
     assert set(told) == set(Surplus)

@@ -13,10 +13,10 @@ from pipeline import Press, PressError
 from pipeline.engine import kernel
 from pipeline.figures.elements import Page, Text
 from pipeline.kinds import layout_of
+from pipeline.model.board import Board
 from pipeline.model.layout import SYMBOLS
 from pipeline.model.steps import Technique
 from pipeline.publishing import phrases, volume
-from pipeline.publishing.lessons.boards import Board
 from pipeline.publishing.lessons.choice import lessons_for, worked
 from pipeline.publishing.lessons.example import Formula, Ways
 from pipeline.publishing.lessons.pages import lesson_pages

@@ -278,7 +278,7 @@ def test_a_turned_and_trimmed_page_prints_as_it_looks(manuscript, font, turn):
 
     def with_inserted():
         blank = draw(pages, Sheet(432, 648, 9), frame.fonts, "", "", book.date)
-        put_in_inserted(blank, pages, frame, book.spec)
+        put_in_inserted(blank, pages, 1, frame, book.spec)
         return bytes_of(blank)
 
     printed = with_inserted()

@@ -20,7 +20,7 @@ from pipeline.publishing.pages.how_to_play import how_to_play
 from pipeline.publishing.pages.interior import typeset
 from pipeline.publishing.pages.plan import plan_book
 from pipeline.publishing.phrases import LANGUAGES, phrases_for
-from pipeline.publishing.preview import _stand_in, preview
+from pipeline.publishing.preview import stand_in
 from pipeline.publishing.proof.ink import read_ink
 from pipeline.publishing.spec_files import load_spec
 from pipeline.publishing.theme import THEMES, theme_file, theme_of
@@ -33,7 +33,7 @@ NOWHERE = Path("book")
 def book_of(*sections, **keys):
     """Has sample puzzles of each kind, which are quick to make."""
     rows = [{"kind": kind, "level": level, "count": count} for kind, level, count in sections]
-    return _stand_in(load_spec(None, {"sections": rows, **keys}))
+    return stand_in(load_spec(None, {"sections": rows, **keys}))
 
 
 def puzzle_page(book):
@@ -240,10 +240,3 @@ def test_a_variety_cover_shows_and_names_its_kinds():
     kinds = "9x9", "killer", "jigsaw", "samurai"
     drawn = Drawn(book_of(*((kind, "easy", 1) for kind in kinds)))
     assert {"Classic", "Killer", "Jigsaw", "Samurai"} <= {text.text for text in drawn.words}
-
-
-@pytest.mark.parametrize("theme", THEMES)
-def test_a_preview_draws_each_theme_and_keeps_a_title_as_text(theme):
-    shown = preview(book_of(("6x6", "easy", 2), theme=theme, title="<b>&", shapes=True).spec)
-    assert "&lt;B&gt;&amp;".lower() in shown.front.lower()
-    assert all("<b>" not in svg and "<path" in svg for svg in (shown.front, *shown.spread[:1]))

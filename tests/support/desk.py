@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from tests.support.pages import Page
 from tests.support.servers import PROGRAM, wait_for
 
 
@@ -38,6 +39,13 @@ class RunningDesk:
 
     def post(self, path: str, **body: Any) -> Any:
         return self.http.post(f"/api/{path}", json=body).raise_for_status().json()
+
+    def upload(self, name: str, data: bytes) -> str:
+        answer = self.http.post("/api/uploads", files={"file": (name, data)})
+        return str(answer.raise_for_status().json()["id"])
+
+    def open(self, path: str, **query: Any) -> Page:
+        return Page(self.http, self.http.get(path, params=query or None, follow_redirects=True))
 
     def ended(self, job_id: int) -> Any:
         def look() -> Any:

@@ -18,6 +18,7 @@ def stocked(tmp_path_factory):
     with Press(folder / "stock.db", broker="") as press:
         press.generate({"easy": 60, "hard": 30, "diabolical": 2}, seed=1)
         press.generate({"easy": 2}, kind="16x16", seed=1)
+        press.generate({"easy": 1}, kind="9x9-x", seed=1)
         press.import_puzzles([folder / "in.txt"], tag=MARKUP, published=MARKUP)
     desk = RunningDesk(folder, "--db=stock.db", "--broker=", launch=Forked)
     yield desk

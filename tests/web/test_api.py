@@ -1,10 +1,15 @@
+from itertools import pairwise
 from random import Random
+from typing import get_args
 
 import pytest
 
 from pipeline import Filter, Press
+from pipeline.web.responses import MEDIA_TYPES
+from pipeline.web.schemas import Extension
 from tests.support import killers
 from tests.support.puzzles import A_JIGSAW, AMBIGUOUS, CLASHING, PUZZLE, RATED, disguise
+from tests.web.conftest import MARKUP
 
 
 def test_pages_follow_the_cursor_and_match_the_library(stocked):
@@ -39,7 +44,7 @@ def test_a_pasted_jigsaw_keeps_its_regions_and_a_tall_grid_gets_a_note(stocked):
         A_JIGSAW[81:],
     )
     page = stocked.http.get("/check", params={"puzzle": A_JIGSAW, "step": 3}).text
-    assert "Step 3 of" in page and A_JIGSAW[81:] in page.partition("</form>")[2]
+    assert "Step 3 of" in page and A_JIGSAW[81:] in page.partition("<form")[0]
     assert (
         "6x6-tall" in stocked.post("check", puzzle=".1..2......53.1......5.11......6..4.")["note"]
     )
@@ -52,7 +57,7 @@ def test_a_pasted_killer_keeps_its_cages(stocked):
     assert checked["cages"] == killers.as_json()
     assert checked == stocked.post("check", puzzle=killers.LISTED)
     page = stocked.http.get("/check", params={"puzzle": killers.LISTED, "step": 3}).text
-    assert "Step 3 of" in page and "SumoCueV1" in page.partition("</form>")[2]
+    assert "Step 3 of" in page and "SumoCueV1" in page.partition("<form")[0]
     assert "cages" not in stocked.post("check", puzzle=PUZZLE)
 
 
@@ -71,6 +76,9 @@ def test_an_export_holds_what_matches(stocked):
         ("puzzles?levle=hard", 422, "levle: not a known field"),
         ("puzzles?limit=1001", 422, "limit"),
         ("puzzles?cursor=NOSUCH", 400, "No stored puzzle"),
+        (f"puzzles?cursor={'x' * 99}", 400, "not one that this desk gave"),
+        ("puzzles?number=1", 400, "name the book"),
+        ("series?name=Nothing", 404, "has no 'Nothing'"),
         ("puzzles/NOSUCH", 404, "No stored puzzle"),
         ("jobs/99999999999999999999", 404, "no job"),
         ("export?format=png", 400, "holds 1 at most"),
@@ -84,11 +92,54 @@ def test_a_refusal_names_its_cause(stocked, address, status, cause):
     assert cause in answer.json()["error"]
 
 
-def test_health_metrics_and_the_description(stocked):
+def test_health_and_metrics(stocked):
     assert stocked.http.get("/healthz").json() == {"status": "ok"}
     lines = stocked.http.get("/metrics").text.splitlines()
     assert 'sudoku_press_puzzles{kind="9x9",level="hard",state="unused"} 30.0' in lines
     assert "sudoku_press_workers 0.0" in lines
-    described = stocked.get("openapi.json")
-    assert "/api/puzzles" in described["paths"]
-    assert "font" not in described["components"]["schemas"]["BookOrder"]["properties"]
+
+
+def test_a_cursor_keeps_its_search_and_leads_both_ways(stocked):
+    pages = [stocked.get("puzzles", level="hard", sort="-minutes", limit=8)]
+    while pages[-1]["next"]:
+        pages.append(stocked.get("puzzles", cursor=pages[-1]["next"], limit=8))
+    whole = stocked.get("puzzles", level="hard", sort="-minutes")["items"]
+    assert [puzzle for page in pages for puzzle in page["items"]] == whole
+    assert [(page["skipped"], page["total"]) for page in pages] == [(n, 30) for n in (0, 8, 16, 24)]
+    assert pages[0]["previous"] is None
+    for earlier, later in pairwise(pages):
+        assert stocked.get("puzzles", cursor=later["previous"], limit=8) == earlier
+    other = stocked.http.get("/api/puzzles", params={"cursor": pages[0]["next"], "level": "easy"})
+    assert "another level" in other.json()["error"]
+    after_id = stocked.get("puzzles", level="hard", sort="-minutes", cursor=whole[27]["id"])
+    assert after_id["items"] == whole[28:]
+
+
+def test_a_printed_puzzle_is_found_by_its_number_its_id_or_a_bad_copy(stocked):
+    (found,) = stocked.get("puzzles", book=MARKUP, number=1)["items"]
+    assert (found["puzzle"], found["volume"], found["number"]) == (PUZZLE, 1, 1)
+    spaced = " ".join(found["id"][at : at + 4] for at in range(0, 16, 4)).lower()
+    assert stocked.get(f"puzzles/{spaced}")["id"] == found["id"]
+    assert stocked.post("check", puzzle=f" {spaced}\n")["puzzle"] == PUZZLE
+    first = next(at for at, clue in enumerate(PUZZLE) if clue != ".")
+    (near,) = stocked.post("check", puzzle=f"{PUZZLE[:first]}.{PUZZLE[first + 1 :]}")["nearest"]
+    assert (near["found"]["book"], near["differences"][0]["copied"]) == (MARKUP, ".")
+
+
+def test_a_stored_diagonal_puzzle_is_recognised_unless_another_kind_is_given(stocked):
+    (stored,) = stocked.get("puzzles", kind="9x9-x")["items"]
+    checked = stocked.post("check", puzzle=stored["puzzle"])
+    assert (checked["kind"], checked["stored"]["record"]["id"]) == ("9x9-x", stored["id"])
+    as_classic = stocked.post("check", puzzle=stored["puzzle"], kind="9x9")
+    assert (as_classic["status"], as_classic["stored"]) == ("multiple", None)
+    assert as_classic["ambiguity"]["solutions"] > 1
+    assert stocked.post("check/steps", puzzle=stored["puzzle"])["finished"]
+
+
+@pytest.mark.parametrize("extension", get_args(Extension))
+def test_an_export_has_the_type_that_is_declared(stocked, extension):
+    query = {"level": "hard", "limit": 1, "format": extension}
+    answer = stocked.http.get("/api/export", params=query).raise_for_status()
+    declared = stocked.get("openapi.json")["paths"]["/api/export"]["get"]["responses"]["200"]
+    assert answer.headers["content-type"].partition(";")[0] == MEDIA_TYPES[extension]
+    assert MEDIA_TYPES[extension] in declared["content"]

@@ -1,11 +1,14 @@
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor, wait
+from io import BytesIO
 
 import pytest
 from fastapi import HTTPException
+from PIL import Image
 
 from pipeline.publishing.own_files import FILE_KEYS
-from pipeline.web.limits import LARGEST_BODY, Turns
+from pipeline.web.limits import LARGEST_BODY, Turns, largest_body
 from tests.engine.test_kinds import STUBBORN
 from tests.support.puzzles import PUZZLE
 from tests.web.conftest import MARKUP
@@ -55,9 +58,32 @@ def test_no_request_names_a_path(stocked, key):
         stocked.http.post("/api/books", json=BOOK | {key: name}) for name in ("in.txt", "no.txt")
     )
     assert (there.status_code, there.text) == (422, missing.text)
-    for named in (["in.txt"], {"fonts": {"regular": "in.txt"}}):
-        assert stocked.http.post("/api/books", json=BOOK | {key: named}).status_code == 422
+    for named in (["in.txt"], {"fonts": {"regular": "in.txt"}}, {"FONTS": {"Regular": "in.txt"}}):
+        refused = stocked.http.post("/api/books", json=BOOK | {key: named})
+        assert refused.status_code == 422
+        assert key in refused.text and "TrueType" not in refused.text
     assert stocked.http.post("/api/check", json={"puzzle": "in.txt"}).status_code == 400
+
+
+def test_an_upload_keeps_only_a_plain_name_and_a_spec_in_it_leads_to_no_file(stocked):
+    spec = f'logo = "{stocked.folder}/in.txt"\ntheme = "../../own.toml"\n'
+    upload = stocked.upload("../../<a> b.TOML", spec.encode())
+    assert re.fullmatch(r"a-b\.[0-9a-f]{16}\.toml", upload)
+    assert stocked.get(f"uploads/{upload}/keys") == {"logo": "in.txt", "theme": "own.toml"}
+    fetched = stocked.http.get(f"/api/uploads/{upload}")
+    assert (fetched.text, fetched.headers["content-type"]) == (spec, "application/octet-stream")
+    for name in ("in.txt", "../in.txt", f"{stocked.folder}/in.txt"):
+        order = {"file": name, "action": "solve"}
+        assert stocked.http.post("/api/files", json=order).status_code == 404
+
+
+def test_a_picture_must_be_of_a_usual_format_and_size(stocked):
+    huge = BytesIO()
+    Image.new("1", (8000, 8000)).save(huge, "PNG")
+    files = {"too large": huge.getvalue(), "not a picture": b"%!PS-Adobe-3.0 EPSF-3.0\n"}
+    for cause, data in files.items():
+        order = BOOK | {"logo": stocked.upload("logo.png", data)}
+        assert f"logo: logo.png is {cause}" in stocked.http.post("/api/books", json=order).text
 
 
 def test_bodies_and_orders_have_limits(stocked):
@@ -66,6 +92,7 @@ def test_bodies_and_orders_have_limits(stocked):
 
     assert post("check", content=iter([b" " * LARGEST_BODY, b" "])) == 413
     assert post("check", content="[" * 60_000, headers={"Content-Type": "application/json"}) < 500
+    assert post("uploads", files={"file": ("big", bytes(largest_body("/api/uploads")))}) == 413
     assert post("orders", json={"levels": {"easy": 600_000, "hard": 400_001}}) == 422
     assert post("books", json=BOOK | {"volumes": 101}) == 422
 
@@ -74,7 +101,12 @@ def test_users_text_stays_text(stocked):
     key = stocked.post("check", puzzle=PUZZLE)["id"]
     asked = {
         f"/puzzles/{key}": {},
-        "/jobs": {},
+        "/": {},
+        "/books": {},
+        "/series": {"name": MARKUP},
+        "/series/release": {"name": MARKUP},
+        "/upload": {"tag": MARKUP},
+        "/feed": {"title": MARKUP, "of": MARKUP},
         "/puzzles": {"level": MARKUP, "tag": MARKUP},
         "/check": {"puzzle": f"</textarea>{MARKUP}"},
         "/make": {"title": MARKUP, "kind": "9x9", "level": "easy", "count": "4"},

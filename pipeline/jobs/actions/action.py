@@ -7,6 +7,7 @@ so a field may be added only with a default, and changed only by a migration.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pipeline.model.records import Volume
@@ -115,6 +116,10 @@ class Action(Generic[Settings, Checkpoint]):
     def volumes(self, job: JobRow) -> list[Volume]:
         """Lists the volumes that the job has written and proofed."""
         return []
+
+    def desk_folder(self, job: JobRow) -> Path | None:
+        """Gives the folder of the job's files if a desk chose it, and so may offer them."""
+        return None
 
     def details(self, job: JobRow) -> dict[str, Any]:
         """Gives the fields of the `Job` record that are particular to this action."""

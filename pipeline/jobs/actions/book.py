@@ -31,8 +31,9 @@ _SECONDS_A_VOLUME, _SECONDS_A_PUZZLE = 0.15, 0.004  # Typesetting and proof take
 
 @dataclass(frozen=True)
 class BookSettings(ReservingSettings):
-    downloadable: bool = True  # It is false if `out` is a user's own folder, and not a desk's.
+    downloadable: bool = True  # Only a desk made the stored jobs that lack this.
     may_rise: bool = True  # It is false in a stored job that lacks it, which picks at random.
+    supersedes: list[str] = field(default_factory=list)  # It names the editions that it corrects.
 
     @classmethod
     def stored_in(cls, job: JobRow | Batch) -> Self:
@@ -50,7 +51,9 @@ class BookSettings(ReservingSettings):
         from pipeline.publishing.spec_files import load_spec
 
         where, spec = at or storage_of(self.out), spec or load_spec(None, self.spec)
-        return SeriesFolder(store, *where, spec, self.out, self.spec, self.replace, self.overwrite)
+        return SeriesFolder(
+            store, *where, spec, self.out, self.spec, self.replace, self.overwrite, self.supersedes
+        )
 
     def discard_drafts(self, store: Store, at: "tuple[Storage, str] | None" = None) -> None:
         from pipeline.publishing.series import discard_freed_drafts
@@ -104,6 +107,9 @@ class BuildBook(Action[BookSettings, BookCheckpoint]):
     def abandon(self, store: Store, shared: "Storage | None", job_id: int) -> None:
         if free_reserved(store, job_id):
             self.settings(store.jobs.get(job_id)).discard_drafts(store)
+
+    def desk_folder(self, job: JobRow) -> Path | None:
+        return self.settings(job).desk_folder
 
     def details(self, job: JobRow) -> dict[str, Any]:
         return {"title": self.settings(job).title}

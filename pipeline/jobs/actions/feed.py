@@ -6,6 +6,7 @@ It has no batches of its own. The ledger and the manifest make it safe to run ag
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.jobs.actions.action import Action
@@ -52,6 +53,9 @@ class MakeFeed(Action[ReservingSettings, FeedCheckpoint]):
 
     def abandon(self, store: Store, shared: "Storage | None", job_id: int) -> None:
         free_reserved(store, job_id)
+
+    def desk_folder(self, job: JobRow) -> Path | None:
+        return self.settings(job).desk_folder
 
     def details(self, job: JobRow) -> dict[str, Any]:
         return {"title": self.settings(job).title}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import PressError, file_errors
@@ -34,6 +35,11 @@ class ReservingSettings:
     overwrite: bool = False
     # This is the key of its series and the contents of its issues. An older job has none.
     claim: list[str] | None = None
+    downloadable: bool = False  # It is true if `out` is a desk's folder, and not a user's own.
+
+    @property
+    def desk_folder(self) -> Path | None:
+        return Path(self.out) if self.downloadable else None
 
     @property
     def title(self) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from pipeline.errors import BadInput, PressError
@@ -46,6 +47,7 @@ class InputSettings:
     kind: str | None
     batch: int  # A chunk has at most so many records.
     spool: str | None = None  # The producer gathers its output in this file until the end.
+    folder: str | None = None  # A desk keeps the job's output here.
 
     @classmethod
     def of(cls, inputs: Sequence[str], kind: str | None, batch: int, **more: Any) -> Self:
@@ -93,6 +95,9 @@ class InputAction(Action[Settings, Checkpoint]):
 
     def can_run_unattended(self, job: JobRow) -> bool:
         return super().can_run_unattended(job) and "-" not in self.settings(job).inputs
+
+    def desk_folder(self, job: JobRow) -> Path | None:
+        return Path(folder) if (folder := self.settings(job).folder) else None
 
     def details(self, job: JobRow) -> dict[str, Any]:
         outcomes = dict(sorted(self.checkpoint(job).outcomes.items()))

@@ -2,12 +2,13 @@
 
 import logging
 import shlex
+from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.errors import PressError, Released
-from pipeline.model.records import values_of
+from pipeline.model.records import Puzzle, values_of
 from pipeline.publishing.feeds.manifest import DatedPuzzle
 from pipeline.publishing.full_grids import clear_days
 from pipeline.publishing.selection import pick, require_stock
@@ -76,6 +77,15 @@ def issues_of(store: Store, spec: Spec) -> list[Issue]:
     ]
     _warn_of_other_levels(spec, [issue.puzzle for issue in issues])
     return issues
+
+
+def sample_issue(spec: Spec, samples: Sequence[Puzzle]) -> Issue:
+    """Gives the spec's first day, and the day before, puzzles that are not theirs."""
+    first = spec.days[0]
+    return Issue(
+        DatedPuzzle(**values_of(samples[0]), date=str(first), number=2),
+        DatedPuzzle(**values_of(samples[-1]), date=str(first - timedelta(1)), number=1),
+    )
 
 
 def released(spec: Spec, day: str) -> Released:

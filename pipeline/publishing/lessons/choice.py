@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from pipeline.engine import kernel
 from pipeline.kinds import CLASSIC, KINDS, kind_named, layout_of
+from pipeline.model.board import Board
 from pipeline.model.layout import Layout, Role
 from pipeline.model.records import Puzzle
 from pipeline.model.steps import Step, Technique
 from pipeline.publishing.lessons import chains, patterns, sums, uniqueness
-from pipeline.publishing.lessons.boards import Board
 from pipeline.publishing.lessons.disguises import in_disguise
 from pipeline.publishing.lessons.example import Example, Ways
 from pipeline.publishing.lessons.samurai import in_one_grid

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from pipeline.model.board import Board
 from pipeline.model.layout import Role, Unit
 from pipeline.model.steps import Candidate, Step
-from pipeline.publishing.lessons.boards import Board
 
 Joint = Literal["and", "or"]
 

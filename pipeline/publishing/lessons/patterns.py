@@ -1,7 +1,6 @@
 """Works the examples of singles, locked candidates, sets, fish, wings and aligned exclusion."""
 
-from itertools import combinations, product
-
+from pipeline.engine.exclusion import fillings, other_cells
 from pipeline.model.layout import Role, Unit
 from pipeline.model.steps import Candidate, Surplus, Technique
 from pipeline.publishing.lessons.example import Arrow, Example, Values, Ways, cells, digits, units
@@ -137,32 +136,18 @@ def wing(example: Example) -> None:
 def aligned(example: Example) -> None:
     """Explains one removal, by what each way of filling the other cells would do."""
     board, step = example.board, example.step
-    removal = min(step.removals, key=lambda each: len(_fillings(example, each)))
-    others = sorted(set(step.cells) - {removal.cell})
+    removal = min(step.removals, key=lambda each: len(list(fillings(board, step, each))))
+    others = other_cells(step, removal)
     example.feature(step.cells)
     example.say("suppose", cell=cells(removal.cell), digit=digits(removal.digit))
     victims: dict[int, list[tuple[int, ...]]] = {}
-    for way in _fillings(example, removal):
-        victim = next(cell for cell in step.helpers if board.marks(cell) <= {removal.digit, *way})
+    for way, victim in fillings(board, step, removal):
         victims.setdefault(victim, []).append(way)
     key, form = ("aligned-two", "({}, {})") if others[1:] else ("aligned-one", "{}")
     for victim, ways in victims.items():
         example.say(key, cells=cells(others), ways=Ways(tuple(ways), form), cell=cells(victim))
     example.say("no-other-way", cells=cells(others))
     example.conclude([removal])
-
-
-def _fillings(example: Example, given: Candidate) -> list[tuple[int, ...]]:
-    """Lists the ways to fill the step's other cells so that no two peers have the same digit."""
-    board, others = example.board, sorted(set(example.step.cells) - {given.cell})
-    return [
-        way
-        for way in product(*(sorted(board.marks(cell)) for cell in others))
-        if not any(
-            one[1] == other[1] and one[0] in board.peers(other[0])
-            for one, other in combinations([given, *zip(others, way, strict=True)], 2)
-        )
-    ]
 
 
 def leftovers(example: Example) -> None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pipeline.engine import kernel
 from pipeline.kinds import CLASSIC, SAMURAI
+from pipeline.model.board import Board
 from pipeline.model.grid import BLANK, Grids
 from pipeline.model.layout import Layout, Unit
 from pipeline.model.steps import Candidate, Step
-from pipeline.publishing.lessons.boards import Board
 from pipeline.publishing.lessons.example import Example
 
 Work = Callable[[Board, Step], Example]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from pipeline.model.board import Board
 from pipeline.model.cages import UNIT_SUM, combinations_of
 from pipeline.model.steps import Candidate, CellSum
-from pipeline.publishing.lessons.boards import Board
 from pipeline.publishing.lessons.example import Example, Formula, Values, Ways, cells, digits, units
 
 MOST_WAYS = 8  # A sentence lists no more fillings than this.

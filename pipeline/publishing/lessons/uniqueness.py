@@ -1,8 +1,8 @@
 """Works the examples that rest on a puzzle's having one solution: unique loops and the BUG."""
 
+from pipeline.model.board import Board
 from pipeline.model.layout import Role
 from pipeline.model.steps import Candidate
-from pipeline.publishing.lessons.boards import Board
 from pipeline.publishing.lessons.example import Example, Values, cells, digits, units
 
 

@@ -31,10 +31,12 @@ def inserted_pages(frame: Frame, first_page: int, spec: BookSpec, file: Path) ->
     return pages
 
 
-def put_in_inserted(writer: PdfWriter, pages: Sequence[Page], frame: Frame, spec: BookSpec) -> None:
+def put_in_inserted(
+    writer: PdfWriter, pages: Sequence[Page], first_page: int, frame: Frame, spec: BookSpec
+) -> None:
     """Fills the blank pages that hold their places."""
     opened = cache(OwnPdf)
-    for number, (page, sheet) in enumerate(zip(pages, writer.pages, strict=True), 1):
+    for number, (page, sheet) in enumerate(zip(pages, writer.pages, strict=True), first_page):
         if page.inserted:
             file, index = page.inserted
             own, survey = opened(file), surveys_of(file, spec.rules.pdfx)[index]

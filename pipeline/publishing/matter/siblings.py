@@ -1,7 +1,7 @@
 """Finds the other volumes of a series in the catalogue."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,7 +39,7 @@ def siblings_of(
         if each.edition.language == spec.language:
             built[later[each.publication_id]].append(each.edition)
     editions |= {n: _nearest_edition(spec, n, found) for n, found in built.items()}
-    others = sorted(set(editions) - {volume}, key=lambda n: (abs(n - volume), -n))
+    others = _nearest_first(editions, volume)
     levels = ledger.levels_of([reserved[n].id for n in others[:MOST_LISTED]])
     puzzles = sum(section.count for section in spec.sections)
     listed = [
@@ -54,6 +54,21 @@ def siblings_of(
         for n in others[:MOST_LISTED]
     ]
     return [*listed, *map(Sibling, others[MOST_LISTED:])]
+
+
+def planned_siblings(spec: BookSpec, volume: int, levels: Sequence[Level]) -> list[Sibling]:
+    """Lists the other volumes of a series that is not reserved yet, as if they had these levels."""
+    others = _nearest_first(range(1, spec.volumes + 1), volume)
+    puzzles = sum(section.count for section in spec.sections)
+    listed = [
+        Sibling(n, spec.title, True, puzzles, tuple(levels), spec.isbn_of(n))
+        for n in others[:MOST_LISTED]
+    ]
+    return [*listed, *map(Sibling, others[MOST_LISTED:])]
+
+
+def _nearest_first(volumes: Iterable[int], own: int) -> list[int]:
+    return sorted(set(volumes) - {own}, key=lambda n: (abs(n - own), -n))
 
 
 def _nearest_edition(spec: BookSpec, volume: int, editions: Sequence[Edition]) -> Edition:

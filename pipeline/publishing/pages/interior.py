@@ -59,10 +59,10 @@ def typeset(plan: Plan, manuscript: Manuscript, only: Container[int] | None = No
         lessons = lesson_pages(frame, plan.lessons_page, manuscript.puzzles, spec.numbers)
         insert(plan.lessons_page, lessons, title)
     insert(plan.back_page, matter.back_pages(frame, plan.back_page, spec, manuscript), title)
-    if spec.hints and plan.hints_page in wanted:
-        hints = hint_pages(
-            frame, plan.hints_page, manuscript.puzzles, spec.numbers, manuscript.shaped
-        )
+    if spec.hints:
+        is_wanted = any(page in wanted for page in range(plan.hints_page, plan.answers_page))
+        hinted = [puzzle if is_wanted else None for puzzle in manuscript.puzzles]
+        hints = hint_pages(frame, plan.hints_page, hinted, spec.numbers, manuscript.shaped)
         insert(plan.hints_page, hints, words("hints"))
     insert(plan.answers_page, [answers_opener(captions, plan.answers_page, manuscript)])
 

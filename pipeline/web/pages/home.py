@@ -1,4 +1,4 @@
-"""Serves the home page, the list of API routes, and the fonts."""
+"""Serves the home page, the API's reference, and the fonts."""
 
 from itertools import groupby
 from typing import Literal
@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from font_source_sans_pro import font_files_ttf
 from starlette.responses import FileResponse
 
+from pipeline.web.api.reference import records_in, routes_by_subject
 from pipeline.web.desk import TheDesk
 from pipeline.web.rendering import render
 
@@ -23,7 +24,8 @@ def home(request: Request, desk: TheDesk) -> Response:
         stock={kind: rows for kind, rows in kinds.items() if any(row.total for row in rows)},
         total=sum(row.total for row in stock),
         used=sum(row.used for row in stock),
-        jobs=desk.jobs.running(),
+        jobs=desk.jobs.unfinished(),
+        catalogue=desk.series.all(),
         workers=desk.press.workers(),
         press=desk.press,
     )
@@ -31,7 +33,17 @@ def home(request: Request, desk: TheDesk) -> Response:
 
 @router.get("/api")
 def api(request: Request) -> Response:
-    return render(request, "api.html", schema=request.app.openapi())
+    document, origin = request.app.openapi(), str(request.base_url).rstrip("/")
+    subjects = routes_by_subject(document, origin)
+    bodies = (route.body for routes in subjects.values() for route in routes if route.body)
+    return render(
+        request,
+        "api.html",
+        taken={"Section", *(body.record for body in bodies)},
+        introduction=document["info"]["description"],
+        subjects=subjects,
+        records=list(records_in(document)),
+    )
 
 
 @router.get("/fonts/{weight}.ttf")

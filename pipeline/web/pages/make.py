@@ -1,114 +1,171 @@
-"""Serves the forms that order puzzles and books."""
+"""Serves the forms of a book and of a feed, each beside its preview."""
 
-from itertools import zip_longest
-from typing import Annotated, Any
+from datetime import date, timedelta
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Request, Response
-from pydantic import ValidationError
-from starlette.datastructures import ImmutableMultiDict
+from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from pipeline.errors import PressError
-from pipeline.model.levels import Level
-from pipeline.press import books
-from pipeline.press.books import PRINTERS, THEMES, preview
-from pipeline.web.desk import TheDesk
+from pipeline.press.previews import COVER
+from pipeline.web.api.books import spec_file
+from pipeline.web.desk import Order, TheDesk
+from pipeline.web.forms.book import FIRST_BOOK, BookForm
+from pipeline.web.forms.book_fields import PRICES
+from pipeline.web.forms.feed import FOUR_WEEKS, FeedForm, first_feed
+from pipeline.web.forms.form import Posted, posted
+from pipeline.web.forms.rows import DAYS, SECTIONS
 from pipeline.web.limits import typesetting_turn
-from pipeline.web.refusals import refusal_of
+from pipeline.web.pages.addresses import lenient, number_in
 from pipeline.web.rendering import render
-from pipeline.web.schemas import BookOrder, Ordered, filled_fields
+from pipeline.web.schemas import BookOrder, FeedOrder, OfEdition
+from pipeline.web.wording import for_page
 
-Fields = ImmutableMultiDict[str, Any]
-
-_SECTION = ("kind", "level", "count")
-_FIRST_BOOK: Fields = ImmutableMultiDict(
-    [("title", "My Sudoku Book"), ("printer", "kdp"), ("trim", "6x9"), ("volumes", "1")]
-    + [
-        pair
-        for level in ("easy", "medium", "hard")
-        for pair in zip(_SECTION, ("9x9", level, "40"), strict=True)
-    ]
-)
-_TRIMS = {trim: trim for printer in PRINTERS.values() for trim in printer.trims}
-_THEMES = {name: name.replace("-", " ").capitalize() for name in THEMES}
+Purpose = Literal["edit", "volumes", "edition", "days"]
 
 router = APIRouter()
 
 
-async def _form_of(request: Request) -> Fields:
-    return await request.form(max_files=0)
-
-
-Form = Annotated[Fields, Depends(_form_of)]
-
-
 @router.get("/make", dependencies=[typesetting_turn])
-def book_form(request: Request) -> Response:
-    return _book_page(request, request.query_params or _FIRST_BOOK)
+def book_form(request: Request, desk: TheDesk) -> Response:
+    query = request.query_params
+    is_filled = any(name in BookForm.FIELDS or name in SECTIONS.plain for name in query)
+    return _book_page(request, BookForm(desk, query if is_filled else FIRST_BOOK))
 
 
-@router.post("/make", dependencies=[typesetting_turn])
-def build(request: Request, desk: TheDesk, form: Form) -> Response:
-    try:
-        job = desk.build(_book_order(form))
-    except (PressError, ValidationError) as error:
-        return _book_page(request, form, error)
-    return RedirectResponse(f"/jobs/{job.id}", 303)
+@router.post("/make", dependencies=[posted, typesetting_turn])
+def book(request: Request, desk: TheDesk, sent: Posted) -> Response:
+    """The button that was pressed is named by `do`."""
+    form = BookForm(desk, sent)
+    form.typed.setdefault("title", ["Sudoku"])  # A program may leave it out, as a spec may.
+    action, _, number = (form.text("do") or "build").partition("-")
+    form.keep_uploads()
+    if action == "add":
+        form.add_section()
+    elif action == "remove":
+        form.remove_section(number_in(number) or 0)
+    elif action == "page":
+        form.typed["page"] = [number]
+    elif action in ("build", "download") and (order := _order_of(form, BookOrder)):
+        with form.noting():
+            if action == "download":
+                return spec_file(desk, order)
+            desk.previews.require_reservable(order, order.replace)
+            job = desk.build(order, form.sent_token, _renames(form, order))
+            return RedirectResponse(f"/jobs/{job.id}", 303)
+    return _book_page(request, form)
 
 
-@router.get("/order")
-def order_form(request: Request) -> Response:
-    return render(request, "order.html", typed={})
+@router.get("/feed", dependencies=[typesetting_turn])
+def feed_form(request: Request, desk: TheDesk) -> Response:
+    query = request.query_params
+    is_filled = any(name in FeedForm.FIELDS for name in query)
+    return _feed_page(request, FeedForm(desk, query if is_filled else first_feed()))
 
 
-@router.post("/order")
-def order(request: Request, desk: TheDesk, form: Form) -> Response:
-    typed = filled_fields(Ordered, form)
-    levels = {str(level): typed[level] for level in Level if typed.get(level, "0") != "0"}
-    options = {name: value for name, value in typed.items() if name not in list(Level)}
-    try:
-        job = desk.order(Ordered.model_validate(options | {"levels": levels}))
-    except (PressError, ValidationError) as error:
-        status, cause = refusal_of(error)
-        return render(request, "order.html", status, typed=typed, error=cause)
-    return RedirectResponse(f"/jobs/{job.id}", 303)
+@router.post("/feed", dependencies=[posted, typesetting_turn])
+def feed(request: Request, desk: TheDesk, sent: Posted) -> Response:
+    form = FeedForm(desk, sent)
+    action = form.text("do") or "build"
+    form.keep_uploads()
+    if action in ("build", "download") and (order := _order_of(form, FeedOrder)):
+        with form.noting():
+            if action == "download":
+                return spec_file(desk, order)
+            desk.previews.require_days_reservable(order)
+            desk.previews.feed(order)
+            return RedirectResponse(f"/jobs/{desk.feed(order, form.sent_token).id}", 303)
+    return _feed_page(request, form)
 
 
-def warm_up() -> None:
-    """Reads the fonts, so that the first preview is as quick as any."""
-    preview(_book_order(_FIRST_BOOK))
+@router.get("/series/build/{purpose}", dependencies=[typesetting_turn])
+def filled_form(
+    request: Request,
+    desk: TheDesk,
+    purpose: Purpose,
+    which: Annotated[OfEdition, lenient(OfEdition)],
+) -> Response:
+    """Fills a form with the spec of an edition, to correct it or to add to its series."""
+    series, keys = desk.series.named(which.name), desk.spec_of(which)
+    about: dict[str, list[str]] = {"purpose": [purpose], "of": [series.name]}
+    if series.type == "feed":
+        start, end = (date.fromisoformat(str(day)) for day in (series.first_date, series.last_date))
+        if purpose == "days":
+            start, end = end + timedelta(1), end + timedelta(1) + FOUR_WEEKS
+        (days := FeedForm(desk)).fill(keys | {"series": series.name, "start": start, "end": end})
+        days.typed |= about
+        return _feed_page(request, days)
+    last = series.volumes[-1].volume
+    changes: dict[str, Any] = {}
+    about["shown_volume"] = [str(last + 1 if purpose == "volumes" else which.volume or 1)]
+    if purpose == "volumes":
+        changes = {"volumes": last + 1}
+    elif purpose == "edition":
+        changes = {"volumes": last, "isbn": [], "spine": None}
+    elif purpose == "edit":
+        changes = {"rename": "series" not in keys}
+        about["corrects"] = [which.edition or ""]
+    (form := BookForm(desk)).fill(keys | changes | {"series": series.name})
+    form.typed |= about
+    return _book_page(request, form)
 
 
-def _book_page(request: Request, form: Fields, refused: Exception | None = None) -> Response:
-    values: dict[str, Any] = {"preview": None, "trims": _TRIMS, "themes": _THEMES}
-    values |= {"typed": filled_fields(BookOrder, form), "sections": _sections(form)}
-    try:
-        spec = _book_order(form)
-        books.require_buildable(spec)
-        values |= {"spec": spec, "preview": preview(spec)}
-    except (PressError, ValidationError) as error:
-        refused = error
-    status, cause = refusal_of(refused) if refused else (200, None)
-    return render(request, "make.html", status, **values, error=cause)
+@router.get("/jobs/{job_id}/form", dependencies=[typesetting_turn])
+def form_of_job(request: Request, desk: TheDesk, job_id: int) -> Response:
+    """Fills a form with what a job was asked to build."""
+    keys = desk.uploads.with_ids(desk.jobs.spec_of(job_id))
+    if desk.jobs.job(job_id).action == "feed":
+        (days := FeedForm(desk)).fill(keys)
+        return _feed_page(request, days)
+    (form := BookForm(desk)).fill(keys)
+    return _book_page(request, form)
 
 
-def _sections(form: Fields) -> list[dict[str, Any]]:
-    """Reads the rows of the form as sections, and skips a row with no count."""
-    rows = zip_longest(*(form.getlist(name) for name in _SECTION), fillvalue="")
-    return [
-        dict(zip(_SECTION, row, strict=True)) for row in rows if row[-1].strip() not in ("", "0")
-    ]
+def _order_of(form: BookForm | FeedForm, model: type[Order]) -> Order | None:
+    with form.noting():
+        keys = form.keys()
+        if not form.mistakes:
+            return form.desk.validated(model, keys)
+    return None
 
 
-def _book_order(form: Fields) -> BookOrder:
-    keys = {k: v for k, v in filled_fields(BookOrder, form).items() if k not in _SECTION}
-    layout = {name: _number(keys.pop(name)) for name in ["puzzles_per_page"] if name in keys}
-    if not (sections := _sections(form)):
-        raise PressError("Give at least one section a count of puzzles.")
-    keys["sections"] = [row | layout | {"count": _number(row["count"])} for row in sections]
-    return BookOrder.model_validate(keys)
+def _renames(form: BookForm, order: BookOrder) -> bool:
+    """Tells whether a corrected title is to be the name of its series too."""
+    if not (form.text("rename") and order.corrects and order.title != order.series_name):
+        return False
+    if form.desk.series.is_other(order.title, order.series_name):
+        raise PressError(f"title: another series is called {order.title!r}. Choose another title.")
+    return True
 
 
-def _number(text: str) -> int | str:
-    """Reads a whole number, and leaves any other text for the model to refuse."""
-    return int(text) if text.strip().isdecimal() and len(text) < 10 else text
+def _book_page(request: Request, form: BookForm) -> Response:
+    desk, values = (
+        form.desk,
+        dict[str, Any](preview=None, SECTIONS=SECTIONS, DAYS=DAYS, PRICES=PRICES),
+    )
+    if order := _order_of(form, BookOrder):
+        with form.noting():
+            volume = min(number_in(form.text("shown_volume")) or 1, order.volumes)
+            shown = desk.previews.book(order, volume, number_in(form.text("page")))
+            pictures = shown.opening.pictures
+            values |= {
+                "preview": shown,
+                "spec": order,
+                "volume": volume,
+                "front": desk.keep_picture(shown.front),
+                "pictures": {page: desk.keep_picture(png) for page, png in pictures.items()},
+                "notices": [for_page(desk.words(notice)) for notice in shown.notices],
+                "COVER": COVER,
+            }
+            desk.previews.require_reservable(order, order.replace)
+            _renames(form, order)
+    return render(request, "make.html", form.status, form=form, **values)
+
+
+def _feed_page(request: Request, form: FeedForm) -> Response:
+    desk, values = form.desk, dict[str, Any](panel=None, DAYS=DAYS)
+    if order := _order_of(form, FeedOrder):
+        with form.noting():
+            values |= {"panel": desk.keep_picture(desk.previews.feed(order)), "spec": order}
+            desk.previews.require_days_reservable(order)
+    return render(request, "feed.html", form.status, form=form, **values)

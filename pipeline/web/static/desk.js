@@ -1,62 +1,46 @@
-// Every page works without this. It only fetches a page again and swaps in the part that changes.
+// Keeps a page of unfinished jobs up to date, and looks after every form.
 
-const region = () => document.querySelector("[data-region]");
-let latest = 0;
-
-async function swap(address) {
-  const ticket = ++latest;
-  const text = await (await fetch(address)).text();
-  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(region().id);
-  if (!fresh || ticket !== latest || fresh.isEqualNode(region())) return;
-  const focused = region().contains(document.activeElement) && document.activeElement.id;
-  region().replaceWith(fresh);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  const said = document.getElementById("said");
-  const words = fresh.querySelector("[data-say]")?.textContent;
-  if (said && words && said.textContent !== words) said.textContent = words;
-}
-
-function visit(address) {
-  history.replaceState(null, "", address);
-  return swap(address).catch(() => location.reload());
-}
-
-// A link that is replaced while the button is down would lose its click.
-let pressed = false;
-addEventListener("pointerdown", () => (pressed = true));
-addEventListener("pointerup", () => (pressed = false));
-addEventListener("pointercancel", () => (pressed = false));
+import { fetchPage, update } from "./page.js";
 
 async function keepLive() {
-  if (!region()?.hasAttribute("data-live")) return;
-  if (!document.hidden && !pressed) await swap(location.href).catch(() => {}); // the desk may be restarting
+  if (!document.querySelector("[data-live]")) return;
+  // The desk may be restarting, and is then asked again.
+  const fresh = !document.hidden && (await fetchPage(location.href).catch(() => null));
+  if (fresh) update("main", fresh);
   setTimeout(keepLive, 1000);
 }
 setTimeout(keepLive, 1000);
 
-addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-swap]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  visit(link.href);
+// A browser may only just bring a field into view, and leave its message off the screen.
+document.querySelector("[autofocus]")?.scrollIntoView({ block: "center" });
+
+export function tellOfMistake(id, words) {
+  const message = document.getElementById(id);
+  Object.assign(message, { textContent: words, hidden: false, role: "alert" });
+  message.scrollIntoView({ block: "nearest" });
+}
+
+// A request that is too large is refused whole, so its files are turned away before it is sent.
+addEventListener(
+  "change",
+  (event) => {
+    const field = event.target;
+    if (field.type !== "file") return;
+    const size = [...field.files].reduce((sum, file) => sum + file.size, 0);
+    if (size <= field.dataset.most) return;
+    event.stopPropagation();
+    field.value = "";
+    tellOfMistake(`${field.id}-mistake`, `That is over ${field.dataset.most >> 20} MB, which is the most that the desk takes at once.`);
+  },
+  { capture: true },
+);
+
+const LONGEST_IN_AN_ADDRESS = 2000;
+document.querySelector(".checker")?.addEventListener("submit", ({ target: form }) => {
+  form.method = form.elements.puzzle.value.length > LONGEST_IN_AN_ADDRESS ? "post" : "get";
 });
 
-addEventListener("keydown", (event) => {
-  if (event.target.matches("input, select, textarea, pre") || event.altKey || event.metaKey) return;
-  const name = { ArrowLeft: "previous", ArrowRight: "next" }[event.key];
-  if (name) document.getElementById(name)?.click();
-});
-
-const form = document.querySelector("form[data-preview]");
-let pause;
-form?.addEventListener("input", () => {
-  const spare = [...form.querySelectorAll(".section")].at(-1);
-  if (spare.querySelector("input").value) {
-    const next = spare.cloneNode(true);
-    next.querySelector("input").value = "";
-    for (const field of next.children) field.ariaLabel = field.ariaLabel.replace(/\d+/, (n) => +n + 1);
-    spare.after(next);
-  }
-  clearTimeout(pause);
-  pause = setTimeout(() => visit(`/make?${new URLSearchParams(new FormData(form))}`), 250);
+// A form that the Back button brings back whole is a new order, and not a second click.
+addEventListener("pageshow", (event) => {
+  if (event.persisted) document.getElementById("token")?.setAttribute("value", Math.random());
 });

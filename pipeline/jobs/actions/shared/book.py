@@ -195,6 +195,9 @@ class SharedBook(SharedAction[SharedBookSettings, SharedBookCheckpoint]):
                 self.tidy(producer.store, scratch.storage, producer.job.id)
             raise
 
+    def desk_folder(self, job: JobRow) -> Path | None:
+        return self.settings(job).desk_folder
+
     def details(self, job: JobRow) -> dict[str, Any]:
         return super().details(job) | {"title": self.settings(job).title}
 

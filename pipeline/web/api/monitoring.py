@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, PlainTextResponse
 from pipeline.errors import PressError
 from pipeline.web.desk import TheDesk
 
-router = APIRouter()
+router = APIRouter(tags=["Monitoring"])
 
 
 @router.get("/healthz")
