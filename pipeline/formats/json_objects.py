@@ -14,7 +14,7 @@ Fields = dict[str, Any]  # The keys are in lower case.
 RULE_NAMES = (*CAGE_NAMES, *REGION_NAMES, "zones")
 SOLUTION = re.compile("solution|answer|(?<!un)(?<!un_)solved")
 
-_KNOWN_NAMES = {*PUZZLE_NAMES, *RULE_NAMES, "solution", "kind"}
+_KNOWN_NAMES = {*PUZZLE_NAMES, *RULE_NAMES, "solution", "kind", "techniques"}
 # A game may keep the player's progress under these names.
 _PROGRESS_NAMES = ("board", "grid", "sudoku")
 

@@ -90,6 +90,11 @@ def test_grids_beside_a_named_puzzle_are_left_out_with_a_word():
         BOTH[:1],
         ["1: the grids under 'archive' were not read"],
     )
+    techniques = (
+        "hidden-single naked-single pointing claiming naked-pair last-in-cage cage-combinations "
+        "rule-of-45 combination-filter cage-pointing cage-claiming innies-and-outies"
+    )
+    assert found({"puzzle": PUZZLE, "techniques": techniques.split()}) == (BOTH[:1], [])
 
 
 def test_a_bad_puzzle_in_json_is_named_by_its_keys_or_its_line():
