@@ -133,7 +133,7 @@ def conclude(job: Job, form: Format | None = None) -> None:
     if job.quotas:
         print_records(_QUOTAS, form, job.quotas)
     is_sound = print_outcomes(job.outcomes, form)
-    did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzles"
+    did = f"{'stored' if job.quotas else 'went through'} {job.done:,} puzzle{'s' * (job.done != 1)}"
     unit = "day" if job.action == "feed" else "volume"
     did = f"built {job.done:,} {unit}{'s' * (job.done != 1)}" if job.title else did
     seed = "" if job.seed is None else f" (seed {job.seed})"

@@ -112,8 +112,13 @@ class Downloads:
             raise NotFound(f"Job {job_id} has no report.")
         job = self._store.jobs.get(job_id)
         contents = {"solve": "solutions", "rate": "ratings"}.get(job.action, "report")
-        stem = Path(action_of(job).settings(job).names[0]).stem
+        stem = Path(str(self.name_of_input(job_id))).stem
         return Download(folder / REPORT, file_name(stem, f"{contents}.csv"))
+
+    def name_of_input(self, job_id: int) -> str | None:
+        """Names the upload that a job reads, if it reads one."""
+        names = self._store.jobs.get(job_id).settings.get("names")
+        return names[0] if names and self._folder_of(job_id) else None
 
     def problems(self, job_id: int, most: int) -> list[Problem]:
         """Lists the first records of a report that are not sound puzzles."""

@@ -71,6 +71,12 @@ class SeriesList:
     def all(self) -> list[Series]:
         return self._described(self._store.catalogue.books())
 
+    def latest(self, count: int) -> list[Series]:
+        names = self._store.catalogue.latest_names(count)
+        return self._described(
+            [book for name in names for book in self._store.catalogue.books(name)]
+        )
+
     def named(self, name: str) -> Series:
         return self._described(self._books_of(name))[0]
 

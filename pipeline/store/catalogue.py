@@ -117,6 +117,14 @@ class Catalogue:
                 dict(connection.execute(query.distinct().order_by("title_key")).all()).values()
             )
 
+    def latest_names(self, count: int) -> list[str]:
+        """Lists the series that were added to last, the latest first."""
+        query = select(publications.c.title_key).where(~publications.c.draft).group_by("title_key")
+        with self._database.read() as connection:
+            return list(
+                connection.scalars(query.order_by(func.max(publications.c.id).desc()).limit(count))
+            )
+
     def contents_by_series(self) -> dict[str, str]:
         """Gives the contents of one issue of each series, by the series' key."""
         query = select(publications.c.title_key, func.min(publications.c.contents))

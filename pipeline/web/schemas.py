@@ -43,9 +43,14 @@ _PARAMETER_TYPES: dict[object, tuple[object, object]] = {
 }
 
 
+def about_filter(field: FilterField) -> str:
+    example = {"rating": "2.6-3.2", "minutes": "20-", "clues": "-24"}.get(field.name)
+    return f"{field.about[:-1]}, such as `{example}`." if example else field.about
+
+
 def _parameter_for(field: FilterField) -> Any:
     annotation, default = _PARAMETER_TYPES.get(field.type, (field.type, None))
-    return annotation, Field(default, description=field.about)
+    return annotation, Field(default, description=about_filter(field))
 
 
 _FilterParameters: Any = create_model(

@@ -17,7 +17,8 @@ class Walk:
     """Step 0 is the bare puzzle, and the one after the last is the grid that the steps leave.
 
     If they leave it unfinished, one more step shows the solution. `address` gives the page's own
-    address with further parameters, and `wrong` names cells to tint in the bare puzzle.
+    address with further parameters. The bare puzzle has tints on the cells that are `wrong`, and on
+    the `open_cells` in which its solutions differ.
     """
 
     def __init__(
@@ -27,8 +28,10 @@ class Walk:
         address: Callable[..., str],
         request: Request,
         wrong: Sequence[str] = (),
+        open_cells: Sequence[str] = (),
     ) -> None:
-        self.layout, self.puzzle, self._address, self._wrong = layout, puzzle, address, wrong
+        self.layout, self.puzzle, self._address = layout, puzzle, address
+        self.wrong, self._open = wrong, open_cells
         self.explanation = _explained(layout.kind, line_of(layout, puzzle))
         self.steps, query = self.explanation.steps, request.query_params
         has_end = bool(self.steps or self.explanation.solution)
@@ -42,8 +45,7 @@ class Walk:
     @property
     def scene(self) -> Scene:
         if not self.step:
-            named = {self.layout.cell_name(cell): cell for cell in self.layout.cells}
-            return Scene(tints={named[name]: "clash" for name in self._wrong})
+            return self.marked(self.wrong, self._open)
         if self.explanation.solution and self.step == self.last:
             return Scene(placed=dict(enumerate(self.explanation.solution)))
         return scene_at(self.layout, self.puzzle, self.steps, self.step, self.case)
@@ -60,6 +62,11 @@ class Walk:
         if self.case < self.cases:
             return self.to(self.step, self.case + 1)
         return self.to(min(self.step + 1, self.last))
+
+    def marked(self, wrong: Sequence[str], open_cells: Sequence[str] = ()) -> Scene:
+        named = {self.layout.cell_name(cell): cell for cell in self.layout.cells}
+        tints = dict.fromkeys(open_cells, "open") | dict.fromkeys(wrong, "clash")
+        return Scene(tints={named[name]: tint for name, tint in tints.items()})
 
     def to(self, step: int, case: int = 1, zoom: bool | None = None) -> str:
         is_zoomed = self.is_zoomed if zoom is None else zoom

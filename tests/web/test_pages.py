@@ -84,7 +84,7 @@ def test_a_check_gives_its_verdict_first_and_names_the_puzzle_behind_a_bad_copy(
     assert page.html.index('class="card verdict') < page.html.index("<form")
     assert f"miscopy of {MARKUP}, volume 1, number 1" in page.text
     assert "is blank in print and 9 in the copy" in page.text
-    assert page.html.count('<rect class="clash"') == 2  # The key has the other.
+    assert page.html.count('<rect class="clash"') == 3  # The copy, the print and the key.
     several = stocked.open("/check").submit(puzzle=f"My puzzles\r\n\r\n{RATED[0][0]}\r\n{CLASHING}")
     assert "exactly one solution" in several.text
     assert "breaks the rules" in several.follow("Puzzle 2").text

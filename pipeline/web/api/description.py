@@ -16,13 +16,13 @@ from pipeline.model.symmetry import Symmetry
 from pipeline.press.books import LANGUAGES, THEMES
 from pipeline.press.downloads import DAY_FILES
 from pipeline.press.service import SORTS
-from pipeline.web.schemas import BookOrder, FeedOrder
+from pipeline.web.schemas import BookOrder, FeedOrder, about_filter
 
 Schema = dict[str, Any]
 
 _SCHEMAS = "#/components/schemas/"
 _BODIES = {"/api/books": BookOrder, "/api/feeds": FeedOrder}
-_FILTERS = {each.name: each.about for each in FILTER_FIELDS}
+_FILTERS = {each.name: about_filter(each) for each in FILTER_FIELDS}
 _TAKE_FILTERS = ("Section", "Choice", "Ordered")
 _VALUES: dict[str, list[str]] = {
     "kind": list(KINDS),

@@ -1,6 +1,7 @@
 """Arranges the OpenAPI document for the page that teaches the API."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -33,10 +34,7 @@ class Route(NamedTuple):
 def routes_by_subject(document: Schema, origin: str) -> dict[str, list[Route]]:
     subjects = dict[str, list[Route]]()
     for path, method, operation in operations_in(document):
-        parameters = [
-            _entry(each["name"], each["schema"] | each, each.get("required", False))
-            for each in operation.get("parameters", [])
-        ]
+        parameters = [_parameter(each) for each in operation.get("parameters", [])]
         body = operation.get("requestBody", {}).get("content")
         answer = next(each for code, each in operation["responses"].items() if code < "300")
         route = Route(
@@ -63,11 +61,24 @@ def records_in(document: Schema) -> Iterator[tuple[str, str, list[Entry]]]:
         yield name, schema.get("description", "") + values, fields
 
 
+def title_of(record: str) -> str:
+    """Rewords the names that FastAPI makes up for a list and for the body of an upload."""
+    if record.startswith("Body_"):
+        return "a form with a file"
+    return re.sub(r"^Items_(\w+)_$", r"items of \1", record)
+
+
 def _content(content: Schema) -> Entry:
     schema = next(iter(content.values())).get("schema", {})
     if len(content) > 1 or schema.get("format") == "binary" or schema.get("type") == "string":
         return Entry("", ", ".join(content), None, "", True, None, [])
     return _entry("", schema or {"type": "object"}, True)
+
+
+def _parameter(parameter: Schema) -> Entry:
+    entry = _entry(parameter["name"], parameter["schema"] | parameter, parameter["required"])
+    where = ", as a header" * (parameter["in"] == "header")
+    return entry._replace(type=entry.type.removesuffix(" or null") + where)
 
 
 def _entry(name: str, schema: Schema, is_needed: bool) -> Entry:
@@ -97,7 +108,7 @@ def _parts_of(schema: Schema) -> Iterator[Schema]:
 
 def _type_of(schema: Schema) -> str:
     if "$ref" in schema:
-        return str(schema["$ref"].rpartition("/")[2])
+        return title_of(schema["$ref"].rpartition("/")[2])
     if "anyOf" in schema:
         return " or ".join(dict.fromkeys(map(_type_of, schema["anyOf"])))
     if "items" in schema:

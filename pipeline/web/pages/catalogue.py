@@ -31,7 +31,7 @@ class RenameForm(Form):
 class ReleaseForm(Form):
     FIELDS = {
         "start": Date("Release the days from", hint="The days before it keep their puzzles."),
-        "force": Tick("It is published, but none of this has gone to press or will"),
+        "force": Tick("Release it even though it is published"),
     }
     BLAMED = {"is published": "force", "is not a date|has no day": "start"}
 

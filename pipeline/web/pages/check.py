@@ -62,7 +62,8 @@ def _check_page(request: Request, form: CheckForm) -> Response:
             wrong = [cell for clash in checked.clashes for cell in clash.cells]
             if checked.nearest:
                 wrong = [difference.cell for difference in checked.nearest[0].differences]
-            walk = Walk(checked.layout, str(checked.puzzle), here, request, wrong)
+            open_cells = checked.ambiguity.cells if checked.ambiguity else ()
+            walk = Walk(checked.layout, str(checked.puzzle), here, request, wrong, open_cells)
             links = [address("/check", puzzle=line, kind=kind) for line in others]
             values = {"puzzle": checked, "walk": walk, "others": links}
     elif "puzzle" in form.typed:

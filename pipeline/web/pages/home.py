@@ -7,9 +7,11 @@ from fastapi import APIRouter, Request, Response
 from font_source_sans_pro import font_files_ttf
 from starlette.responses import FileResponse
 
-from pipeline.web.api.reference import records_in, routes_by_subject
+from pipeline.web.api.reference import records_in, routes_by_subject, title_of
 from pipeline.web.desk import TheDesk
 from pipeline.web.rendering import render
+
+_BOOKS_SHOWN = 6
 
 router = APIRouter()
 
@@ -25,7 +27,7 @@ def home(request: Request, desk: TheDesk) -> Response:
         total=sum(row.total for row in stock),
         used=sum(row.used for row in stock),
         jobs=desk.jobs.unfinished(),
-        catalogue=desk.series.all(),
+        catalogue=desk.series.latest(_BOOKS_SHOWN),
         workers=desk.press.workers(),
         press=desk.press,
     )
@@ -42,6 +44,7 @@ def api(request: Request) -> Response:
         taken={"Section", *(body.record for body in bodies)},
         introduction=document["info"]["description"],
         subjects=subjects,
+        title_of=title_of,
         records=list(records_in(document)),
     )
 

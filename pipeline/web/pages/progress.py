@@ -46,6 +46,7 @@ def job(request: Request, desk: TheDesk, job_id: int) -> Response:
         series=desk.series.made_by(job_id),
         resumable=desk.jobs.can_resume(job_id),
         report=report,
+        file=desk.downloads.name_of_input(job_id),
         problems=problems,
         most=_MOST_SHOWN,
         notes=list(map(desk.words, desk.downloads.notes(job_id)[:_MOST_SHOWN])),

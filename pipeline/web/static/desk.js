@@ -2,14 +2,19 @@
 
 import { fetchPage, update } from "./page.js";
 
-async function keepLive() {
-  if (!document.querySelector("[data-live]")) return;
+// The mark on a live page may say how many seconds to wait.
+function keepLive() {
+  const live = document.querySelector("[data-live]");
+  if (live) setTimeout(fetchAgain, 1000 * (live.dataset.live || 1));
+}
+keepLive();
+
+async function fetchAgain() {
   // The desk may be restarting, and is then asked again.
   const fresh = !document.hidden && (await fetchPage(location.href).catch(() => null));
   if (fresh) update("main", fresh);
-  setTimeout(keepLive, 1000);
+  keepLive();
 }
-setTimeout(keepLive, 1000);
 
 // A browser may only just bring a field into view, and leave its message off the screen.
 document.querySelector("[autofocus]")?.scrollIntoView({ block: "center" });
