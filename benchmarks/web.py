@@ -37,6 +37,8 @@ PAGES = [
     "/puzzles?tag=nothing",
     "/puzzles?imported=true",
     "/puzzles/{id}?step=20",
+    "/books",
+    "/series?name=Used",
     "/make",
     "/jobs",
     "/api/puzzles?level=hard&limit=100",

@@ -13,6 +13,7 @@ from pipeline.jobs.actions import action_of
 from pipeline.model.editions import Edition
 from pipeline.model.records import Book
 from pipeline.store import Store
+from pipeline.store.editions import is_same
 from pipeline.store.ledger import FEED, OUTSIDE
 from pipeline.store.names import key_of
 
@@ -91,6 +92,11 @@ class SeriesList:
     def is_other(self, name: str, own: str) -> bool:
         """Tells whether a name is that of a series other than `own`."""
         return key_of(name) != key_of(own) and bool(self._store.catalogue.books(name))
+
+    def same_as(self, name: str, volume: int, edition: Edition) -> Edition | None:
+        """Finds the edition of a volume whose files a build of this one would replace."""
+        books = (book for book in self._store.catalogue.books(name) if book.volume == volume)
+        return next((e for book in books for e in book.editions if is_same(e, edition)), None)
 
     def made_by(self, job_id: int) -> str | None:
         """Names the series that a job builds or imports, if that still has the name it had."""

@@ -45,10 +45,8 @@ def looks_like_id(text: str) -> bool:
 
 
 def stored_puzzle(press: Service, key: str) -> Provenance:
-    if looks_like_id(key) and (found := press.find("".join(key.split()))):
-        return found
-    # A very few ids could be 4×4 grids, and `find` tries both.
-    if len(key) == 16 and key.isdecimal() and (found := press.find(key)):
+    key = "".join(key.split())
+    if key.replace("-", "").isalnum() and len(key) < _LONGEST_ID and (found := press.find(key)):
         return found
     raise NotFound("No stored puzzle has that id.")
 

@@ -63,6 +63,7 @@ def test_a_book_is_corrected_extended_published_and_released(desk):
     assert list(more.mistakes) == ["isbn-2"]
     built(desk, more, isbn=ISBNS)
     german = desk.open("/series", name="Sunday").follow("Add an edition")
+    assert "this edition already" in german.submit(do="build", isbn=ISBNS).mistakes["title"]
     last = built(desk, german, title="Sonntag", language="de")
     assert editions(desk) == [["Sunday", "Sonntag"]] * 2
     assert ids(desk, "Sunday")[:3] == puzzles
@@ -70,6 +71,7 @@ def test_a_book_is_corrected_extended_published_and_released(desk):
     page = desk.open("/series", name="Sunday").form("/series/rename")
     assert list(page.submit(new_name=" ").mistakes) == ["new_name"]
     page = page.submit(new_name="A/B?").form("/series/publish").submit(volume="")
+    assert "This edition is published" in page.follow("Edit and build again").text
     changed = page.follow("Edit and build again").submit(
         do="build", count=["3", "1"], replace="true"
     )

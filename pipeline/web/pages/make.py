@@ -51,6 +51,7 @@ def book(request: Request, desk: TheDesk, sent: Posted) -> Response:
             if action == "download":
                 return spec_file(desk, order)
             desk.previews.require_reservable(order, order.replace)
+            _require_other_edition(form, order)
             job = desk.build(order, form.sent_token, _renames(form, order))
             return RedirectResponse(f"/jobs/{job.id}", 303)
     return _book_page(request, form)
@@ -103,7 +104,7 @@ def filled_form(
     elif purpose == "edition":
         changes = {"volumes": last, "isbn": [], "spine": None}
     elif purpose == "edit":
-        changes = {"rename": "series" not in keys}
+        changes = {"rename": "series" not in keys, "volumes": min(keys.get("volumes", 1), last)}
         about["corrects"] = [which.edition or ""]
     (form := BookForm(desk)).fill(keys | changes | {"series": series.name})
     form.typed |= about
@@ -127,6 +128,18 @@ def _order_of(form: BookForm | FeedForm, model: type[Order]) -> Order | None:
         if not form.mistakes:
             return form.desk.validated(model, keys)
     return None
+
+
+def _require_other_edition(form: BookForm, order: BookOrder) -> None:
+    """An edition that is to be added must not take the place of one that is there."""
+    editions = ((n, order.edition_of(n)) for n in range(1, order.volumes + 1))
+    if form.text("purpose") == "edition" and all(
+        form.desk.series.same_as(order.series_name, *each) for each in editions
+    ):
+        raise PressError(
+            "title: the series has this edition already. Give the new one another title, "
+            "language, printer, size, binding or ISBN, or large print."
+        )
 
 
 def _renames(form: BookForm, order: BookOrder) -> bool:
@@ -156,6 +169,9 @@ def _book_page(request: Request, form: BookForm) -> Response:
                 "pictures": {page: desk.keep_picture(png) for page, png in pictures.items()},
                 "notices": [for_page(desk.words(notice)) for notice in shown.notices],
                 "COVER": COVER,
+                "replaced": desk.series.same_as(
+                    order.series_name, volume, order.edition_of(volume)
+                ),
             }
             desk.previews.require_reservable(order, order.replace)
             _renames(form, order)
