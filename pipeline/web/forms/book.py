@@ -11,7 +11,8 @@ from pipeline.errors import PressError
 from pipeline.press.books import BINDINGS, MARKETS, PRINTERS, THEMES
 from pipeline.press.uploads import plain_name
 from pipeline.web.desk import Desk
-from pipeline.web.forms.book_fields import BOOK_FIELDS, PRICES, THEME_NAMES
+from pipeline.web.forms import book_mistakes
+from pipeline.web.forms.book_fields import BOOK_FIELDS, CUSTOM_TRIM, PRICES, THEME_NAMES
 from pipeline.web.forms.fields import Choice, Field, Radios
 from pipeline.web.forms.form import Control, Location, Sent
 from pipeline.web.forms.rows import MOST_ROWS, SECTIONS, Row, Rows
@@ -24,9 +25,6 @@ FIRST_BOOK: Sent = ImmutableMultiDict(
     + [("level", level) for level in ("easy", "medium", "hard")]
     + [("kind", "9x9"), ("count", "40")] * 3
 )
-
-_CUSTOM = "custom"
-_CLASH = re.compile(r"' (was built with other|is published with other|is a feed|is being built)")
 
 
 class BookForm(SpecForm):
@@ -56,6 +54,19 @@ class BookForm(SpecForm):
         others = (f"spine_{name}" for name in PRINTERS if name != self.printer)
         return {name: self.text(name) for name in others if self.text(name)}
 
+    @property
+    def isbns(self) -> list[str]:
+        """Gives one text for each volume, and any more that were typed. A list may be pasted."""
+        texts = [part.strip() for t in self.typed.get("isbn", []) for part in re.split("[,;\n]", t)]
+        while texts and not texts[-1]:
+            texts.pop()
+        return [*texts, *[""] * (self.volumes - len(texts))][:MOST_VOLUMES]
+
+    @property
+    def used_rows(self) -> list[int]:
+        """Gives the number of each row that is a section of the book."""
+        return [n for n, row in enumerate(self.sections, 1) if not self.is_left_out(row)]
+
     def is_left_out(self, row: Row) -> bool:
         return not SECTIONS.read(row).get("count")
 
@@ -78,7 +89,7 @@ class BookForm(SpecForm):
         rules = BINDINGS.get((self.printer, self.text("binding")), PRINTERS[self.printer])
         choices = {"": f"Usual ({trim_name(rules.default_trim)})"}
         choices |= {trim: trim_name(trim) for trim in rules.trims}
-        choices |= {_CUSTOM: "Another size"} if rules.custom_trims else {}
+        choices |= {CUSTOM_TRIM: "Another size"} if rules.custom_trims else {}
         return self.control("trim", Choice("Trim size", choices=choices))
 
     def theme_control(self) -> Control:
@@ -87,13 +98,12 @@ class BookForm(SpecForm):
         return replace(control, texts=[self._theme])
 
     def isbn_controls(self) -> list[Control]:
-        texts = self._isbns
-        labels = (
-            ["ISBN"] if len(texts) == 1 else [f"ISBN of volume {n + 1}" for n in range(len(texts))]
-        )
+        is_lone = len(self.isbns) == 1
         return [
-            self._control(f"isbn-{number}", "isbn", Field(label), [text])
-            for number, (label, text) in enumerate(zip(labels, texts, strict=True), 1)
+            self._control(
+                f"isbn-{n}", "isbn", Field("ISBN" if is_lone else f"ISBN of volume {n}"), [text]
+            )
+            for n, text in enumerate(self.isbns, 1)
         ]
 
     def keep_uploads(self) -> None:
@@ -105,7 +115,7 @@ class BookForm(SpecForm):
     def keys(self) -> dict[str, Any]:
         keys, values = super().keys(), self.values()
         keys |= {"theme": self._theme, "corrects": self.text("corrects") or None}
-        if keys.get("trim") == _CUSTOM:
+        if keys.get("trim") == CUSTOM_TRIM:
             keys["trim"] = self.text("custom_trim")
             if not keys["trim"]:
                 self.refuse("custom_trim", "Type the size, such as 5.5x8.25 or 130x200mm.")
@@ -113,11 +123,11 @@ class BookForm(SpecForm):
             keys["hide"] = [name for name in keys["hide"] if name != "nothing"]
         if prices := {market: values[key] for key, market in PRICES.items() if key in values}:
             keys["price"] = prices
-        if any(isbns := self._isbns[: self.volumes]):
-            keys["isbn"] = list(filter(None, self._isbns if all(isbns) else isbns))
+        if any(isbns := self.isbns[: self.volumes]):
+            keys["isbn"] = list(filter(None, self.isbns if all(isbns) else isbns))
         if self.is_dated:
             return keys | self.dated_keys()
-        if not (sections := [SECTIONS.read(self.sections[n]) for n in self._used_rows]):
+        if not (sections := [SECTIONS.read(self.sections[n - 1]) for n in self.used_rows]):
             where = SECTIONS.id_of("count", 1) if self.sections else "arrangement"
             self.refuse(where, "Give at least one section a count of puzzles.")
         return {k: v for k, v in keys.items() if k not in ("start", "end")} | {"sections": sections}
@@ -137,7 +147,7 @@ class BookForm(SpecForm):
         if isinstance(theme, str) and "." in theme:
             keys |= {"theme": theme, "own_theme": theme}
         if (trim := keys.get("trim")) and not any(trim in each.trims for each in BINDINGS.values()):
-            keys |= {"trim": _CUSTOM, "custom_trim": trim}
+            keys |= {"trim": CUSTOM_TRIM, "custom_trim": trim}
         if keys.get("hide") == []:
             keys["hide"] = ["nothing"]
         prices = _price_fields(keys.pop("price", {}))
@@ -146,55 +156,14 @@ class BookForm(SpecForm):
         self.sections = rows
 
     def place(self, location: Location, message: str) -> tuple[str, str]:
-        key, _, rest = message.partition(": ")
-        if location and key not in self.FIELDS:
-            key, rest = str(location[0]), message
-        if _CLASH.search(message):
-            can_replace = self.text("purpose") and "was built" in message
-            return "replace" if can_replace else "series" if self.text(
-                "series"
-            ) else "title", message
-        if message.startswith("This book has") or (key == "sections" and len(location) < 2):
-            where = "end" if self.is_dated else self._row_id("sections", 0, "count")
-            return where, rest if key == "sections" else message
-        if key == "isbn":
-            wrong = (n for n, isbn in enumerate(self._isbns, 1) if not isbn or repr(isbn) in rest)
-            named = [n for n, isbn in enumerate(self._isbns, 1) if isbn and repr(isbn) in rest]
-            return f"isbn-{named[-1] if named else next(wrong, 1)}", rest
-        if key == "price":
-            wrong_prices = (name for name, at in PRICES.items() if MARKETS[at].currency in rest)
-            return next(wrong_prices, "price_us"), rest
-        if key == "trim" and self.text("trim") == _CUSTOM:
-            return "custom_trim", rest
-        if key == "trim" and " has no " in rest:
-            return key, f"{rest.partition('. Choose')[0]}. Choose another size from the list."
-        if key == "week" and "one volume" in rest:
-            return "volumes", rest
-        if key in SECTIONS.fields and not self.text(key) and not location:
-            for index, row in enumerate(self._used_rows):
-                if self.sections[row].get(key):
-                    return self._row_id("sections", index, key), rest
-        return super().place(location, message)
+        return book_mistakes.place(self, location, message) or super().place(location, message)
 
     @property
     def _theme(self) -> str:
         """An own theme that has been removed gives way to the usual one."""
         theme = self.text("theme")
-        return (
-            theme if theme and ("." not in theme or theme == self.text("own_theme")) else THEMES[0]
-        )
-
-    @property
-    def _isbns(self) -> list[str]:
-        """Gives one text for each volume, and any more that were typed. A list may be pasted."""
-        texts = [part.strip() for t in self.typed.get("isbn", []) for part in re.split("[,;\n]", t)]
-        while texts and not texts[-1]:
-            texts.pop()
-        return [*texts, *[""] * (self.volumes - len(texts))][:MOST_VOLUMES]
-
-    @property
-    def _used_rows(self) -> list[int]:
-        return [n for n, row in enumerate(self.sections) if not self.is_left_out(row)]
+        is_removed = "." in theme and theme != self.text("own_theme")
+        return THEMES[0] if is_removed or not theme else theme
 
     def _rows_of(self, rows: Rows) -> list[Row]:
         return self.sections if rows is SECTIONS else self.days
@@ -202,11 +171,7 @@ class BookForm(SpecForm):
     def _row_id(self, what: str, index: int, key: str) -> str:
         if what == "week":
             return super()._row_id(what, index, key)
-        if not self._used_rows[index:]:
-            return "arrangement"
-        return SECTIONS.id_of(
-            key if key in SECTIONS.fields else "level", self._used_rows[index] + 1
-        )
+        return SECTIONS.id_of(key if key in SECTIONS.fields else "level", self.used_rows[index])
 
     def _file_spine(self) -> None:
         """A spine belongs to the printer that it was typed for, and is kept for that one."""

@@ -29,6 +29,7 @@ _HIDDEN = {
     "nothing": "Nothing",
 }
 
+CUSTOM_TRIM = "custom"  # With this for the trim, its size is in another field.
 THEME_NAMES = {name: name.replace("-", " ").capitalize() for name in THEMES}
 PRICES = {f"price_{name}": name for name in MARKETS}
 

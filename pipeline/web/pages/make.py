@@ -144,7 +144,8 @@ def _require_other_edition(form: BookForm, order: BookOrder) -> None:
 
 def _renames(form: BookForm, order: BookOrder) -> bool:
     """Tells whether a corrected title is to be the name of its series too."""
-    if not (form.text("rename") and order.corrects and order.title != order.series_name):
+    is_corrected = order.corrects and order.series_name == form.text("of")
+    if not (form.text("rename") and is_corrected and order.title != order.series_name):
         return False
     if form.desk.series.is_other(order.title, order.series_name):
         raise PressError(f"title: another series is called {order.title!r}. Choose another title.")
@@ -152,36 +153,34 @@ def _renames(form: BookForm, order: BookOrder) -> bool:
 
 
 def _book_page(request: Request, form: BookForm) -> Response:
-    desk, values = (
-        form.desk,
-        dict[str, Any](preview=None, SECTIONS=SECTIONS, DAYS=DAYS, PRICES=PRICES),
-    )
+    values: dict[str, Any] = {"preview": None, "SECTIONS": SECTIONS, "DAYS": DAYS, "PRICES": PRICES}
     if order := _order_of(form, BookOrder):
         with form.noting():
-            volume = min(number_in(form.text("shown_volume")) or 1, order.volumes)
-            shown = desk.previews.book(order, volume, number_in(form.text("page")))
-            pictures = shown.opening.pictures
-            values |= {
-                "preview": shown,
-                "spec": order,
-                "volume": volume,
-                "front": desk.keep_picture(shown.front),
-                "pictures": {page: desk.keep_picture(png) for page, png in pictures.items()},
-                "notices": [for_page(desk.words(notice)) for notice in shown.notices],
-                "COVER": COVER,
-                "replaced": desk.series.same_as(
-                    order.series_name, volume, order.edition_of(volume)
-                ),
-            }
-            desk.previews.require_reservable(order, order.replace)
+            values |= _previewed(form, order)
+            form.desk.previews.require_reservable(order, order.replace)
             _renames(form, order)
     return render(request, "make.html", form.status, form=form, **values)
 
 
+def _previewed(form: BookForm, order: BookOrder) -> dict[str, Any]:
+    desk, volume = form.desk, min(number_in(form.text("shown_volume")) or 1, order.volumes)
+    shown = desk.previews.book(order, volume, number_in(form.text("page")))
+    return {
+        "preview": shown,
+        "spec": order,
+        "volume": volume,
+        "front": desk.keep_picture(shown.front),
+        "pictures": {page: desk.keep_picture(png) for page, png in shown.opening.pictures.items()},
+        "notices": [for_page(desk.words(notice)) for notice in shown.notices],
+        "replaced": desk.series.same_as(order.series_name, volume, order.edition_of(volume)),
+        "COVER": COVER,
+    }
+
+
 def _feed_page(request: Request, form: FeedForm) -> Response:
-    desk, values = form.desk, dict[str, Any](panel=None, DAYS=DAYS)
+    desk, values = form.desk, dict[str, Any](preview=None, DAYS=DAYS)
     if order := _order_of(form, FeedOrder):
         with form.noting():
-            values |= {"panel": desk.keep_picture(desk.previews.feed(order)), "spec": order}
+            values |= {"preview": desk.keep_picture(desk.previews.feed(order)), "spec": order}
             desk.previews.require_days_reservable(order)
     return render(request, "feed.html", form.status, form=form, **values)
