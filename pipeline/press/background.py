@@ -105,10 +105,15 @@ class BackgroundJobs:
     def job(self, job_id: int) -> Job:
         return self._shown(self._store.jobs.status(job_id))
 
-    def spec_of(self, job_id: int) -> dict[str, Any]:
-        if not (keys := self._store.jobs.get(job_id).settings.get("spec")):
+    def asked_of(self, job_id: int) -> tuple[dict[str, Any], bool, str | None]:
+        """Gives a job's spec, whether it was to replace a series, and the edition it corrects."""
+        if "spec" not in (settings := self._store.jobs.get(job_id).settings):
             raise NotFound(f"Job {job_id} builds no book and no feed.")
-        return dict(keys)
+        return (
+            settings["spec"],
+            settings["replace"],
+            next(iter(settings.get("supersedes", [])), None),
+        )
 
     def latest(self, limit: int, before: int | None = None, *, children: bool = True) -> list[Job]:
         """Lists jobs, newest first, from below the id `before`."""

@@ -163,6 +163,13 @@ class Downloads:
         raise NotFound(f"Job {job_id} has no such file.")
 
 
+def _has_same_files(folder: str | None, other: str) -> bool:
+    """A build that adds volumes writes the earlier ones again, just as they were."""
+    with suppress(PressError, OSError):
+        return folder is not None and Manifest.read(folder).files == Manifest.read(other).files
+    return False
+
+
 def _names_in(volume: Volume) -> list[str]:
     return [name for name in FILES if Path(volume.folder, name).is_file()]
 
@@ -173,6 +180,8 @@ def _files_of(ledger: Ledger, volume: Volume) -> VolumeFiles:
         return VolumeFiles(volume, "proofed", series, names)
     if not (found := occupant_of(ledger, *storage_of(volume.folder))):
         return VolumeFiles(volume, "missing", None, [])
+    if found.issue and found.stored and _has_same_files(found.stored.edition.folder, volume.folder):
+        return VolumeFiles(volume, "proofed", found.issue.title, names)
     issues = ledger.issues_of(found.manifest.series_name)
     heir = found.issue or next((each for each in issues if each.volume == volume.volume), None)
     return VolumeFiles(volume, "replaced" if heir else "released", heir and heir.title, names)

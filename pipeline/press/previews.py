@@ -1,9 +1,11 @@
 """Says what a build would give, and what would stop it, without changing anything."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pipeline.errors import PressError
+from pipeline.press.consequences import consequences
 from pipeline.publishing import ordering
 from pipeline.publishing.feeds.days import make_days
 from pipeline.publishing.feeds.manifest import file_name
@@ -83,6 +85,9 @@ class Previews:
                     f"{spec.series_name!r} is being built with other sections. "
                     f"Wait for job {job.id} or cancel it, or choose another title."
                 )
+
+    def consequences(self, spec: BookSpec, corrected: Sequence[str]) -> list[str]:
+        return consequences(self._store, spec, corrected)
 
     def require_days_reservable(self, spec: FeedSpec) -> None:
         ordering.require_feasible(spec)

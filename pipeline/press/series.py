@@ -84,6 +84,12 @@ class SeriesList:
     def names(self) -> list[str]:
         return self._store.catalogue.names()
 
+    def present_name(self, name: str) -> str | None:
+        """Follows a series that may have been renamed. It gives None for one that is released."""
+        with self._store.catalogue.reading() as ledger:
+            issues = ledger.issues_of(name) or ledger.issues_once_of(name)
+        return next((issue.title for issue in issues if not issue.draft), None)
+
     def require_known(self, name: str) -> None:
         """The title of an edition will do too."""
         if unknown := self._store.catalogue.unknown(name):
@@ -93,18 +99,15 @@ class SeriesList:
         """Tells whether a name is that of a series other than `own`."""
         return key_of(name) != key_of(own) and bool(self._store.catalogue.books(name))
 
-    def same_as(self, name: str, volume: int, edition: Edition) -> Edition | None:
-        """Finds the edition of a volume whose files a build of this one would replace."""
+    def has_edition(self, name: str, volume: int, edition: Edition) -> bool:
         books = (book for book in self._store.catalogue.books(name) if book.volume == volume)
-        return next((e for book in books for e in book.editions if is_same(e, edition)), None)
+        return any(is_same(each, edition) for book in books for each in book.editions)
 
     def made_by(self, job_id: int) -> str | None:
-        """Names the series that a job builds or imports, if that still has the name it had."""
+        """Names the series that a job builds or imports, unless that is released."""
         settings = self._store.jobs.get(job_id).settings
         name = (settings.get("claim") or [settings.get("published")])[0]
-        with self._store.catalogue.reading() as ledger:
-            issues = ledger.issues_of(name) if name else []
-        return next((issue.title for issue in issues if not issue.draft), None)
+        return self.present_name(name) if name else None
 
     def keys_of(self, name: str, volume: int | None, edition: str | None) -> dict[str, Any]:
         """Gives the spec that builds an edition again: by default, the last volume's first."""
@@ -116,7 +119,7 @@ class SeriesList:
 
     def built_with(self, name: str, edition: str) -> list[str]:
         """Names an edition and those of the other volumes that the same build made."""
-        editions = [each for book in self._books_of(name) for each in book.editions]
+        editions = [each for book in self._store.catalogue.books(name) for each in book.editions]
         builds = {_build_of(each) for each in editions if str(each) == edition}
         return [edition, *(str(e) for e in editions if e.folder and _build_of(e) in builds)]
 

@@ -15,6 +15,9 @@ import tomli_w
 from PIL import Image
 
 from pipeline.errors import NotFound, PressError, file_errors
+from pipeline.formats.binary import binary_format
+from pipeline.formats.reading import read_chunks
+from pipeline.formats.sources import GZIP
 from pipeline.publishing.own_files import with_files
 from pipeline.publishing.spec_files import read_keys
 from pipeline.publishing.theme import is_theme_file, with_plain_keys
@@ -22,6 +25,7 @@ from pipeline.publishing.toml_files import read_toml
 
 MOST_PIXELS = 60_000_000
 
+_SMALL_FILE = 1 << 20
 _ID = re.compile(r"([\w-]{1,50})\.([0-9a-f]{16})(\.[a-z0-9]{1,10})")
 _PICTURE_KEYS = ("logo", "cover_image", "cover_front", "cover_wrap")
 # Pillow knows many more, and hands some of them to other programs.
@@ -60,7 +64,18 @@ class Uploads:
     def path(self, upload: str) -> Path:
         found = _ID.fullmatch(upload)
         if not found or not (path := self._folder / found[2] / plain_name(upload)).is_file():
-            raise NotFound("That file is not on the desk. Upload it, or leave it out.")
+            raise NotFound(
+                f"{plain_name(upload)[:80]} is not on the desk. Upload it, or leave it out."
+            )
+        return path
+
+    def with_puzzles(self, upload: str, kind: str | None) -> Path:
+        """Refuses at once what plainly holds no puzzles. Only its job reads a large file."""
+        with (path := self.path(upload)).open("rb") as file:
+            start = file.read(16)
+        is_small = path.stat().st_size <= _SMALL_FILE and not start.startswith(GZIP)
+        if is_small or binary_format(start):
+            any(map(len, read_chunks([str(path)], kind, 1, [path.name])))
         return path
 
     def spec_in(self, upload: str) -> dict[str, Any]:
@@ -80,8 +95,7 @@ class Uploads:
                 if key in _PICTURE_KEYS and path.suffix != ".pdf":
                     _require_picture(path)
             except PressError as error:
-                subject = "A font that it names" if name.startswith("theme-") else "That file"
-                raise PressError(f"{key}: {str(error).replace('That file', subject)}") from None
+                raise PressError(f"{key}: {error}") from None
             return path
 
         if isinstance(theme := keys.get("theme"), str) and is_theme_file(theme):

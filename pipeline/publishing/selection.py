@@ -33,7 +33,6 @@ from pipeline.store.names import key_of
 from pipeline.store.picking import Picker
 
 _MOST_VOLUMES = 50  # So many rising volumes are reserved at once, and fewer if they are large.
-_NOT_GENERATED = " New ones are made only for a level, with no tag, job, id or imported ones."
 
 
 def reserve_volumes(store: Store, spec: BookSpec, state: Reservation, replacing: bool) -> None:
@@ -72,7 +71,7 @@ def require_stock(picker: Picker, share: Share, times: int = 1) -> None:
     if share.count and not share.order(1, 0):
         missing = share.count * times - picker.count(share.where, share.reprint)
         if missing > 0:
-            cause = "" if share.reprint else _NOT_GENERATED
+            cause = "" if share.reprint else f" {_why_not_generated(share)}"
             if full := picker.count_full_grids(share.where, share.reprint):
                 cause += f" Full grids are never printed, and it matches {full:,} of those."
             raise ImpossibleOrder(share.lacks(missing) + cause)
@@ -88,6 +87,13 @@ def pick(picker: Picker, share: Share, seed: int) -> list[Puzzle]:
         for level in levels
     )
     return list(filter(None, chain.from_iterable(zip_longest(*each))))[: share.count]
+
+
+def _why_not_generated(share: Share) -> str:
+    where = share.where
+    if where.imported or where.tag or where.id or where.job:
+        return "Puzzles that are chosen by their origin, tag, job or id cannot be generated."
+    return "Name a level, so that they can be generated."
 
 
 def _require_reprintable(store: Store, spec: BookSpec) -> None:

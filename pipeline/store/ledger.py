@@ -89,6 +89,11 @@ class Ledger:
         """Lists the publications of a series in order, drafts included."""
         return self._where(publications.c.title_key == key_of(series))
 
+    def issues_once_of(self, series: str) -> list[Publication]:
+        """Lists the publications that had a name before they were renamed."""
+        found = self._where(publications.c.former_names.contains(key_of(series), autoescape=True))
+        return [book for book in found if key_of(series) in book.former_names.splitlines()]
+
     def chosen(self, series: str, volume: int | None = None) -> list[Publication]:
         """Finds all of a series or one volume, and raises an error if there is none."""
         if not (issues := self.issues_of(series)):

@@ -59,6 +59,8 @@ def _refuse(request: Request, error: Exception) -> Response:
     cause = request.app.state.desk.words(cause)
     if request.url.path.startswith(("/api/", "/metrics")):
         return JSONResponse({"error": cause}, status)
-    heading = HTTPStatus(status).phrase
-    message = None if cause == heading else for_page(cause)
+    if isinstance(error, RequestValidationError | ValidationError):
+        cause = "A part of that address is missing or wrong."
+    heading = "No such page" if status in (404, 422) else HTTPStatus(status).phrase
+    message = None if cause == HTTPStatus(status).phrase else for_page(cause)
     return render(request, "refusal.html", status, heading=heading, message=message)

@@ -78,8 +78,7 @@ class Desk:
         """With `rename`, the series first takes the book's title as its name."""
 
         def start() -> Job:
-            name, corrected = order.series_name, order.corrects
-            editions = self.series.built_with(name, corrected) if corrected else []
+            name, editions = order.series_name, self._corrected_by(order)
             if not rename:
                 return self.jobs.book(order, order.replace, editions)
             self.press.rename(name, order.title)
@@ -93,12 +92,15 @@ class Desk:
 
         return self._once(token, order, start)
 
+    def consequences(self, order: BookOrder) -> list[str]:
+        return self.previews.consequences(order, self._corrected_by(order))
+
     def feed(self, order: FeedOrder, token: str | None) -> Job:
         return self._once(token, order, lambda: self.jobs.feed(order))
 
     def read_file(self, order: FileOrder, token: str | None) -> Job:
         def start() -> Job:
-            file = self.uploads.path(order.file)
+            file = self.uploads.with_puzzles(order.file, order.kind)
             if order.action == "import":
                 return self.jobs.import_(file, order.kind, order.tag, order.published)
             return self.jobs.answer(order.action, file, order.kind)
@@ -127,6 +129,9 @@ class Desk:
         if not (png := self._pictures.get(key)):
             raise NotFound("That picture is no longer kept. Ask for the preview again.")
         return png
+
+    def _corrected_by(self, order: BookOrder) -> list[str]:
+        return self.series.built_with(order.series_name, order.corrects) if order.corrects else []
 
     def _once(self, token: str | None, order: BaseModel, start: Callable[[], Job]) -> Job:
         """The same order with the same token starts one job, however often it is sent."""

@@ -32,9 +32,6 @@ def cause_of(error: Mapping[str, Any]) -> str:
 
 def _first_of(errors: Iterable[Mapping[str, Any]]) -> str:
     first = next(iter(errors))
-    path = [
-        str(part + 1) if isinstance(part, int) else part
-        for part in first["loc"]
-        if part not in ("body", "query", "path")
-    ]
-    return ": ".join(filter(None, [" ".join(path[:3]), cause_of(first)])) + "."
+    parts = [part for part in first["loc"] if part not in ("body", "query", "path")][:3]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts)
+    return ": ".join(filter(None, [key.removeprefix("."), cause_of(first)])) + "."

@@ -11,12 +11,12 @@ from starlette.responses import HTMLResponse
 from pipeline.kinds import KINDS, layout_of
 from pipeline.model.steps import Technique
 from pipeline.press.service import shortfall
-from pipeline.press.uploads import plain_name
+from pipeline.press.uploads import MOST_PIXELS, plain_name
 from pipeline.web.boards import board_svg
 from pipeline.web.forms.filters import KIND_NAMES, LEVELS, TECHNIQUES
 from pipeline.web.limits import LARGEST_UPLOAD
 from pipeline.web.pages.addresses import address
-from pipeline.web.wording import edition_words, for_page, trim_name
+from pipeline.web.wording import edition_words, for_page, trim_name, with_plain_editions
 
 
 def _long_date(day: str | date) -> str:
@@ -39,6 +39,7 @@ _TEMPLATES.filters |= {
     "caption": lambda technique: Technique(technique).caption,
     "long_date": _long_date,
     "edition_words": edition_words,
+    "with_plain_editions": with_plain_editions,
     "for_page": for_page,
     "plain_name": plain_name,
     "trim_name": trim_name,
@@ -48,6 +49,7 @@ _TEMPLATES.globals |= {
     "KIND_NAMES": KIND_NAMES,
     "LARGEST_UPLOAD": LARGEST_UPLOAD,
     "LEVELS": LEVELS,
+    "MOST_PIXELS": MOST_PIXELS,
     "TECHNIQUES": TECHNIQUES,
     "address": address,
     "board_svg": board_svg,
@@ -58,4 +60,6 @@ _TEMPLATES.globals |= {
 
 def render(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     text = _TEMPLATES.get_template(name).render({"path": request.url.path} | values)
-    return HTMLResponse(text, status, {"Cache-Control": "no-store"})
+    # Back can show the answer to a form only if the browser may keep it.
+    keeping = "private, no-cache" if request.method == "POST" else "no-store"
+    return HTMLResponse(text, status, {"Cache-Control": keeping})

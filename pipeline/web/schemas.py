@@ -82,7 +82,7 @@ class Search(_FilterParameters):  # type: ignore[misc]
 
 
 class Paging(Search):
-    limit: int = Field(100, ge=1, le=LONGEST_PAGE)
+    limit: int | None = Field(None, ge=1, le=LONGEST_PAGE)
     cursor: Annotated[str, Field(max_length=30_000)] | None = None
 
 

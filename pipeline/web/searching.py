@@ -15,7 +15,7 @@ from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Provenance, Puzzle
 from pipeline.press.downloads import Download, file_name
 from pipeline.press.service import Service, default_sort
-from pipeline.web.limits import MOST_EXPORTED, MOST_IN_A_WORKBOOK
+from pipeline.web.limits import LONGEST_PAGE, MOST_EXPORTED, MOST_IN_A_WORKBOOK
 from pipeline.web.schemas import Export, Paging, RequestModel, Search, Text
 
 _MOST_BY_EXTENSION = dict.fromkeys(ONE_A_FILE, 1) | {".xlsx": MOST_IN_A_WORKBOOK}
@@ -37,6 +37,7 @@ class Cursor(RequestModel):
     """A place among the matches of a search. The page lies after an id, or else before one."""
 
     search: dict[str, Any] = Field({})
+    limit: int = Field(default=100, ge=1, le=LONGEST_PAGE)
     after: Text | None = None
     before: Text | None = None
     skipped: int | None = Field(0, ge=0, lt=2**31)  # So many matches come before the page.
@@ -73,7 +74,8 @@ def printed_puzzle(press: Service, search: Search) -> Provenance | None:
 
 
 def page_of(press: Service, query: Paging) -> PuzzlePage:
-    cursor, limit = Cursor.of(query), query.limit
+    cursor = Cursor.of(query)
+    limit = query.limit or cursor.limit
     search = Search.model_validate(cursor.search)
     where, within = _selected(press, search)
     sort, skipped = (search.sort or default_sort(where)).lower(), cursor.skipped
@@ -94,7 +96,7 @@ def page_of(press: Service, query: Paging) -> PuzzlePage:
 
     def moved(by: int, **place: str) -> str:
         there = None if skipped is None else max(0, skipped + by)
-        return str(Cursor(search=cursor.search, skipped=there, **place))
+        return str(Cursor(search=cursor.search, limit=limit, skipped=there, **place))
 
     return PuzzlePage(
         items=items,

@@ -4,7 +4,7 @@ import re
 
 from babel import Locale
 
-from pipeline.press.books import PRINTERS
+from pipeline.press.books import LANGUAGES, PRINTERS
 from pipeline.press.series import SeriesEdition
 
 PRINTER_NAMES = {name: rules.company for name, rules in PRINTERS.items()} | {"home": "At home"}
@@ -43,6 +43,11 @@ _OF_KEYS = {
     r"sections\[(\d+)\]\.title": r"The title of section \1",
     r"sections\[(\d+)\]": r"Section \1",
     r"week\[\d\] \((.*?)\)": r"\1",
+    r"(?<=puzzles \().*:\d+(?=\)\.$)": lambda found: re.sub(
+        r"([^,:]+):(\d+)(, )?", r"\2 \1\3", found[0]
+    ),
+    r" \((Failed to load document )?\(?PDFium: [^)]*\)+": "",
+    r"^\S+ has no glyph for .*(?=Upload a Japanese)": "The fonts have no Japanese characters. ",
     r"`from`, `to` and `week`": "the two dates and the week",
     r"`cover_front`": "front cover",
     r"`puzzles_per_page`": "the puzzles a page",
@@ -74,6 +79,17 @@ def edition_words(edition: SeriesEdition) -> str:
     return " · ".join(filter(None, words))
 
 
+def with_plain_editions(text: str) -> str:
+    """Rewords the traits in an edition's name, as in `Sunday (de, kdp, 6x9, paperback)`."""
+
+    def reworded(found: re.Match[str]) -> str:
+        language, printer, trim = found.groups()
+        words = [str(Locale.parse(language, sep="-").english_name)]
+        return "(" + ", ".join([*words, PRINTER_NAMES[printer], trim_name(trim)])
+
+    return re.sub(rf"\(({'|'.join(LANGUAGES)}), ({'|'.join(PRINTERS)}), ([\w.]+)", reworded, text)
+
+
 def without_flags(text: str) -> str:
     for pattern, words in _OF_COMMANDS.items():
         text = re.sub(pattern, words, text)
@@ -82,7 +98,7 @@ def without_flags(text: str) -> str:
 
 def for_page(text: str) -> str:
     """Gives a whole sentence that names no key of a spec either."""
-    text = without_flags(text)
+    text = with_plain_editions(without_flags(text))
     for pattern, words in _OF_KEYS.items():
         text = re.sub(pattern, words, text)  # type: ignore[call-overload]
     is_file_name = re.match(r"[\w-]+\.\w", text)

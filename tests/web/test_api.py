@@ -102,7 +102,7 @@ def test_health_and_metrics(stocked):
 def test_a_cursor_keeps_its_search_and_leads_both_ways(stocked):
     pages = [stocked.get("puzzles", level="hard", sort="-minutes", limit=8)]
     while pages[-1]["next"]:
-        pages.append(stocked.get("puzzles", cursor=pages[-1]["next"], limit=8))
+        pages.append(stocked.get("puzzles", cursor=pages[-1]["next"]))
     whole = stocked.get("puzzles", level="hard", sort="-minutes")["items"]
     assert [puzzle for page in pages for puzzle in page["items"]] == whole
     assert [(page["skipped"], page["total"]) for page in pages] == [(n, 30) for n in (0, 8, 16, 24)]

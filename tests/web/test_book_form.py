@@ -24,7 +24,7 @@ from tests.web.conftest import MARKUP
 
 SOURCE = Path(pipeline.__file__).parent
 ISBNS = ["978-0-00-000000-2", "9780000000019"]
-JARGON = r"--\w|`|\w\[\d|sudoku-press|\b[a-z]+_[a-z]+\b|Input should|ledger"
+JARGON = r"--\w|[a-z]:\d+[,)]|PDFium|`|\w\[\d|sudoku-press|\b[a-z]+_[a-z]+\b|Input should|ledger"
 
 FULL_SPEC = """
 Title = "All of It"
@@ -108,13 +108,24 @@ def test_a_spec_comes_out_of_the_form_as_it_went_in(stocked, spec):
         ({"title": MARKUP}, "title", "is published"),
         ({"title": "数独"}, "font", "Upload a Japanese font"),
         ({"subtitle": "x" * 201}, "subtitle", "200 characters"),
+        ({"blurb": "x" * 1501}, "blurb", "1,500 characters"),
+        (
+            {"level": ["", "easy", "easy"], "count": ["900", "", ""]},
+            "section-1-level",
+            "Name a level",
+        ),
+        ({"phrases": "easy = 1"}, "phrases", "quotation marks"),
         ({"volumes": "101"}, "volumes", "100 at most"),
         ({"count": ["0", "0", ""]}, "section-1-count", "at least one section"),
         ({"count": ["", "many", "4"]}, "section-2-count", "whole number"),
-        ({"count": ["", "1", "1"]}, "section-2-count", "Amazon KDP needs at least 24"),
+        (
+            {"count": ["", "1", "1"]},
+            "section-2-count",
+            "needs at least 24. The nearest count that fits is",
+        ),
         ({"kind": ["9x9", "9x9", "4x4"]}, "section-3-level", "4x4 offers only"),
         ({"section_rating": ["", "3-2", ""]}, "section-2-rating", "runs backwards"),
-        ({"section_tag": ["", "", "old"]}, "section-3-level", "Hard lacks 40"),
+        ({"section_tag": ["", "", "old"]}, "section-3-tag", "It lacks 40"),
         ({"section_reprint": ["", "None", ""]}, "section-2-reprint", "catalogue has no 'None'"),
         (
             {"section_puzzles_per_page": ["6", "", ""], "large_print": "true"},
@@ -134,7 +145,7 @@ def test_a_spec_comes_out_of_the_form_as_it_went_in(stocked, spec):
         ({"phrases": 'esay = "Gentle"'}, "phrases", "no phrase 'esay'"),
         ({"own_language": "sv"}, "own_language", "not built in"),
         ({"introduction": "![a](b.png)"}, "introduction", "an image"),
-        ({"logo": "logo.png"}, "logo", "not on the desk"),
+        ({"logo": "logo.png"}, "logo", "logo.png is not on the desk"),
         ({"arrangement": "days", "start": "2027-01-01"}, "end", "Choose a date"),
         ({"arrangement": "days", "start": "2027-02-01", "end": "2027-01-01"}, "end", "No day"),
     ],
@@ -221,8 +232,15 @@ def test_uploads_outlast_a_mistake_and_a_bad_one_is_blamed(stocked, blank_form):
     }
     for field, (name, data, words) in bad.items():
         refused = form.submit(files={f"upload_{field}": (name, data)}, do="preview")
-        assert words in refused.mistakes[field.removeprefix("own_")]
+        assert words in refused.mistakes[field]
         assert str(stocked.folder) not in refused.html and refused.values["title"] == ["Mine"]
+
+
+def test_an_upload_takes_the_place_of_the_missing_file_that_a_spec_names(blank_form):
+    form = blank_form.submit(do="preview", back_matter=["about us.md"])
+    assert "about us.md is not on the desk" in form.mistakes["back_matter"].lower()
+    form = form.submit(files={"upload_back_matter": ("about us.md", b"# Us")}, do="preview")
+    assert (form.mistakes, len(form.values["back_matter"])) == ({}, 1)
 
 
 def test_rows_are_added_and_removed_and_a_stray_parameter_does_no_harm(stocked, blank_form):

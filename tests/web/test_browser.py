@@ -15,6 +15,7 @@ from tests.web.test_book_form import png
 
 expect.set_options(timeout=60_000)
 
+LOGO = {"name": "logo.png", "mimeType": "image/png", "buffer": png()}
 PHONE = {"width": 340, "height": 640}
 
 
@@ -64,9 +65,7 @@ def test_a_first_book_on_a_phone_with_postgres_and_a_worker(page, cluster, start
     for section, count in enumerate(["2", "", "1"], 1):
         page.get_by_label(f"Puzzles in section {section}").fill(count)
     page.get_by_text("Cover", exact=True).first.click()
-    page.get_by_label("Logo").set_input_files(
-        {"name": "logo.png", "mimeType": "image/png", "buffer": png()}
-    )
+    page.get_by_label("Logo").set_input_files(LOGO)
     expect(page.get_by_label("logo.png", exact=True)).to_be_checked()
     with page.expect_navigation():
         page.get_by_role("button", name="Build the book").click()
@@ -132,6 +131,21 @@ def test_the_form_by_keyboard_keeps_the_focus_and_outlasts_a_reload(page, stocke
     expect(page.get_by_label("Introduction")).to_have_value(long)
     expect(page.get_by_label("Title", exact=True)).to_have_value("Typed slowly")
     assert counts(page) == ["40", "40", "40", "7"]
+
+
+def test_a_build_waits_for_what_was_removed_or_uploaded_just_before(page, start_desk):
+    desk = start_desk("--threads=1")
+    page.goto(
+        f"{desk.url}/make?title=Quick&level=easy&count=1&level=easy&count=2&level=easy&count=4"
+    )
+    page.get_by_text("Cover", exact=True).first.click()
+    page.get_by_role("button", name="Remove section 1").dblclick()
+    page.get_by_label("Logo").set_input_files(LOGO)
+    page.get_by_role("button", name="Build the book").click()
+    expect(page.get_by_text("6 puzzles on")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("logo.png", exact=True)).to_be_checked()
+    assert counts(page) == ["2", "4"]
 
 
 def test_an_order_is_placed_once_and_cancelled(page, start_desk):

@@ -1,5 +1,6 @@
 """A series on the desk, from its first build to its release."""
 
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -52,7 +53,12 @@ def test_a_book_is_corrected_extended_published_and_released(desk):
     interior = desk.http.get(page.address_of("Interior"))
     assert "sundya-volume-01-en-home-a5-interior.pdf" in interior.headers["content-disposition"]
 
-    second = built(desk, page.follow("Edit and build again"), title="Sunday")
+    edit = page.follow("Edit and build again")
+    second = built(desk, edit, title="Sunday")
+    stale = edit.submit(do="preview", title="Sunday")
+    assert (stale.mistakes, stale.values["series"]) == ({}, ["Sunday"])
+    loaded = stale.submit(files={"upload_spec": ("s.toml", b"title = 'Loaded'")}, do="preview")
+    assert (loaded.values["title"], loaded.values["series"]) == (["Loaded"], ["Sunday"])
     assert (editions(desk), ids(desk, "Sunday")) == ([["Sunday"]], puzzles)
     assert (standings(desk, first), standings(desk, second)) == (["replaced"], ["proofed"])
     old = desk.open(f"/jobs/{first}")
@@ -62,6 +68,7 @@ def test_a_book_is_corrected_extended_published_and_released(desk):
     more = old.follow("Sunday").follow("Add volumes")
     assert list(more.mistakes) == ["isbn-2"]
     built(desk, more, isbn=ISBNS)
+    assert standings(desk, second) == ["proofed"]
     german = desk.open("/series", name="Sunday").follow("Add an edition")
     assert "this edition already" in german.submit(do="build", isbn=ISBNS).mistakes["title"]
     last = built(desk, german, title="Sonntag", language="de")
@@ -71,7 +78,11 @@ def test_a_book_is_corrected_extended_published_and_released(desk):
     page = desk.open("/series", name="Sunday").form("/series/rename")
     assert list(page.submit(new_name=" ").mistakes) == ["new_name"]
     page = page.submit(new_name="A/B?").form("/series/publish").submit(volume="")
-    assert "This edition is published" in page.follow("Edit and build again").text
+    edit = page.follow("Edit and build again")
+    assert "all the same" not in edit.text
+    for changes, words in [({"hints": "true"}, "is published"), ({"title": "Other"}, "ISBN too")]:
+        asked = edit.submit(do="build", **changes)
+        assert list(asked.mistakes) == ["confirmed"] and words in asked.text
     changed = page.follow("Edit and build again").submit(
         do="build", count=["3", "1"], replace="true"
     )
@@ -91,6 +102,18 @@ def test_other_sections_need_leave_to_replace_the_book(desk):
     assert list(refused.mistakes) == ["replace"]
     built(desk, refused, replace="true")
     assert (len(ids(desk, "Mine")), standings(desk, first)) == (5, ["replaced"])
+
+
+def test_a_build_asks_before_it_drops_an_edition_or_revives_a_volume(desk):
+    built(desk, desk.open("/make"), title="Mine", volumes="2", rising="true", **SMALL)
+    other = desk.open("/make").submit(do="build", title="Mine", replace="true", printer="home")
+    assert list(other.mistakes) == ["confirmed"]
+    assert "leave the catalogue: Mine (English, At home, A5, paperback)." in other.text
+    desk.post("series/release", name="Mine", volume=1)
+    asked = desk.open("/series", name="Mine").follow("Edit and build again").submit(do="build")
+    assert "Volume 1 was released" in asked.text
+    built(desk, asked, confirmed=re.search(r'name="confirmed" value="(\w+)"', asked.html)[1])
+    assert editions(desk) == [["Mine"]] * 2
 
 
 def test_the_preview_is_the_book_that_is_built(desk):

@@ -69,6 +69,12 @@ def test_a_mistake_stands_beside_its_field(stocked, path, changes, field, words)
         assert refused.values[name] == ([typed] if isinstance(typed, str) else typed)
 
 
+@pytest.mark.parametrize("data", [b"%PDF-1.7 and so on", b"# Only words"])
+def test_a_file_without_puzzles_is_refused_on_the_form(stocked, data):
+    refused = stocked.open("/upload").submit(files={"upload_file": ("a.txt", data)}, action="rate")
+    assert refused.mistakes["file"].startswith("a.txt: ")
+
+
 def test_a_puzzle_is_found_by_its_place_and_offers_its_solution(stocked):
     page = stocked.open("/puzzles").submit(book=MARKUP, number="1")
     assert page.path.startswith("/puzzles/")

@@ -57,7 +57,7 @@ def test_no_request_names_a_path(stocked, key):
     there, missing = (
         stocked.http.post("/api/books", json=BOOK | {key: name}) for name in ("in.txt", "no.txt")
     )
-    assert (there.status_code, there.text) == (422, missing.text)
+    assert (there.status_code, there.text) == (422, missing.text.replace("no.txt", "in.txt"))
     for named in (["in.txt"], {"fonts": {"regular": "in.txt"}}, {"FONTS": {"Regular": "in.txt"}}):
         refused = stocked.http.post("/api/books", json=BOOK | {key: named})
         assert refused.status_code == 422

@@ -33,6 +33,7 @@ class Estimate:
     is_exact: bool
     has_stand_ins: bool
     obstacle: str | None
+    consequences: list[str]
     notices: list[str]
     parts: list[Part]
     front: str
@@ -103,6 +104,7 @@ def estimate(
         is_exact=shown.is_exact,
         has_stand_ins=shown.has_stand_ins,
         obstacle=obstacle,
+        consequences=[] if obstacle else desk.consequences(order),
         notices=list(map(desk.words, shown.notices)),
         parts=shown.opening.parts,
         front=desk.keep_picture(shown.front),

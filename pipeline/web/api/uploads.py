@@ -9,6 +9,7 @@ from starlette.responses import FileResponse
 from pipeline.model.records import Job
 from pipeline.web.api.common import Token, router_for
 from pipeline.web.desk import TheDesk
+from pipeline.web.limits import rating_turn
 from pipeline.web.responses import MEDIA_TYPES, file_of
 from pipeline.web.schemas import FileOrder
 
@@ -41,7 +42,7 @@ def keys(desk: TheDesk, id: str) -> dict[str, Any]:
     return desk.uploads.spec_in(id)
 
 
-@router.post("/files", status_code=202)
+@router.post("/files", status_code=202, dependencies=[rating_turn])
 def read_file(desk: TheDesk, body: FileOrder, token: Token = None) -> Job:
     """Starts a job that imports, solves or rates an uploaded file. The job then has a report."""
     return desk.read_file(body, token)

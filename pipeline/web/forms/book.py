@@ -171,7 +171,11 @@ class BookForm(SpecForm):
     def _row_id(self, what: str, index: int, key: str) -> str:
         if what == "week":
             return super()._row_id(what, index, key)
-        return SECTIONS.id_of(key if key in SECTIONS.fields else "level", self.used_rows[index])
+        number = self.used_rows[index]
+        if key == "tag":  # The message is the same for each of these.
+            filled = filter(self.sections[number - 1].get, ("tag", "job", "id", "imported"))
+            key = next(filled, key)
+        return SECTIONS.id_of(key if key in SECTIONS.fields else "level", number)
 
     def _file_spine(self) -> None:
         """A spine belongs to the printer that it was typed for, and is kept for that one."""

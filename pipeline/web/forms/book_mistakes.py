@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from pipeline.press.books import MARKETS
+from pipeline.press.uploads import plain_name
 from pipeline.web.forms.book_fields import CUSTOM_TRIM, PRICES
 from pipeline.web.forms.form import Location
 from pipeline.web.forms.rows import SECTIONS
@@ -26,6 +27,9 @@ def place(form: "BookForm", location: Location, message: str) -> tuple[str, str]
     match key:
         case "sections" if len(location) < 2:
             return _field_of_length(form), cause
+        case "theme" if "." in form.text("theme"):
+            name = plain_name(form.text("theme"))
+            return "own_theme", cause if cause.startswith(name) else f"{name}: {cause}"
         case "isbn":
             return f"isbn-{_volume_of_isbn(form.isbns, cause)}", cause
         case "price":

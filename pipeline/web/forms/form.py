@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from starlette.datastructures import ImmutableMultiDict, UploadFile
 
 from pipeline.errors import PressError
+from pipeline.press.uploads import plain_name
 from pipeline.web.desk import Desk
 from pipeline.web.forms.fields import Field, File, Files
 from pipeline.web.limits import MOST_FILES
@@ -36,6 +37,7 @@ _CAUSES = {
     "less_than": "That number is too large",
     "string_too_long": "It may have {max_length:,} characters",
     "too_long": "There may be {max_length:,} at most",
+    "string_type": "Put its words in quotation marks",
     "literal_error": "Choose one from the list",
     "bool_parsing": "Choose one from the list",
 }
@@ -108,7 +110,7 @@ class Form:
                 with self.noting(name):
                     upload = self.desk.uploads.add(file.filename or "", file.file)
                     kept = self.typed.get(name, []) if isinstance(field, Files) else []
-                    self.typed[name] = [*kept, upload]
+                    self.typed[name] = _with_upload(kept, upload)
 
     @contextmanager
     def noting(self, field_id: str | None = None) -> Iterator[None]:
@@ -117,7 +119,9 @@ class Form:
             yield
         except ValidationError as error:
             for each in error.errors():
-                known = _CAUSES.get(each["type"], "").format(**each.get("ctx", {}))
+                is_text = each["type"] == "too_long" and isinstance(each["input"], str)
+                known = _CAUSES.get("string_too_long" if is_text else each["type"], "")
+                known = known.format(**each.get("ctx", {}))
                 self._note(each["loc"], known or cause_of(each), 422, field_id)
         except PressError as error:
             status, cause = refusal_of(error)
@@ -144,3 +148,10 @@ class Form:
     def _control(self, id_: str, name: str, field: Field, texts: list[str]) -> Control:
         is_first = next(iter(self.mistakes), None) == id_
         return Control(id_, name, field, texts, self.mistakes.get(id_), is_first)
+
+
+def _with_upload(kept: list[str], upload: str) -> list[str]:
+    """It takes the place of a file of its name, such as one that a spec named."""
+    names = [re.sub(r"\W+", "-", plain_name(each)).lower() for each in (*kept, upload)]
+    at = names.index(names[-1])
+    return [*kept[:at], upload, *kept[at + 1 :]]

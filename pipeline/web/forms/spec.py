@@ -39,7 +39,9 @@ SPEC_FIELDS: dict[str, Field] = {
 }
 
 _WEEK = USUAL_WEEK.split(",")
-_NAMED_ROW = re.compile(r"(sections|week)\[(\d+)\](?:\.(\w+))?(?: \((.*?)\))?:? (.*)", re.DOTALL)
+_NAMED_ROW = re.compile(r"(sections|week)\[(\d+)\](?:\.(\w+))?(?: \(.*?\))?:? (.*)", re.DOTALL)
+# These say that a form adds to a series or corrects it, whatever spec is loaded into it.
+_OF_A_SERIES = ("purpose", "of", "series", "corrects", "rename")
 _DATES = {"from": "start", "to": "end"}
 
 
@@ -51,6 +53,13 @@ class SpecForm(Form):
         super().__init__(desk, sent)
         typed = DAYS.typed_in(self.typed)
         self.days: list[Row] = [*typed, *({"level": level} for level in _WEEK[len(typed) :])][:7]
+        if self.text("of"):
+            self._follow_series(self.text("of"))
+
+    @property
+    def action(self) -> str:
+        """Names the button that was pressed."""
+        return self.text("do") or "build"
 
     @property
     def day_names(self) -> list[str]:
@@ -84,7 +93,10 @@ class SpecForm(Form):
         if str(keys.get("language", "en")).lower() not in LANGUAGES:
             keys["own_language"] = keys.pop("language")
         if unknown := [key for key in keys if key not in self.FIELDS or key == "spec"]:
-            raise PressError(f"The spec has the key {unknown[0]!r}, which this form does not.")
+            raise PressError(
+                f"The spec has the key {unknown[0]!r}, which this form does not. "
+                "Books and feeds each have a form of their own."
+            )
         rows = [DAYS.write(_as_day(day)) for day in days]
         given = ((key, value) for key, value in keys.items() if value is not None)
         self.typed = {key: self.FIELDS[key].write(value) for key, value in given}
@@ -93,14 +105,16 @@ class SpecForm(Form):
     def keep_uploads(self) -> None:
         super().keep_uploads()
         if upload := self.typed.pop("spec", [""])[-1]:
+            about = {name: self.typed.get(name, []) for name in _OF_A_SERIES if self.text("of")}
             with self.noting("spec"):
                 self.fill(self.desk.uploads.spec_in(upload))
+            self.typed |= about | {"do": ["preview"]}  # Nobody has seen it in the form yet.
 
     def place(self, location: Location, message: str) -> tuple[str, str]:
         if found := _NAMED_ROW.fullmatch(message):
-            what, number, key, name, rest = found.groups()
-            location = what, int(number) - 1, key or "level"
-            message = f"{name} {rest}" if rest.startswith("lacks") else rest
+            what, number, key, rest = found.groups()
+            location = what, int(number) - 1, key or ("tag" if "origin, tag" in rest else "level")
+            message = f"It {rest}" if rest.startswith("lacks") else rest
         match location:
             case (str(what), int(index), *inner) if what in ("sections", "week"):
                 return self._row_id(what, index, str(inner[0]) if inner else "level"), message
@@ -119,6 +133,15 @@ class SpecForm(Form):
         if not location and key not in self.FIELDS and (holder := self._holder_of(message)):
             return holder, message
         return super().place(location, message)
+
+    def _follow_series(self, name: str) -> None:
+        """A page may have been open while its series was renamed or released."""
+        present = self.desk.series.present_name(name)
+        if self.text("series") == name:
+            self.typed["series"] = [present or ""]
+        self.typed["of"] = [present or ""]
+        if not present:
+            self.typed |= {"purpose": [], "corrects": []}
 
     def _rows_of(self, rows: Rows) -> list[Row]:
         return self.days

@@ -8,12 +8,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
+from pipeline.errors import NotFound
 from pipeline.model.dates import parse_date
 from pipeline.press.series import Series
 from pipeline.web import searching
 from pipeline.web.desk import Desk, TheDesk
 from pipeline.web.forms.fields import Date, Field, Tick
-from pipeline.web.forms.form import Form, Posted
+from pipeline.web.forms.form import Form, Location, Posted
 from pipeline.web.pages.addresses import address, lenient, number_in
 from pipeline.web.rendering import render
 from pipeline.web.schemas import OfDays, OfSeries, Paging, Release, Renaming
@@ -33,7 +34,12 @@ class ReleaseForm(Form):
         "start": Date("Release the days from", hint="The days before it keep their puzzles."),
         "force": Tick("Release it even though it is published"),
     }
-    BLAMED = {"is published": "force", "is not a date|has no day": "start"}
+    BLAMED = {"is not a date|has no day": "start"}
+
+    def place(self, location: Location, message: str) -> tuple[str, str]:
+        if " is published, " in message:
+            return "force", "Tick this only if no copy has been printed or sent out, or will be."
+        return super().place(location, message)
 
 
 @router.get("/books")
@@ -93,6 +99,8 @@ def _which(form: Form) -> OfSeries:
 def _release_page(request: Request, which: OfSeries, form: ReleaseForm) -> Response:
     found = form.desk.series.named(which.name)
     volumes = [each for each in found.volumes if which.volume in (None, each.volume)]
+    if not volumes:
+        raise NotFound(f"{found.name!r} has no volume {which.volume}.")
     values = {"series": found, "volume": which.volume, "volumes": volumes}
     return render(request, "release.html", form.status, form=form, **values)
 
@@ -134,8 +142,9 @@ def _volumes(request: Request, desk: Desk, found: Series) -> dict[str, Any]:
 
 
 def _calendar(request: Request, desk: Desk, found: Series) -> dict[str, Any]:
-    """It opens at the day that is asked for, or else as near to today as the feed has days."""
-    query, names = request.query_params, [each.name for each in found.volumes[0].editions]
+    """Unless it is asked for others, it shows the edition made last and the day nearest today."""
+    latest_first = sorted(found.volumes[0].editions, key=lambda each: -(each.job or 0))
+    query, names = request.query_params, [each.name for each in latest_first]
     edition = query["edition"] if query.get("edition") in names else next(iter(names), None)
     days = desk.days(OfDays(name=found.name, edition=edition))
     wanted = query.get("date") or str(date.today())

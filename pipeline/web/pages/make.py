@@ -1,12 +1,14 @@
 """Serves the forms of a book and of a feed, each beside its preview."""
 
 from datetime import date, timedelta
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from pipeline.errors import PressError
+from pipeline.model.records import Job
 from pipeline.press.previews import COVER
 from pipeline.web.api.books import spec_file
 from pipeline.web.desk import Order, TheDesk
@@ -35,26 +37,17 @@ def book_form(request: Request, desk: TheDesk) -> Response:
 
 @router.post("/make", dependencies=[posted, typesetting_turn])
 def book(request: Request, desk: TheDesk, sent: Posted) -> Response:
-    """The button that was pressed is named by `do`."""
     form = BookForm(desk, sent)
     form.typed.setdefault("title", ["Sudoku"])  # A program may leave it out, as a spec may.
-    action, _, number = (form.text("do") or "build").partition("-")
     form.keep_uploads()
+    action, _, number = form.action.partition("-")
     if action == "add":
         form.add_section()
     elif action == "remove":
         form.remove_section(number_in(number) or 0)
     elif action == "page":
         form.typed["page"] = [number]
-    elif action in ("build", "download") and (order := _order_of(form, BookOrder)):
-        with form.noting():
-            if action == "download":
-                return spec_file(desk, order)
-            desk.previews.require_reservable(order, order.replace)
-            _require_other_edition(form, order)
-            job = desk.build(order, form.sent_token, _renames(form, order))
-            return RedirectResponse(f"/jobs/{job.id}", 303)
-    return _book_page(request, form)
+    return _book_page(request, form, action)
 
 
 @router.get("/feed", dependencies=[typesetting_turn])
@@ -67,16 +60,8 @@ def feed_form(request: Request, desk: TheDesk) -> Response:
 @router.post("/feed", dependencies=[posted, typesetting_turn])
 def feed(request: Request, desk: TheDesk, sent: Posted) -> Response:
     form = FeedForm(desk, sent)
-    action = form.text("do") or "build"
     form.keep_uploads()
-    if action in ("build", "download") and (order := _order_of(form, FeedOrder)):
-        with form.noting():
-            if action == "download":
-                return spec_file(desk, order)
-            desk.previews.require_days_reservable(order)
-            desk.previews.feed(order)
-            return RedirectResponse(f"/jobs/{desk.feed(order, form.sent_token).id}", 303)
-    return _feed_page(request, form)
+    return _feed_page(request, form, form.action)
 
 
 @router.get("/series/build/{purpose}", dependencies=[typesetting_turn])
@@ -114,11 +99,14 @@ def filled_form(
 @router.get("/jobs/{job_id}/form", dependencies=[typesetting_turn])
 def form_of_job(request: Request, desk: TheDesk, job_id: int) -> Response:
     """Fills a form with what a job was asked to build."""
-    keys = desk.uploads.with_ids(desk.jobs.spec_of(job_id))
+    spec, replacing, corrects = desk.jobs.asked_of(job_id)
+    keys, name = desk.uploads.with_ids(spec), desk.series.made_by(job_id)
     if desk.jobs.job(job_id).action == "feed":
         (days := FeedForm(desk)).fill(keys)
         return _feed_page(request, days)
-    (form := BookForm(desk)).fill(keys)
+    (form := BookForm(desk)).fill(keys | {"replace": replacing})
+    if name and corrects:
+        form.typed |= {"purpose": ["edit"], "of": [name], "series": [name], "corrects": [corrects]}
     return _book_page(request, form)
 
 
@@ -134,12 +122,17 @@ def _require_other_edition(form: BookForm, order: BookOrder) -> None:
     """An edition that is to be added must not take the place of one that is there."""
     editions = ((n, order.edition_of(n)) for n in range(1, order.volumes + 1))
     if form.text("purpose") == "edition" and all(
-        form.desk.series.same_as(order.series_name, *each) for each in editions
+        form.desk.series.has_edition(order.series_name, *each) for each in editions
     ):
         raise PressError(
             "title: the series has this edition already. Give the new one another title, "
             "language, printer, size, binding or ISBN, or large print."
         )
+
+
+def _confirmation_of(consequences: list[str]) -> str:
+    """A tick counts only for the words that it stood beside."""
+    return sha256(repr(consequences).encode()).hexdigest()[:12]
 
 
 def _renames(form: BookForm, order: BookOrder) -> bool:
@@ -152,14 +145,32 @@ def _renames(form: BookForm, order: BookOrder) -> bool:
     return True
 
 
-def _book_page(request: Request, form: BookForm) -> Response:
-    values: dict[str, Any] = {"preview": None, "SECTIONS": SECTIONS, "DAYS": DAYS, "PRICES": PRICES}
+def _start_book(form: BookForm, order: BookOrder) -> Job | None:
+    form.desk.previews.require_reservable(order, order.replace)
+    _require_other_edition(form, order)
+    consequences = form.desk.consequences(order)
+    if consequences and form.text("confirmed") != _confirmation_of(consequences):
+        form.refuse("confirmed", "Tick this if you mean it, or change the book.", 409)
+        return None
+    return form.desk.build(order, form.sent_token, _renames(form, order))
+
+
+def _book_page(request: Request, form: BookForm, action: str = "preview") -> Response:
+    """Builds or downloads if that is asked for and can be done, and otherwise shows the form."""
+    values = dict[str, Any](preview=None, consequences=[], SECTIONS=SECTIONS, DAYS=DAYS)
     if order := _order_of(form, BookOrder):
+        if action == "download":
+            return spec_file(form.desk, order)
+        with form.noting():
+            if action == "build" and (job := _start_book(form, order)):
+                return RedirectResponse(f"/jobs/{job.id}", 303)
         with form.noting():
             values |= _previewed(form, order)
             form.desk.previews.require_reservable(order, order.replace)
             _renames(form, order)
-    return render(request, "make.html", form.status, form=form, **values)
+            found = form.desk.consequences(order)
+            values |= {"consequences": found, "confirmation": _confirmation_of(found)}
+    return render(request, "make.html", form.status, form=form, PRICES=PRICES, **values)
 
 
 def _previewed(form: BookForm, order: BookOrder) -> dict[str, Any]:
@@ -172,15 +183,18 @@ def _previewed(form: BookForm, order: BookOrder) -> dict[str, Any]:
         "front": desk.keep_picture(shown.front),
         "pictures": {page: desk.keep_picture(png) for page, png in shown.opening.pictures.items()},
         "notices": [for_page(desk.words(notice)) for notice in shown.notices],
-        "replaced": desk.series.same_as(order.series_name, volume, order.edition_of(volume)),
         "COVER": COVER,
     }
 
 
-def _feed_page(request: Request, form: FeedForm) -> Response:
+def _feed_page(request: Request, form: FeedForm, action: str = "preview") -> Response:
     desk, values = form.desk, dict[str, Any](preview=None, DAYS=DAYS)
     if order := _order_of(form, FeedOrder):
+        if action == "download":
+            return spec_file(desk, order)
         with form.noting():
             values |= {"preview": desk.keep_picture(desk.previews.feed(order)), "spec": order}
             desk.previews.require_days_reservable(order)
+            if action == "build":
+                return RedirectResponse(f"/jobs/{desk.feed(order, form.sent_token).id}", 303)
     return render(request, "feed.html", form.status, form=form, **values)

@@ -6,7 +6,8 @@ from starlette.responses import RedirectResponse
 from pipeline.web.desk import TheDesk
 from pipeline.web.forms.fields import Choice, Field, File, Radios
 from pipeline.web.forms.filters import KIND_NAMES
-from pipeline.web.forms.form import Form, Posted
+from pipeline.web.forms.form import Form, Posted, posted
+from pipeline.web.limits import rating_turn
 from pipeline.web.rendering import render
 from pipeline.web.schemas import FileOrder
 
@@ -34,7 +35,7 @@ class UploadForm(Form):
         "tag": Field("Tag", hint="A book uses imported puzzles only if a section asks for them."),
         "kind": Choice("Kind", choices={"": "As the file shows"} | KIND_NAMES),
     }
-    BLAMED = {"Unknown kind": "kind", "Choose another name": "published", "not on the desk": "file"}
+    BLAMED = {"Unknown kind": "kind", "Choose another name": "published", r"^[\w-]+\.\w+": "file"}
 
 
 @router.get("/upload")
@@ -42,7 +43,7 @@ def upload_form(request: Request, desk: TheDesk) -> Response:
     return render(request, "upload.html", form=UploadForm(desk, request.query_params))
 
 
-@router.post("/upload")
+@router.post("/upload", dependencies=[posted, rating_turn])
 def upload(request: Request, desk: TheDesk, sent: Posted) -> Response:
     form = UploadForm(desk, sent)
     form.keep_uploads()

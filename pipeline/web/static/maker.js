@@ -10,6 +10,7 @@ const form = document.getElementById("maker");
 let edits = 0; // An answer is shown only if nothing has been typed since it was asked for.
 let queue = Promise.resolve();
 let pause;
+let isWaiting = false;
 let isLeaving = false;
 
 // Gives the form as a query. A field is left out only if it is empty in every row.
@@ -59,8 +60,26 @@ function show(fresh) {
 async function press(button) {
   await refresh(button);
   if (button.value === "add") [...form.querySelectorAll(".in-sections .line")].at(-1).firstElementChild.focus();
-  else if (!button.isConnected) form.querySelector("#adding button")?.focus();
   else if (button.matches("[data-shows-preview]")) goTo(form.querySelector("[aria-invalid]") ?? form.querySelector(".preview"));
+}
+
+// The row goes at once, since the numbers of the others change when the desk has answered.
+function removeRow(button) {
+  button.closest(".row").remove();
+  form.querySelector("#adding button").focus({ preventScroll: true });
+  edits += 1;
+  refresh();
+}
+
+// What is built is what the form shows once every upload and press so far has taken effect.
+async function leave(button) {
+  clearTimeout(pause);
+  await queue;
+  isLeaving = true;
+  remember();
+  form.requestSubmit(button);
+  isLeaving = button.value !== "download";
+  isWaiting = false;
 }
 
 function goTo(element) {
@@ -83,16 +102,19 @@ if (form) {
 
   form.addEventListener("submit", (event) => {
     const button = event.submitter;
-    if (["build", "download"].includes(button?.value) || form.querySelector("#spec").value) {
-      isLeaving = button.value !== "download";
-      remember();
-    } else {
-      event.preventDefault();
-      press(button);
-    }
+    if (isLeaving) return;
+    event.preventDefault();
+    if (["build", "download"].includes(button.value) || form.querySelector("#spec").value) {
+      // A form cannot be sent again from within its own event.
+      if (!isWaiting) setTimeout(leave, 0, button);
+      isWaiting = true;
+    } else if (button.matches(".remove")) removeRow(button);
+    else press(button);
   });
 
   form.addEventListener("click", (event) => {
+    // The second click of a double one would land on the row that has moved up.
+    if (event.detail > 1 && event.target.closest(".remove")) return event.preventDefault();
     if (!event.target.matches("[data-goes-to-field]")) return;
     event.preventDefault();
     goTo(document.getElementById(event.target.hash.slice(1)));

@@ -13,20 +13,33 @@ function follow(link) {
     if (!fresh || !update("walk", fresh)) return location.assign(address);
     history.replaceState(null, "", address);
     showStep();
+    showBoth();
   });
 }
 
-function showStep() {
-  const window = document.querySelector(".zoomed");
-  const cell = window?.querySelector("circle.supposed") ?? window?.querySelector("rect.target, rect.clash");
-  if (!cell) return;
-  const [frame, place] = [window, cell].map((element) => element.getBoundingClientRect());
-  window.scrollBy(
-    place.x + place.width / 2 - frame.x - frame.width / 2,
-    place.y + place.height / 2 - frame.y - frame.height / 2,
+// Scrolls a frame, and nothing around it, until an element is in its middle.
+function centre(frame, element) {
+  if (!frame || !element) return;
+  const [outer, inner] = [frame, element].map((each) => each.getBoundingClientRect());
+  frame.scrollBy(
+    inner.x + inner.width / 2 - outer.x - outer.width / 2,
+    inner.y + inner.height / 2 - outer.y - outer.height / 2,
   );
 }
+
+function showStep() {
+  const find = (selector) => document.querySelector(selector);
+  centre(find(".zoomed"), find(".zoomed circle.supposed") ?? find(".zoomed :is(rect.target, rect.clash)"));
+  centre(find("#notable"), find("#notable [aria-current]"));
+}
 showStep();
+
+// On a small screen, the grid and the step's words fit only if the heading gives way.
+function showBoth() {
+  const parts = document.querySelectorAll(".window, .stepper, #step [data-say]");
+  const isCutOff = [...parts].some((part) => part.getBoundingClientRect().bottom >= innerHeight);
+  if (isCutOff) document.getElementById("walk").scrollIntoView();
+}
 
 addEventListener("click", (event) => {
   const link = event.target.closest("a[data-step]");
