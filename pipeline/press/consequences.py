@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pipeline.engine.words import listing
 from pipeline.model.editions import Edition
 from pipeline.model.records import Book
 from pipeline.publishing.printing_keys import digits_of
@@ -58,8 +59,9 @@ def _of_published(books: list[Book], spec: BookSpec) -> Iterator[str]:
     ]
     if changed:
         yield (
-            f"This edition of volume {', '.join(changed)} is published. The new files will take "
-            "the place of those that went to the printer, and its page numbers may change."
+            f"This edition of volume{'s' * (len(changed) > 1)} {listing(changed)} is published. "
+            "The new files will take the place of those that went to the printer, "
+            "and its page numbers may change."
         )
 
 

@@ -97,7 +97,7 @@ if (form) {
   // A spec takes the place of the whole form, so its page is loaded afresh.
   form.addEventListener("change", ({ target }) => {
     if (target.id === "spec") form.requestSubmit(form.querySelector("button.unseen"));
-    else if (target.type === "file") refresh();
+    else if (target.type === "file") refresh().then(() => target.ariaInvalid && goTo(target));
   });
 
   form.addEventListener("submit", (event) => {

@@ -37,7 +37,8 @@ showStep();
 // On a small screen, the grid and the step's words fit only if the heading gives way.
 function showBoth() {
   const parts = document.querySelectorAll(".window, .stepper, #step [data-say]");
-  const isCutOff = [...parts].some((part) => part.getBoundingClientRect().bottom >= innerHeight);
+  const places = [...parts].map((part) => part.getBoundingClientRect());
+  const isCutOff = places.some(({ top, bottom }) => top < -1 || bottom >= innerHeight);
   if (isCutOff) document.getElementById("walk").scrollIntoView();
 }
 
