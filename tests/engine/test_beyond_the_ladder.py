@@ -24,9 +24,9 @@ from pipeline.publishing.phrases import LANGUAGES, Phrases, phrases_for
 from pipeline.stages import rate as rate_stage
 from pipeline.stages.check import check
 from pipeline.stages.generate import generate
-from pipeline.web import routes
+from pipeline.web.api import puzzles as routes
 from pipeline.web.desk import Desk
-from pipeline.web.pages import puzzles as pages
+from pipeline.web.pages import stock as pages
 from tests.engine.test_rating import BEYOND as NO_STEP
 from tests.support.books import records, text_of
 from tests.support.puzzles import PUZZLE
@@ -157,12 +157,13 @@ def test_its_hint_is_worded_in_every_language_and_promises_nothing_easy(own):
 
 def test_the_desk_gives_no_par_and_steps_on_to_the_solution(own, tmp_path):
     _, beyond = own.query(sort="minutes")
-    request = Request({"type": "http", "path": "/puzzles", "headers": [], "query_string": b""})
+    scope = {"type": "http", "method": "GET", "path": "/puzzles", "headers": []}
+    requests = [Request(scope | {"query_string": b"step=%d" % step}) for step in range(3)]
     with closing(Desk("own.db", "", 1, tmp_path)) as desk:
         start, stop, end = (
-            pages.puzzle(request, desk, beyond.id, step).body.decode() for step in range(3)
+            pages.puzzle(request, desk, beyond.id).body.decode() for request in requests
         )
-        assert b"999+ min" in pages.browse(request, desk).body
+        assert b"999+ min" in pages.browse(requests[0], desk).body
         steps = TypeAdapter(Explanation).dump_python(routes.steps(desk, beyond.id))
     assert steps["solution"] == beyond.solution
     assert "999+ minutes" in start and "Par time" not in start and 'step=2" >Solution' in start

@@ -10,7 +10,8 @@ from pipeline.figures.figure import figure_of
 from pipeline.figures.pictures import as_png, as_svg
 from pipeline.figures.text import as_text
 from pipeline.model.records import Deduction, Mark
-from pipeline.web.boards import board_svg, progress_at
+from pipeline.web.boards import board_svg
+from pipeline.web.scenes import scene_at
 from tests.support.cages import ODD_KILLER
 from tests.support.puzzles import PUZZLE
 
@@ -69,9 +70,9 @@ def test_the_desk_keeps_candidates_out_of_a_digits_cage_and_below_the_sums():
         **{"step": 1, "technique": "", "rating": 1, "text": ""},
         placement=Mark(cell="r1c8", digit="5"),
     )
-    progress = progress_at(ODD_KILLER, "......9".ljust(81, "."), [five], 2)
-    assert progress.candidates[72] == set("1234678")
-    board = ElementTree.fromstring(board_svg(ODD_KILLER, BLANK, "", progress))
+    scene = scene_at(ODD_KILLER, "......9".ljust(81, "."), [five], 2, 1)
+    assert scene.candidates[72] == {1, 2, 3, 4, 6, 7, 8}
+    board = ElementTree.fromstring(board_svg(ODD_KILLER, BLANK, "", scene))
     sums, marks = (board.findall(f"text[@class='{name}']") for name in ("sum", "candidate "))
     assert [text.text for text in sums] == LABELS
     tops = (float(mark.get("y")) % 60 - 0.7 * float(mark.get("font-size")) for mark in marks)
