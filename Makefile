@@ -12,7 +12,7 @@ book: setup
 
 test: setup
 	@$(BIN)/python -m compileall -q pipeline workers migrations  # The tests start the program many times.
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 6 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 4 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

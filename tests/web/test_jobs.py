@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import JobStopped, Press
+from tests.cluster.conftest import cluster  # noqa: F401
 from tests.support.gates import SqliteGate, half_done, in_hand
 from tests.support.puzzles import AMBIGUOUS, dug
 from tests.support.servers import children_of, has_ended, wait_for
@@ -122,3 +123,23 @@ def test_the_desk_leaves_a_pipe_and_a_users_own_folder_alone(start_desk, run):
     assert "sudoku-press jobs resume 1" in desk.http.post("/api/jobs/1/resume").json()["error"]
     assert (desk.get("jobs/2")["action"], desk.get("jobs/2/volumes")["items"]) == ("book", [])
     assert desk.http.get("/api/jobs/2/volumes/1/interior.pdf").status_code == 404
+
+
+def test_workers_on_shared_storage_correct_a_book_and_solve_an_upload(folder, cluster, start_desk):  # noqa: F811
+    cluster.start_worker(wait=False)
+    desk = start_desk()
+    keys = BOOK | {"rising": False, "front_matter": desk.upload("thanks.md", b"# Thanks")}
+    first = desk.ended(desk.post("books", **keys)["id"])
+    (series,) = desk.get("series")["items"]
+    change = {
+        "title": "Mended",
+        "series": "Desk",
+        "corrects": series["volumes"][0]["editions"][0]["name"],
+    }
+    second = desk.ended(desk.post("books", **desk.get("series/spec", name="Desk") | change)["id"])
+    (edition,) = desk.get("series")["items"][0]["volumes"][0]["editions"]
+    assert (edition["title"], edition["job"], second["workers"]) == ("Mended", second["id"], 1)
+    assert desk.get(f"jobs/{first['id']}/volumes")["items"][0]["standing"] == "replaced"
+    solving = desk.post("files", action="solve", file=desk.upload("in.txt", dug(1)[0].encode()))
+    assert desk.ended(solving["id"])["outcomes"] == {"unique": 1}
+    assert ",unique," in desk.http.get(f"/api/jobs/{solving['id']}/report").text
