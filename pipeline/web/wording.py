@@ -9,6 +9,8 @@ from pipeline.press.series import SeriesEdition
 
 PRINTER_NAMES = {name: rules.company for name, rules in PRINTERS.items()} | {"home": "At home"}
 
+_LONGEST = 2000
+
 # Neither a page nor the API has flags or commands. Each pattern is replaced in turn.
 _OF_COMMANDS = {
     r"Give --replace to release .* or --series\.": (
@@ -91,6 +93,8 @@ def with_plain_editions(text: str) -> str:
 
 
 def without_flags(text: str) -> str:
+    """A message may quote whatever was sent, so a long one is cut short first."""
+    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
     for pattern, words in _OF_COMMANDS.items():
         text = re.sub(pattern, words, text)
     return text
@@ -103,4 +107,4 @@ def for_page(text: str) -> str:
         text = re.sub(pattern, words, text)  # type: ignore[call-overload]
     is_file_name = re.match(r"[\w-]+\.\w", text)
     text = text if is_file_name else text[:1].upper() + text[1:]
-    return text if text.endswith((".", "?")) else f"{text}."
+    return text if text.endswith((".", "?", "…")) else f"{text}."

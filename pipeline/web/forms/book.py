@@ -146,7 +146,9 @@ class BookForm(SpecForm):
             theme = self.desk.uploads.add_theme(theme)
         if isinstance(theme, str) and "." in theme:
             keys |= {"theme": theme, "own_theme": theme}
-        if (trim := keys.get("trim")) and not any(trim in each.trims for each in BINDINGS.values()):
+        if (trim := str(keys.get("trim", ""))) and not any(
+            trim in each.trims for each in BINDINGS.values()
+        ):
             keys |= {"trim": CUSTOM_TRIM, "custom_trim": trim}
         if keys.get("hide") == []:
             keys["hide"] = ["nothing"]
