@@ -50,8 +50,7 @@ class Narrator:
         cell, other = link.candidate.cell, cause.candidate.cell
         if cell == other:
             return "same cell"
-        shared = [unit for unit in self._layout.units_of[cell] if other in unit.cells]
-        return listing(shared, "or") or "same cage"
+        return listing(self._layout.shared_units(cell, other), "or") or "same cage"
 
     def _reason(self, step: Step) -> str:
         cells, digits, units = self._cells(step.cells), digit_names(step.digits), step.units

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.model.grid import BLANK
-from pipeline.model.layout import SYMBOLS, Layout, Unit
+from pipeline.model.layout import SYMBOLS, Layout
 from pipeline.model.steps import Candidate, Step
 
 
@@ -49,9 +49,6 @@ class Board:
 
     def places(self, cells: Iterable[int], digit: int) -> list[int]:
         return [cell for cell in cells if digit in self.marks(cell)]
-
-    def shared_units(self, *cells: int) -> list[Unit]:
-        return [unit for unit in self.layout.units_of[cells[0]] if set(cells) <= set(unit.cells)]
 
     @cached_property
     def _cage_of(self) -> dict[int, tuple[int, ...]]:

@@ -217,6 +217,13 @@ class Layout:
         row, column = self.positions[cell]
         return f"r{row + 1}c{column + 1}"
 
+    @cached_property
+    def cell_named(self) -> dict[str, int]:
+        return {self.cell_name(cell): cell for cell in self.cells}
+
+    def shared_units(self, *cells: int) -> list[Unit]:
+        return [unit for unit in self.units_of[cells[0]] if set(cells) <= set(unit.cells)]
+
 
 def numbered_units(role: Role, noun: str, groups: Iterable[Iterable[int]]) -> tuple[Unit, ...]:
     """Makes a unit of each group of cells, and numbers the units from 1."""

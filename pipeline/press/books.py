@@ -13,7 +13,6 @@ from pipeline.publishing.feeds.spec import USUAL_WEEK, FeedSpec
 from pipeline.publishing.font_files import built_in_fonts
 from pipeline.publishing.matter.notices import matter_notices
 from pipeline.publishing.notices import notices_of
-from pipeline.publishing.own_files import FILE_KEYS
 from pipeline.publishing.pages.plan import Plan, plan_book
 from pipeline.publishing.phrases import LANGUAGES
 from pipeline.publishing.preview import try_cover
@@ -31,7 +30,6 @@ from pipeline.store.names import key_of
 
 __all__ = [
     "BINDINGS",
-    "FILE_KEYS",
     "LANGUAGES",
     "MARKETS",
     "PRINTERS",

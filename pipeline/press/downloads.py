@@ -23,6 +23,7 @@ from pipeline.publishing.renderings import front_png
 from pipeline.publishing.volume import FILES
 from pipeline.storage import storage_of
 from pipeline.store import Store
+from pipeline.store.job_transaction import JobRow
 from pipeline.store.ledger import Ledger
 
 REPORT = "report.csv"
@@ -108,17 +109,16 @@ class Downloads:
 
     def report(self, job_id: int) -> Download:
         """Finds the verdicts or the answers of a job that read an upload."""
-        if not (folder := self._folder_of(job_id)) or not (folder / REPORT).is_file():
-            raise NotFound(f"Job {job_id} has no report.")
         job = self._store.jobs.get(job_id)
+        if not (folder := _desk_folder(job)) or not (folder / REPORT).is_file():
+            raise NotFound(f"Job {job_id} has no report.")
         contents = {"solve": "solutions", "rate": "ratings"}.get(job.action, "report")
-        stem = Path(str(self.name_of_input(job_id))).stem
+        stem = Path(str(_name_of_input(job))).stem
         return Download(folder / REPORT, file_name(stem, f"{contents}.csv"))
 
     def name_of_input(self, job_id: int) -> str | None:
         """Names the upload that a job reads, if it reads one."""
-        names = self._store.jobs.get(job_id).settings.get("names")
-        return names[0] if names and self._folder_of(job_id) else None
+        return _name_of_input(self._store.jobs.get(job_id))
 
     def problems(self, job_id: int, most: int) -> list[Problem]:
         """Lists the first records of a report that are not sound puzzles."""
@@ -149,18 +149,26 @@ class Downloads:
                         )
 
     def _folder_of(self, job_id: int) -> Path | None:
-        job = self._store.jobs.get(job_id)
-        return action_of(job).desk_folder(job)
+        return _desk_folder(self._store.jobs.get(job_id))
 
     def _volumes_of(self, job_id: int) -> list[Volume]:
         job = self._store.jobs.get(job_id)
-        return action_of(job).volumes(job) if action_of(job).desk_folder(job) else []
+        return action_of(job).volumes(job) if _desk_folder(job) else []
 
     def _volume(self, job_id: int, number: int, name: str) -> Volume:
         for volume in self._volumes_of(job_id):
             if volume.volume == number and name in _names_in(volume):
                 return volume
         raise NotFound(f"Job {job_id} has no such file.")
+
+
+def _desk_folder(job: JobRow) -> Path | None:
+    return action_of(job).desk_folder(job)
+
+
+def _name_of_input(job: JobRow) -> str | None:
+    names = job.settings.get("names")
+    return names[0] if names and _desk_folder(job) else None
 
 
 def _has_same_files(folder: str | None, other: str) -> bool:

@@ -90,8 +90,7 @@ def pick(picker: Picker, share: Share, seed: int) -> list[Puzzle]:
 
 
 def _why_not_generated(share: Share) -> str:
-    where = share.where
-    if where.imported or where.tag or where.id or where.job:
+    if share.is_by_origin:
         return "Puzzles that are chosen by their origin, tag, job or id cannot be generated."
     return "Name a level, so that they can be generated."
 

@@ -42,6 +42,11 @@ class Share:
         """Gives the first level that its filter names, or else the one that it implies."""
         return self._aim[0]
 
+    @property
+    def is_by_origin(self) -> bool:
+        """It is true if its filter names an origin, a tag, a job or ids. No new puzzle has them."""
+        return bool(self.where.imported or self.where.tag or self.where.id or self.where.job)
+
     def order(self, count: int, seed: int | None) -> Order | None:
         """Gives None if the share can only be filled from stock."""
         return self._order(count, seed, *self._aim)
@@ -70,7 +75,7 @@ class Share:
         self, count: int, seed: int | None, level: Level | None, symmetry: str
     ) -> Order | None:
         where = self.where
-        if level is None or where.imported or where.tag or where.id or where.job or self.reprint:
+        if level is None or self.is_by_origin or self.reprint:
             return None
         return Order.of(
             {level: count},

@@ -13,10 +13,9 @@ from pipeline.model.rules import Clash
 from pipeline.press.finding import is_id
 from pipeline.press.grids import count_solutions, one_record, rate, solve, validate
 from pipeline.press.service import Service
+from pipeline.web.limits import LONGEST_ID
 from pipeline.web.schemas import Pasted
 from pipeline.web.wording import without_flags
-
-_LONGEST_ID = 40  # An id may be typed with spaces or hyphens in it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,12 +40,12 @@ class Checked(Rating):
 
 
 def looks_like_id(text: str) -> bool:
-    return len(text) < _LONGEST_ID and is_id("".join(text.split()))
+    return len(text) < LONGEST_ID and is_id("".join(text.split()))
 
 
 def stored_puzzle(press: Service, key: str) -> Provenance:
     key = "".join(key.split())
-    if key.replace("-", "").isalnum() and len(key) < _LONGEST_ID and (found := press.find(key)):
+    if key.replace("-", "").isalnum() and len(key) < LONGEST_ID and (found := press.find(key)):
         return found
     raise NotFound("No stored puzzle has that id.")
 

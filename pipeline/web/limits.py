@@ -8,6 +8,7 @@ from fastapi import Depends, HTTPException
 LARGEST_BODY, LARGEST_TEXT, LARGEST_UPLOAD = 1 << 16, 1 << 20, 64 << 20
 MOST_FILES = 100
 LONGEST_PAGE = 1000
+LONGEST_ID = 40  # An id may be typed with spaces or hyphens in it.
 LARGEST_ORDER = 1_000_000
 MOST_VOLUMES = 100
 MOST_EXPORTED, MOST_IN_A_WORKBOOK = 100_000, 10_000

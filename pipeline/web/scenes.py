@@ -42,42 +42,39 @@ def scene_at(
     layout: Layout, puzzle: str, steps: Sequence[Deduction], number: int, case: int
 ) -> Scene:
     """Works out the grid as a step finds it or, past the last step, as they all leave it."""
-    names = _Names(layout)
     earlier, grid = steps[: number - 1], list(puzzle)
-    placed = {names.cells[s.placement.cell]: s.placement.digit for s in earlier if s.placement}
+    placed = {
+        layout.cell_named[s.placement.cell]: s.placement.digit for s in earlier if s.placement
+    }
     for cell, symbol in placed.items():
         grid[cell] = symbol
-    removed = frozenset(names.candidate(mark) for step in earlier for mark in step.removals)
+    removed = frozenset(_candidate(layout, mark) for step in earlier for mark in step.removals)
     board = Board(layout, "".join(grid), removed)
     scene = Scene(placed, {cell: board.marks(cell) for cell in layout.cells if grid[cell] == BLANK})
     if number <= len(steps):
-        _point_at(scene, layout, names, steps[number - 1], case)
+        _point_at(scene, layout, steps[number - 1], case)
     return scene
 
 
-class _Names:
-    def __init__(self, layout: Layout) -> None:
-        self.cells = {layout.cell_name(cell): cell for cell in layout.cells}
-
-    def candidate(self, mark: Mark) -> Candidate:
-        return Candidate(self.cells[mark.cell], SYMBOLS.index(mark.digit) + 1)
+def _candidate(layout: Layout, mark: Mark) -> Candidate:
+    return Candidate(layout.cell_named[mark.cell], SYMBOLS.index(mark.digit) + 1)
 
 
-def _point_at(scene: Scene, layout: Layout, names: _Names, step: Deduction, case: int) -> None:
+def _point_at(scene: Scene, layout: Layout, step: Deduction, case: int) -> None:
     for unit in layout.units:
         if str(unit) in step.units:
             scene.tints |= dict.fromkeys(unit.cells, "unit")
     if step.chains:
-        _follow(scene, names, step.chains[case - 1])
+        _follow(scene, layout, step.chains[case - 1])
     for name in _pattern_of(step):
-        scene.tints[names.cells[name]] = "pattern"
-        for each in (names.candidate(Mark(cell=name, digit=digit)) for digit in step.digits):
+        scene.tints[layout.cell_named[name]] = "pattern"
+        for each in (_candidate(layout, Mark(cell=name, digit=digit)) for digit in step.digits):
             if each.digit in scene.candidates.get(each.cell, ()):
                 scene.marks[each] = "involved"
     results = dict.fromkeys(step.removals, "removed")
     for mark, style in (results | ({step.placement: "chosen"} if step.placement else {})).items():
-        scene.marks[names.candidate(mark)] = style
-        scene.tints[names.cells[mark.cell]] = "target"
+        scene.marks[_candidate(layout, mark)] = style
+        scene.tints[layout.cell_named[mark.cell]] = "target"
     if layout.cages and step.technique in OF_KILLERS:
         scene.caged = {cell for cell, tint in scene.tints.items() if tint != "target"} or set(
             scene.tints
@@ -91,12 +88,12 @@ def _pattern_of(step: Deduction) -> Sequence[str]:
     return () if step.chains else step.cells
 
 
-def _follow(scene: Scene, names: _Names, chain: Sequence[Inference]) -> None:
+def _follow(scene: Scene, layout: Layout, chain: Sequence[Inference]) -> None:
     for link in chain:
-        effect = names.candidate(link.mark)
+        effect = _candidate(layout, link.mark)
         scene.marks[effect] = "holds" if link.holds else "fails"
         scene.tints[effect.cell] = "pattern"
-        causes = (names.candidate(chain[cause].mark) for cause in link.causes)
+        causes = (_candidate(layout, chain[cause].mark) for cause in link.causes)
         scene.arrows += [Arrow(cause, effect, link.holds) for cause in causes if cause != effect]
         if not link.causes:
             scene.supposed.add(effect)

@@ -15,11 +15,10 @@ from pipeline.model.printed import PrintedPuzzle
 from pipeline.model.records import Provenance, Puzzle
 from pipeline.press.downloads import Download, file_name
 from pipeline.press.service import Service, default_sort
-from pipeline.web.limits import LONGEST_PAGE, MOST_EXPORTED, MOST_IN_A_WORKBOOK
+from pipeline.web.limits import LONGEST_ID, LONGEST_PAGE, MOST_EXPORTED, MOST_IN_A_WORKBOOK
 from pipeline.web.schemas import Export, Paging, RequestModel, Search, Text
 
 _MOST_BY_EXTENSION = dict.fromkeys(ONE_A_FILE, 1) | {".xlsx": MOST_IN_A_WORKBOOK}
-_LONGEST_ID = 40  # An id alone is a cursor too, and means the puzzles after that one.
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class Cursor(RequestModel):
 
     @classmethod
     def of(cls, query: Paging) -> Self:
-        if len(query.cursor or "") <= _LONGEST_ID:
+        """An id alone is a cursor too, and means the puzzles after that one."""
+        if len(query.cursor or "") <= LONGEST_ID:
             after = query.cursor or None
             return cls(search=query.given, after=after, skipped=None if after else 0)
         try:

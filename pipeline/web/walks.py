@@ -64,9 +64,8 @@ class Walk:
         return self.to(min(self.step + 1, self.last))
 
     def marked(self, wrong: Sequence[str], open_cells: Sequence[str] = ()) -> Scene:
-        named = {self.layout.cell_name(cell): cell for cell in self.layout.cells}
         tints = dict.fromkeys(open_cells, "open") | dict.fromkeys(wrong, "clash")
-        return Scene(tints={named[name]: tint for name, tint in tints.items()})
+        return Scene(tints={self.layout.cell_named[name]: tint for name, tint in tints.items()})
 
     def to(self, step: int, case: int = 1, zoom: bool | None = None) -> str:
         is_zoomed = self.is_zoomed if zoom is None else zoom

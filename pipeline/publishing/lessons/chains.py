@@ -191,7 +191,7 @@ def _say_forced(example: Example, told: Chain, link: Link) -> None:
             example.say("then-not-so-is", digits=digits((d for _, d in lost), "or"), **values)
         return
     places = {cell, *(other for other, _ in lost)}
-    shared = reversed(board.shared_units(*places))
+    shared = reversed(board.layout.shared_units(*places))
     unit = link.unit or next(u for u in shared if set(board.places(u.cells, digit)) == places)
     example.check(unit.cells, [digit])
     if is_known:

@@ -36,14 +36,13 @@ def routes_by_subject(document: Schema, origin: str) -> dict[str, list[Route]]:
     for path, method, operation in operations_in(document):
         parameters = [_parameter(each) for each in operation.get("parameters", [])]
         body = operation.get("requestBody", {}).get("content")
-        answer = next(each for code, each in operation["responses"].items() if code < "300")
         route = Route(
             method.upper(),
             path,
             operation["description"],
             parameters,
             _content(body) if body else None,
-            _content(answer["content"]),
+            _content(_answer_of(operation)),
             _example(origin, path, method, operation),
         )
         subjects.setdefault(operation["tags"][0], []).append(route)
@@ -66,6 +65,14 @@ def title_of(record: str) -> str:
     if record.startswith("Body_"):
         return "a form with a file"
     return re.sub(r"^Items_(\w+)_$", r"items of \1", record)
+
+
+def _answer_of(operation: Schema) -> Schema:
+    """Gives the content of the answer to a request that succeeds, by its media types."""
+    content: Schema = next(
+        each["content"] for code, each in operation["responses"].items() if code < "300"
+    )
+    return content
 
 
 def _content(content: Schema) -> Entry:
@@ -123,6 +130,5 @@ def _example(origin: str, path: str, method: str, operation: Schema) -> str:
         words += ["--json", shlex.quote(json.dumps(content["application/json"]["example"]))]
     elif method == "post":
         words += ["--form file=@logo.png" if content else "--request POST"]
-    answer = next(each for code, each in operation["responses"].items() if code < "300")
-    is_file = any(each.get("schema", {}).get("format") for each in answer["content"].values())
+    is_file = any(each.get("schema", {}).get("format") for each in _answer_of(operation).values())
     return " ".join(words + ["-OJ"] * is_file)

@@ -147,14 +147,11 @@ class Radios(Choice):
     widget = "radios"
 
 
-class Ticks(Choice):
+class Ticks(NamesChoice):
     widget = "ticks"
 
-    def read(self, texts: list[str]) -> list[str] | None:
-        return Names(self.label).read(texts)
-
     def write(self, value: Any) -> list[str]:
-        return Names(self.label).read(Names(self.label).write(value)) or []
+        return self.read(Names(self.label).write(value)) or []
 
 
 @dataclass(frozen=True)

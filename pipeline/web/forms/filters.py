@@ -6,7 +6,7 @@ from pipeline.kinds import KINDS
 from pipeline.model.levels import Level
 from pipeline.model.steps import Technique
 from pipeline.model.symmetry import Symmetry
-from pipeline.web.forms.fields import Choice, Field, Names, Range, Whole
+from pipeline.web.forms.fields import Choice, Field, Names, NamesChoice, Range, Whole
 
 KIND_NAMES = {name: kind.caption for name, kind in KINDS.items()}
 LEVELS = {str(level): level.capitalize() for level in Level}
@@ -27,6 +27,11 @@ NARROWING: dict[str, Field] = {
     "symmetry": Choice("Symmetry", choices={"": "Any"} | SYMMETRIES),
     "needs": Names("Needs", "X-wing"),
     "avoids": Names("Avoids", "Swordfish"),
+}
+# A search or an order offers the techniques as lists, in the place of the typed names above.
+TECHNIQUE_LISTS: dict[str, Field] = {
+    "needs": NamesChoice("Needs", choices={"": "Any technique"} | TECHNIQUES),
+    "avoids": NamesChoice("Avoids", choices={"": "No technique"} | TECHNIQUES),
 }
 OF_THE_STOCK: dict[str, Field] = {
     "imported": Choice("Origin", choices={"": "Any", "false": "Generated", "true": "Imported"}),

@@ -88,7 +88,7 @@ class Form:
         self.token = self.sent_token or secrets.token_hex(8)  # It makes a second click harmless.
 
     def text(self, name: str) -> str:
-        return self.typed.get(name, [""])[-1].strip() if self.typed.get(name) else ""
+        return texts[-1].strip() if (texts := self.typed.get(name)) else ""
 
     def control(self, name: str, field: Field | None = None) -> Control:
         return self._control(name, name, field or self.FIELDS[name], self.typed.get(name, []))

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from pipeline.web.desk import TheDesk
-from pipeline.web.forms.fields import Choice, Field, NamesChoice, Whole
-from pipeline.web.forms.filters import KIND_NAMES, LEVELS, NARROWING, SYMMETRIES, TECHNIQUES
+from pipeline.web.forms.fields import Choice, Field, Whole
+from pipeline.web.forms.filters import KIND_NAMES, LEVELS, NARROWING, SYMMETRIES, TECHNIQUE_LISTS
 from pipeline.web.forms.form import Form, Location, Posted
 from pipeline.web.rendering import render
 from pipeline.web.schemas import Ordered
@@ -17,8 +17,7 @@ _FIELDS: dict[str, Field] = {
     **NARROWING,
     "kind": Choice("Kind", choices=KIND_NAMES),
     "symmetry": Choice("Symmetry", choices=SYMMETRIES),
-    "needs": NamesChoice("Needs", choices={"": "Any technique"} | TECHNIQUES),
-    "avoids": NamesChoice("Avoids", choices={"": "No technique"} | TECHNIQUES),
+    **TECHNIQUE_LISTS,
     "seed": Whole("Seed", "random"),
 }
 

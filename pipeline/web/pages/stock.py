@@ -13,7 +13,7 @@ from pipeline.web import searching
 from pipeline.web.checking import stored_puzzle
 from pipeline.web.desk import TheDesk
 from pipeline.web.forms.fields import Choice, Date, Field, NamesChoice, Tick, Whole
-from pipeline.web.forms.filters import KIND_NAMES, LEVELS, NARROWING, OF_THE_STOCK, TECHNIQUES
+from pipeline.web.forms.filters import KIND_NAMES, LEVELS, NARROWING, OF_THE_STOCK, TECHNIQUE_LISTS
 from pipeline.web.forms.form import Form
 from pipeline.web.limits import exporting_turn, rating_turn
 from pipeline.web.pages.addresses import address
@@ -59,8 +59,7 @@ class SearchForm(Form):
         **_EXPORTING,
         "kind": Choice("Kind", choices=_ANY | KIND_NAMES),
         "level": NamesChoice("Level", choices=_ANY | LEVELS),
-        "needs": NamesChoice("Needs", choices={"": "Any technique"} | TECHNIQUES),
-        "avoids": NamesChoice("Avoids", choices={"": "No technique"} | TECHNIQUES),
+        **TECHNIQUE_LISTS,
         "used": Choice("Printed", choices={"": "Either", "false": "Unused", "true": "In a book"}),
         "sort": Choice("Order", choices=_ANY | _SORTS),
         "book": Field("Book or feed"),
